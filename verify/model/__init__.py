@@ -1,0 +1,1 @@
+"""Instances, certificates, exact numbers and losses: the data half of the trusted base."""

@@ -1,0 +1,235 @@
+"""An instance: candidates, voters and a rule. Constructing one validates it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from re import fullmatch
+from typing import Literal, TypeAlias
+
+from verify.model import fields, limits
+from verify.model.errors import InputError, quoted, within
+from verify.model.fields import FrozenDict
+from verify.model.formulas import FUNCTIONS, NAME, Formula
+from verify.model.losses import NAMED, parse_loss
+from verify.model.rationals import to_fraction
+
+FORMAT = "axiomcert-instance/1"
+VOTER_KINDS = ("direction", "scores", "ranking", "comparisons")
+_OPTIONAL = ("name", "description", "rule", "groups", "features", "parameters")
+
+Quantity: TypeAlias = Fraction | str
+"""An exact number, or the text of a formula."""
+
+
+@dataclass(frozen=True)
+class Rule:
+    """How the reward is fitted."""
+
+    loss: str = "bradley-terry"
+    degree: int | Literal["free"] = 1
+    ridge: Fraction = Fraction(0)
+    norm_bound: Fraction | None = None
+    reduction: str = "sum"
+
+
+@dataclass(frozen=True)
+class Voter:
+    """One voter. Exactly one of the last four fields is set."""
+
+    name: str | None = None
+    weight: Quantity = Fraction(1)
+    direction: tuple[Quantity, ...] | None = None
+    scores: Mapping[str, Quantity] | None = None
+    ranking: tuple[tuple[str, ...], ...] | None = None
+    comparisons: tuple[tuple[str, str, Fraction], ...] | None = None
+
+
+@dataclass(frozen=True, init=False)
+class Instance:
+    """Candidates, voters and a rule. The arguments are the keys of an instance file.
+
+    >>> Instance({"a": [0], "b": ["1/2"]}, [{"direction": [1]}]).candidates["b"]
+    (Fraction(1, 2),)
+    """
+
+    candidates: Mapping[str, tuple[Quantity, ...]]
+    voters: tuple[Voter, ...]
+    rule: Rule
+    groups: tuple[tuple[str, ...], ...] | None
+    features: tuple[str, ...]
+    parameters: Mapping[str, Quantity]
+    name: str | None
+    description: str | None
+
+    def __init__(
+        self,
+        candidates: object,
+        voters: object,
+        *,
+        rule: object = None,
+        groups: object = None,
+        features: object = None,
+        parameters: object = None,
+        name: object = None,
+        description: object = None,
+    ) -> None:
+        own = vars(self)  # The class is frozen, so plain assignment is refused.
+        own["name"] = None if name is None else fields.text(name, "name")
+        own["description"] = (
+            None if description is None else fields.text(description, "description")
+        )
+        own["parameters"] = _parameters({} if parameters is None else parameters)
+        own["rule"] = read_rule({} if rule is None else rule, "rule", self.parameters)
+        own["candidates"] = FrozenDict(
+            (key, self._vector(point, f"candidates[{quoted(key)}]"))
+            for key, point in fields.mapping(candidates, "candidates").items()
+        )
+        own["groups"] = None if groups is None else self._groups(groups)
+        group_of = {c: g for g, members in enumerate(self.groups or ()) for c in members}
+        own["voters"] = tuple(
+            self._voter(voter, f"voters[{i}]", group_of)
+            for i, voter in enumerate(fields.sequence(voters, "voters"))
+        )
+        if not self.voters:
+            raise InputError("voters", "at least one voter is needed")
+        own["features"] = self._features(features)
+
+    @classmethod
+    def from_dict(cls, document: object) -> Instance:
+        """Read the JSON form of an instance."""
+        fields.choice(fields.mapping(document, "").get("format", FORMAT), "format", [FORMAT])
+        keys = dict(fields.record(document, "", ["format", "candidates", "voters"], _OPTIONAL))
+        del keys["format"]
+        return cls(**keys)
+
+    def _vector(self, value: object, place: str) -> tuple[Quantity, ...]:
+        entries = enumerate(fields.sequence(value, place))
+        return tuple(quantity(entry, f"{place}[{i}]", self.parameters) for i, entry in entries)
+
+    def _names(self, values: Iterable[object], place: str) -> tuple[str, ...]:
+        """Distinct names of candidates."""
+        names = tuple(fields.text(value, place) for value in values)
+        for name in names:
+            if name not in self.candidates:
+                hint = fields.suggestion(name, self.candidates)
+                raise InputError(place, f"unknown candidate {quoted(name)}{hint}")
+        return _distinct(names, place)
+
+    def _groups(self, value: object) -> tuple[tuple[str, ...], ...]:
+        groups = tuple(
+            self._names(fields.sequence(group, f"groups[{i}]"), f"groups[{i}]")
+            for i, group in enumerate(fields.sequence(value, "groups"))
+        )
+        if not _distinct([name for group in groups for name in group], "groups"):
+            raise InputError("groups", "no group has a member; leave the key out to compare all")
+        return groups
+
+    def _features(self, value: object) -> tuple[str, ...]:
+        vectors = [(f"candidates[{quoted(c)}]", x) for c, x in self.candidates.items()]
+        for i, voter in enumerate(self.voters):
+            if voter.direction is not None:
+                vectors.append((f"voters[{i}].direction", voter.direction))
+        size = len(vectors[0][1]) if vectors else 0
+        for place, vector in vectors:
+            if len(vector) != size:
+                raise InputError(
+                    place, f"has {len(vector)} entries, but {vectors[0][0]} has {size}"
+                )
+        if value is None:
+            return tuple(f"x{i + 1}" for i in range(size))
+        names = fields.sequence(value, "features", size)
+        return _distinct([fields.text(name, "features") for name in names], "features")
+
+    def _voter(self, value: object, place: str, group_of: Mapping[str, int]) -> Voter:
+        keys = fields.record(_given(value), place, [], ["name", "weight", *VOTER_KINDS])
+        kinds = [kind for kind in VOTER_KINDS if kind in keys]
+        if len(kinds) != 1:
+            raise InputError(place, f"needs exactly one of {', '.join(VOTER_KINDS)}")
+        name = fields.text(keys["name"], f"{place}.name") if "name" in keys else None
+        weight = quantity(keys.get("weight", 1), f"{place}.weight", self.parameters)
+        if isinstance(weight, Fraction):
+            fields.positive(keys.get("weight", 1), f"{place}.weight")
+        body, place = keys[kinds[0]], f"{place}.{kinds[0]}"
+        if "direction" in keys:
+            return Voter(name, weight, direction=self._vector(body, place))
+        if "scores" in keys:
+            given = fields.mapping(body, place)
+            scores = FrozenDict(
+                (c, quantity(given[c], f"{place}[{quoted(c)}]", self.parameters))
+                for c in self._names(given, place)
+            )
+            return Voter(name, weight, scores=scores)
+        entries = fields.sequence(body, place)
+        if "ranking" in keys:
+            tiers = [tier if isinstance(tier, list | tuple) else [tier] for tier in entries]
+            self._names((c for tier in tiers for c in tier), place)
+            return Voter(name, weight, ranking=tuple(tuple(map(str, tier)) for tier in tiers))
+        listed = (self._comparison(e, f"{place}[{i}]", group_of) for i, e in enumerate(entries))
+        return Voter(name, weight, comparisons=tuple(listed))
+
+    def _comparison(
+        self, value: object, place: str, group_of: Mapping[str, int]
+    ) -> tuple[str, str, Fraction]:
+        entry = fields.sequence(value, place)
+        if len(entry) not in (2, 3):
+            raise InputError(place, "expected [winner, loser] or [winner, loser, count]")
+        winner, loser = self._names(entry[:2], place)
+        if self.groups is not None and group_of.get(winner, -1) != group_of.get(loser, -2):
+            raise InputError(place, f"{quoted(winner)} and {quoted(loser)} share no group")
+        return winner, loser, to_fraction(fields.positive([*entry, 1][2], f"{place}[2]"))
+
+
+def quantity(value: object, place: str, parameters: Collection[str]) -> Quantity:
+    if (number := fields.number_or_none(value, place)) is not None:
+        return to_fraction(number)
+    if not isinstance(value, str):
+        raise fields.expected("a finite number or a formula", value, place)
+    with within(place):
+        Formula(value, parameters)
+    return value
+
+
+def read_rule(value: object, place: str, parameters: Collection[str]) -> Rule:
+    keys = {**vars(Rule()), **fields.record(_given(value), place, [], list(vars(Rule())))}
+    loss = fields.text(keys["loss"], f"{place}.loss")
+    if loss not in NAMED:
+        with within(f"{place}.loss"):
+            parse_loss(loss, parameters)
+    degree, bound = keys["degree"], keys["norm_bound"]
+    if (ridge := fields.rational(keys["ridge"], f"{place}.ridge")) < 0:
+        raise fields.expected("a number that is not negative", keys["ridge"], f"{place}.ridge")
+    if degree != "free" and fields.number_or_none(degree, f"{place}.degree") is None:
+        raise fields.expected("a positive whole number or 'free'", degree, f"{place}.degree")
+    return Rule(
+        loss,
+        "free" if degree == "free" else fields.integer(degree, f"{place}.degree", 1, limits.DEGREE),
+        to_fraction(ridge),
+        None if bound is None else to_fraction(fields.positive(bound, f"{place}.norm_bound")),
+        fields.choice(keys["reduction"], f"{place}.reduction", ["sum", "mean"]),
+    )
+
+
+def _parameters(value: object) -> Mapping[str, Quantity]:
+    given = fields.mapping(value, "parameters")
+    for name in given:
+        if not fullmatch(NAME, name) or name in (*FUNCTIONS, "pi"):
+            raise InputError("parameters", f"{quoted(name)} cannot be the name of a parameter")
+    return FrozenDict((name, quantity(given[name], f"parameters.{name}", ())) for name in given)
+
+
+def _given(value: object) -> object:
+    """Let a Voter or a Rule stand for its JSON form."""
+    if isinstance(value, Voter | Rule):
+        return {key: item for key, item in vars(value).items() if item is not None}
+    return value
+
+
+def _distinct(names: Collection[str], place: str) -> tuple[str, ...]:
+    seen: set[str] = set()
+    for name in names:
+        if name in seen:
+            raise InputError(place, f"{quoted(name)} appears twice")
+        seen.add(name)
+    return tuple(names)

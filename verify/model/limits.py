@@ -1,0 +1,35 @@
+"""Limits that keep a small hostile file from demanding unbounded work (docs/limits.md)."""
+
+from typing import NamedTuple
+
+from verify.model.errors import LimitError
+
+
+class Limit(NamedTuple):
+    """The most of something that an input may have."""
+
+    most: int
+    what: str
+
+    def enforce(self, amount: int, place: str = "") -> None:
+        if amount > self.most:
+            raise LimitError(place, f"past the limit of {self.most:,} {self.what}")
+
+
+FILE_BYTES = Limit(2**30, "bytes in a file")
+JSON_NESTING = Limit(20, "levels of nesting in a file")
+DIGITS = Limit(100_000, "digits in a number")
+EXPONENT = Limit(10_000, "for an exponent")
+FORMULA_TOKENS = Limit(1_000, "symbols in a formula")
+FORMULA_NESTING = Limit(100, "levels of nesting in a formula")
+FORMULA_POWER = Limit(200, "for a power of x or of an irrational number")
+FORMULA_TERMS = Limit(10_000, "terms in an expanded product")
+DEGREE = Limit(100, "for the degree")
+MONOMIALS = Limit(20_000, "monomials")
+MATRIX_CELLS = Limit(50_000_000, "entries in a matrix")
+MATRIX_DIGITS = Limit(2_000_000_000, "digits in the table of monomials")
+COMPARISONS = Limit(20_000_000, "comparisons, counted over all voters")
+ALTERNATIVES = Limit(1_000_000, "alternatives")
+RESULT_DIGITS = Limit(1_000, "digits in a result")
+PRECISION = Limit(32_768, "bits of precision")
+WORK = Limit(2**35, "for the size of a problem times its bits of precision")

@@ -1,0 +1,196 @@
+"""Exact real numbers and functions of x, as polynomials in atoms such as sqrt(2) or exp(x).
+
+Every rewriting step here is an identity, so equal forms have equal values. The converse
+fails, which is why ``sign`` can give up. Callers must keep the arguments of ``sqrt``,
+``log`` and ``inverse`` inside their domains.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from itertools import count
+from math import prod
+from typing import TypeAlias
+from weakref import WeakValueDictionary
+
+from flint import arb, ctx, fmpq
+
+from verify.model import limits
+from verify.model.errors import UndecidedError
+
+ZERO, ONE = fmpq(0), fmpq(1)
+_serials = count()
+
+
+class Atom:
+    """A function applied to an argument. Equal atoms are the same object."""
+
+    def __init__(self, function: str, argument: Real) -> None:
+        self.function, self.argument = function, argument
+        self.varies: bool = function == "x" or varies(argument)
+        self.serial = next(_serials)  # Greater than that of every atom inside this one.
+
+
+Monomial: TypeAlias = tuple[tuple[Atom, int], ...]
+Terms: TypeAlias = dict[Monomial, fmpq]
+
+
+class Symbolic:
+    """A sum of rational multiples of monomials that is not just a rational."""
+
+    def __init__(self, terms: Terms) -> None:
+        self.terms = terms
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Symbolic) and self.terms == other.terms
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.terms.items()))
+
+    def __add__(self, other: Real | int) -> Real:
+        return total([self, other])
+
+    def __mul__(self, other: Real | int) -> Real:
+        theirs = terms(other)
+        limits.FORMULA_TERMS.enforce(len(self.terms) * len(theirs))
+        return total(_times(m, n, a * b) for m, a in self.terms.items() for n, b in theirs.items())
+
+    def __neg__(self) -> Real:
+        return self * -1
+
+    def __sub__(self, other: Real | int) -> Real:
+        return self + -other
+
+    def __rsub__(self, other: Real | int) -> Real:
+        return -self + other
+
+    def __pow__(self, power: int) -> Real:
+        limits.FORMULA_POWER.enforce(power)
+        return prod([self] * power, start=ONE)
+
+    __radd__, __rmul__ = __add__, __mul__
+
+
+Real: TypeAlias = fmpq | Symbolic
+_atoms: WeakValueDictionary[tuple[str, Real], Atom] = WeakValueDictionary()
+
+
+def terms(value: Real | int) -> Terms:
+    return value.terms if isinstance(value, Symbolic) else {(): fmpq(value)}
+
+
+def term(monomial: Iterable[tuple[Atom, int]], coefficient: fmpq = ONE) -> Real:
+    """One term. Atoms with power zero are left out."""
+    kept = tuple(sorted((f for f in monomial if f[1]), key=lambda f: f[0].serial))
+    return Symbolic({kept: coefficient}) if kept and coefficient != 0 else coefficient
+
+
+def total(values: Iterable[Real | int]) -> Real:
+    merged: Terms = {}
+    for value in values:
+        for monomial, coefficient in terms(value).items():
+            merged[monomial] = merged.get(monomial, ZERO) + coefficient
+    merged = {m: c for m, c in merged.items() if c != 0}
+    return Symbolic(merged) if any(merged) else merged.get((), ZERO)
+
+
+def atoms(value: Real) -> set[Atom]:
+    return {a for monomial in terms(value) for a, _ in monomial}
+
+
+def varies(value: Real) -> bool:
+    """Whether the form contains x."""
+    return any(a.varies for a in atoms(value))
+
+
+def atom(function: str, argument: Real = ZERO) -> Real:
+    return term([(_atoms.setdefault((function, argument), Atom(function, argument)), 1)])
+
+
+def exp(argument: Real) -> Real:
+    return ONE if argument == 0 else atom("exp", argument)
+
+
+def inverse(value: Real) -> Real:
+    if isinstance(value, fmpq):
+        return 1 / value
+    if len(value.terms) == 1 and isinstance(square := value * value, fmpq):
+        return value * (1 / square)
+    return atom("inverse", value)
+
+
+def _times(left: Monomial, right: Monomial, coefficient: fmpq) -> Real:
+    """Multiply monomials, using sqrt(u)^2 = u, sin^2 = 1 - cos^2 and e^u e^v = e^(u+v)."""
+    powers = dict(left)
+    for a, power in right:
+        powers[a] = powers.get(a, 0) + power
+    factors: list[Real] = []
+    exponentials = [a for a in powers if a.function == "exp"]
+    if sum(powers[a] for a in exponentials) > 1:
+        factors.append(exp(total(a.argument * powers.pop(a) for a in exponentials)))
+    for a in [a for a in powers if powers[a] == 2 and a.function in ("sqrt", "sin")]:
+        del powers[a]
+        factors.append(a.argument if a.function == "sqrt" else 1 - atom("cos", a.argument) ** 2)
+    product = term(powers.items(), coefficient)
+    for factor in factors:
+        product = product * factor
+    return product
+
+
+def numerator(value: Real) -> Real:
+    """Clear denominators. Only even powers are multiplied in, so the sign stays."""
+    while inverses := [a for a in atoms(value) if a.function == "inverse"]:
+        outer = max(inverses, key=lambda a: a.serial)
+        parts = [(dict(m), c) for m, c in terms(value).items()]
+        most = max(powers.get(outer, 0) for powers, _ in parts)
+        value = total(
+            outer.argument ** (most + most % 2 - powers.pop(outer, 0)) * term(powers.items(), c)
+            for powers, c in parts
+        )
+    return value
+
+
+_ON_BALLS: dict[str, Callable[[arb], arb]] = {
+    "pi": lambda _: arb.pi(),
+    "inverse": lambda u: 1 / u,
+    "sqrt": arb.sqrt,
+    "exp": arb.exp,
+    "log": arb.log,
+    "sin": arb.sin,
+    "cos": arb.cos,
+}
+
+
+def ball(value: Real, x: arb | None = None, known: dict[Atom, arb] | None = None) -> arb:
+    """Enclose the value at the current precision, for every x in the given ball."""
+    if isinstance(value, fmpq):
+        return arb(value)
+    known = {} if known is None else known
+    result = arb(0)
+    for monomial, coefficient in value.terms.items():
+        product = arb(coefficient)
+        for a, power in monomial:
+            if a not in known:
+                is_x = a.function == "x" and x is not None
+                known[a] = arb(x) if is_x else _ON_BALLS[a.function](ball(a.argument, x, known))
+            # Not **: python-flint gives nan for a power of a ball centred on zero.
+            product = prod([known[a]] * power, start=product)
+        result += product
+    return result
+
+
+def sign(value: Real) -> int:
+    """The sign of a constant. Raises UndecidedError if it may be a hidden zero."""
+    if isinstance(value, fmpq):
+        return (value > 0) - (value < 0)
+    for bits in (64, 512, 4096, limits.PRECISION.most):
+        with ctx.workprec(bits):
+            enclosure = ball(value)
+        if enclosure > 0 or enclosure < 0:
+            return 1 if enclosure > 0 else -1
+        if bits == 64 and numerator(value) == 0:
+            return 0
+    raise UndecidedError("an irrational expression cannot be told apart from zero")
+
+
+X, PI = atom("x"), atom("pi")
