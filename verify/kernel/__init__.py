@@ -1,0 +1,1 @@
+"""The checkers. They decide in rational and ball arithmetic only (docs/soundness.md)."""

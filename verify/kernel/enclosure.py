@@ -1,0 +1,86 @@
+"""Enclose the minimisers of a smooth convex loss in a box (Lemmas 1 and 2 of docs/soundness.md)."""
+
+from collections.abc import Sequence
+
+from flint import arb
+
+from verify.kernel import witness
+from verify.kernel.features import length
+from verify.kernel.findings import Findings, Value, judge, shared_optimum
+from verify.kernel.problem import Problem
+from verify.kernel.profile import Pair, dot
+from verify.kernel.ties import proved_ties
+from verify.kernel.witness import require
+from verify.model import fields
+from verify.model.symbolic import ZERO, ball, sign
+
+
+def check_curvature(problem: Problem, given: object) -> Findings:
+    """No ridge, and no bound that bites: a basis of comparisons supplies the curvature."""
+    keys = fields.record(given, "witness", ["theta", "radius", "basis", "ties"])
+    require(problem.ridge == 0, "kind", "does not apply with a ridge")
+    theta = [ball(t) for t in witness.point(problem, keys["theta"], "witness.theta")]
+    radius = arb(fields.positive(keys["radius"], "witness.radius"))
+    listed = fields.sequence(keys["basis"], "witness.basis")
+    basis = [witness.position(problem, j, "witness.basis") for j in listed]
+    pairs = [problem.pairs[j] for j in basis]
+
+    reach = problem.features.reach(pairs)
+    require(all(r.is_finite() for r in reach), "witness.basis", "is not proved independent")
+    spanning = all(problem.features.spanned(pairs, problem.pairs))
+    require(spanning, "witness.basis", "does not span all comparisons")
+    arguments = problem.arguments(theta)
+    gradient = problem.loss_gradient(arguments)
+    pull = sum((r * abs(g) for r, g in zip(reach, gradient, strict=True)), start=arb(0))
+    for j in basis:
+        curvature = problem.loss.curvature(arguments[j] + arb(0, radius))
+        stiff = pull < ball(problem.weights[j]) * curvature * radius
+        require(stiff, "witness.theta", "is not proved to be within the radius of a minimiser")
+    box = [t + arb(0, r * radius) for t, r in zip(theta, reach, strict=True)]
+    if problem.bound is not None:
+        inside = length(box) < arb(problem.bound)
+        require(inside, "witness.theta", "is not strictly inside the norm bound")
+    return _judge_box(problem, box, pairs, keys["ties"])
+
+
+def check_strong_convexity(problem: Problem, given: object) -> Findings:
+    """A ridge, or the multiplier of a norm bound, supplies the curvature."""
+    keys = fields.record(given, "witness", ["theta", "radius", "multiplier", "ties"])
+    exact = witness.point(problem, keys["theta"], "witness.theta")
+    radius = arb(fields.positive(keys["radius"], "witness.radius"))
+    multiplier = witness.not_negative(keys["multiplier"], "witness.multiplier")
+    require(sign(problem.ridge + multiplier) > 0, "witness.multiplier", "must be positive")
+    if problem.bound is None:
+        require(multiplier == 0, "witness.multiplier", "must be 0 without a norm bound")
+    room = ZERO if problem.bound is None else problem.bound**2 - dot(exact, exact)
+    require(sign(room) >= 0, "witness.theta", "is outside the norm bound")
+
+    theta, stiffness = [ball(t) for t in exact], ball(problem.ridge + multiplier)
+    gradient = problem.loss_gradient(problem.arguments(theta))
+    residual = length([g + stiffness * t for g, t in zip(gradient, theta, strict=True)])
+    distance = 2 * residual / stiffness + (ball(multiplier * room) / stiffness).abs_upper().sqrt()
+    near = distance <= radius
+    require(near, "witness.theta", "is not proved to be within the radius of a minimiser")
+    return _judge_box(problem, [t + arb(0, radius) for t in theta], None, keys["ties"])
+
+
+def _judge_box(
+    problem: Problem, box: list[arb], fixed: Sequence[Pair] | None, ties: object
+) -> Findings:
+    """The findings when every minimiser is in the box, up to what ``fixed`` leaves open."""
+    features, rewards = problem.features, problem.features.rewards(box)
+    tied = proved_ties(problem, ties, regularised=fixed is None)
+    margins: dict[int, Value] = {}
+    for j in problem.demanded:
+        winner, loser = problem.pairs[j]
+        margin = rewards[winner] - rewards[loser]
+        alike = margin.contains(0) and features.alike(winner, loser)
+        margins[j] = ZERO if alike or j in tied else margin
+    objective = None
+    if problem.question.axiom is None:
+        objective = ball(problem.ridge) * sum((t * t for t in box), start=arb(0)) / 2
+        for weight, x in zip(problem.weights, problem.arguments(box), strict=True):
+            objective += ball(weight) * problem.loss.value(x)
+        objective /= ball(problem.divisor)
+    relative = [reward - rewards[0] for reward in rewards]
+    return judge(problem, shared_optimum(problem, box, relative, objective, fixed), margins)

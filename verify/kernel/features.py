@@ -1,0 +1,238 @@
+"""Reward classes: the map phi from a candidate to the vector that theta multiplies."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import combinations_with_replacement
+from math import comb
+from typing import TypeAlias
+
+from flint import arb, arb_mat, ctx
+
+from verify.kernel.profile import Pair, dot
+from verify.kernel.rank import Vector, axes_in_span, ball_matrix, in_span, rank
+from verify.model import limits
+from verify.model.errors import InputError
+from verify.model.rationals import digit_count
+from verify.model.symbolic import ONE, ZERO, Real, terms
+
+Combination: TypeAlias = Mapping[int, Real]
+"""Candidate to coefficient. It stands for the sum of coefficient * phi(candidate)."""
+
+
+def spanning_forest(pairs: Sequence[Pair], size: int) -> tuple[list[int], list[int]]:
+    """The positions of the pairs that close no cycle, and each candidate's component."""
+    parent = list(range(size))
+
+    def root(c: int) -> int:
+        while parent[c] != c:
+            parent[c] = parent[parent[c]]
+            c = parent[c]
+        return c
+
+    kept = []
+    for position, (a, b) in enumerate(pairs):
+        if (top := root(a)) != root(b):
+            parent[top] = root(b)
+            kept.append(position)
+    return kept, [root(c) for c in range(size)]
+
+
+class Features(ABC):
+    """A reward class with ``width`` coefficients on ``size`` candidates.
+
+    A pair stands for its vector phi(loser) - phi(winner).
+    """
+
+    size: int
+    width: int
+    names: list[str] | None  # Of the coefficients.
+
+    @abstractmethod
+    def rewards(self, theta: Sequence[arb]) -> list[arb]: ...
+
+    @abstractmethod
+    def exact_rewards(self, theta: Vector) -> list[Real]: ...
+
+    @abstractmethod
+    def combine_balls(self, coefficients: Sequence[arb]) -> list[arb]:
+        """The sum over all candidates of coefficient * phi(candidate)."""
+
+    @abstractmethod
+    def combine(self, combination: Combination) -> list[Real]: ...
+
+    @abstractmethod
+    def alike(self, a: int, b: int) -> bool:
+        """True only if the two candidates have the same features."""
+
+    @abstractmethod
+    def spanned(self, pairs: Sequence[Pair], queries: Sequence[Pair]) -> list[bool]:
+        """For each query, whether it lies in the span of the pairs."""
+
+    @abstractmethod
+    def spanned_axes(self, pairs: Sequence[Pair]) -> list[bool]:
+        """For each coefficient, whether its unit vector lies in the span of the pairs."""
+
+    @abstractmethod
+    def reach(self, pairs: Sequence[Pair]) -> list[arb]:
+        """Bounds on the lengths of the rows of a right inverse of the pairs' matrix.
+
+        They are finite only if the pairs are independent.
+        """
+
+    @abstractmethod
+    def orthogonal(self, left: Sequence[Combination], right: Sequence[Combination]) -> bool:
+        """True only if every vector on the left is orthogonal to every one on the right."""
+
+    def vectors(self, pairs: Sequence[Pair]) -> list[list[Real]]:
+        limits.MATRIX_CELLS.enforce(len(pairs) * self.width)
+        return [
+            [ZERO] * self.width if winner == loser else self.combine({winner: -ONE, loser: ONE})
+            for winner, loser in pairs
+        ]
+
+
+class FreeFeatures(Features):
+    """Each candidate has a reward of its own, so spans are components of a graph."""
+
+    def __init__(self, size: int) -> None:
+        self.size, self.width, self.names = size, size, None
+
+    def rewards(self, theta: Sequence[arb]) -> list[arb]:
+        return list(theta)
+
+    def exact_rewards(self, theta: Vector) -> list[Real]:
+        return list(theta)
+
+    def combine_balls(self, coefficients: Sequence[arb]) -> list[arb]:
+        return list(coefficients)
+
+    def combine(self, combination: Combination) -> list[Real]:
+        return [combination.get(c, ZERO) for c in range(self.size)]
+
+    def alike(self, a: int, b: int) -> bool:
+        return a == b
+
+    def spanned(self, pairs: Sequence[Pair], queries: Sequence[Pair]) -> list[bool]:
+        _, component = spanning_forest(pairs, self.size)
+        return [component[a] == component[b] for a, b in queries]
+
+    def spanned_axes(self, pairs: Sequence[Pair]) -> list[bool]:
+        return [False] * self.size
+
+    def reach(self, pairs: Sequence[Pair]) -> list[arb]:
+        is_forest = len(spanning_forest(pairs, self.size)[0]) == len(pairs)
+        return [arb(self.size).sqrt() if is_forest else arb.nan()] * self.size
+
+    def orthogonal(self, left: Sequence[Combination], right: Sequence[Combination]) -> bool:
+        touching: dict[int, list[Combination]] = {}
+        for u in left:
+            for c in u:
+                touching.setdefault(c, []).append(u)
+        return all(
+            dot(u.values(), (v.get(c, ZERO) for c in u)) == 0
+            for v in right
+            for shared in v
+            for u in touching.get(shared, ())
+        )
+
+
+class PolynomialFeatures(Features):
+    """The monomials of degree 1 to ``degree`` in the coordinates."""
+
+    def __init__(self, points: Sequence[Vector], axes: Sequence[str], degree: int) -> None:
+        if not axes:
+            raise InputError("rule.degree", "the candidates have no coordinates; use degree 'free'")
+        self.size, self.width = len(points), comb(len(axes) + degree, degree) - 1
+        limits.MONOMIALS.enforce(self.width, "rule.degree")
+        limits.MATRIX_CELLS.enforce(self.size * self.width, "rule.degree")
+        monomials = [
+            factors
+            for power in range(1, degree + 1)
+            for factors in combinations_with_replacement(range(len(axes)), power)
+        ]
+        self.names = [
+            "*".join(axes[i] + (f"^{n}" if n > 1 else "") for i, n in Counter(factors).items())
+            for factors in monomials
+        ]
+        if len(set(self.names)) < self.width:
+            raise InputError("features", "two monomials would share a name; avoid * and ^ in names")
+        self.rows = points if degree == 1 else _monomial_table(points, monomials)
+        self._balls = 0, arb_mat(0, 0)
+
+    def balls(self) -> arb_mat:
+        """The table of features at the current precision."""
+        if self._balls[0] != ctx.prec:
+            self._balls = ctx.prec, ball_matrix(self.rows, self.width)
+        return self._balls[1]
+
+    def rewards(self, theta: Sequence[arb]) -> list[arb]:
+        return (self.balls() * arb_mat(self.width, 1, theta)).entries()
+
+    def exact_rewards(self, theta: Vector) -> list[Real]:
+        return [dot(row, theta) for row in self.rows]
+
+    def combine_balls(self, coefficients: Sequence[arb]) -> list[arb]:
+        return (arb_mat(1, self.size, coefficients) * self.balls()).entries()
+
+    def combine(self, combination: Combination) -> list[Real]:
+        result: list[Real] = [ZERO] * self.width
+        for c, factor in combination.items():
+            result = [a + factor * b for a, b in zip(result, self.rows[c], strict=True)]
+        return result
+
+    def alike(self, a: int, b: int) -> bool:
+        return self.rows[a] == self.rows[b]
+
+    def _generators(self, pairs: Sequence[Pair]) -> list[list[Real]] | None:
+        """Vectors with the span of the pairs, or None if that is the whole space."""
+        rows = self.vectors([pairs[j] for j in spanning_forest(pairs, self.size)[0]])
+        return None if rank(rows, self.width) == self.width else rows
+
+    def spanned(self, pairs: Sequence[Pair], queries: Sequence[Pair]) -> list[bool]:
+        if (rows := self._generators(pairs)) is None:
+            return [True] * len(queries)
+        # Queries that close a cycle follow from the others when those all lie in the span.
+        forest = [queries[j] for j in spanning_forest(queries, self.size)[0]]
+        if len(forest) < len(queries) and all(in_span(rows, self.vectors(forest), self.width)):
+            return [True] * len(queries)
+        return in_span(rows, self.vectors(queries), self.width)
+
+    def spanned_axes(self, pairs: Sequence[Pair]) -> list[bool]:
+        if (rows := self._generators(pairs)) is None:
+            return [True] * self.width
+        return axes_in_span(rows, self.width)
+
+    def reach(self, pairs: Sequence[Pair]) -> list[arb]:
+        if len(pairs) > self.width:
+            return [arb.nan()] * self.width
+        matrix = ball_matrix(self.vectors(pairs), self.width)
+        if len(pairs) == self.width:
+            right_inverse = matrix.inv(nonstop=True)
+        else:
+            gram = matrix * matrix.transpose()
+            right_inverse = matrix.transpose() * gram.inv(nonstop=True)
+        return [length(row) for row in right_inverse.tolist()]
+
+    def orthogonal(self, left: Sequence[Combination], right: Sequence[Combination]) -> bool:
+        columns = [self.combine(v) for v in right]
+        rows = dict.fromkeys(tuple(self.combine(u)) for u in left)
+        return all(dot(row, column) == 0 for row in rows for column in columns)
+
+
+def length(vector: Sequence[arb]) -> arb:
+    """An upper bound on the Euclidean length."""
+    return sum((entry * entry for entry in vector), start=arb(0)).abs_upper().sqrt()
+
+
+def _monomial_table(points: Sequence[Vector], monomials: list[tuple[int, ...]]) -> list[Vector]:
+    degree = len(monomials[-1])
+    longest = (max(digit_count(c) + 1 for x in p for c in terms(x).values()) for p in points)
+    limits.MATRIX_DIGITS.enforce(sum(longest) * degree * len(monomials), "rule.degree")
+    table: list[Vector] = []
+    for point in points:
+        values: dict[tuple[int, ...], Real] = {(): ONE}
+        for factors in monomials:
+            values[factors] = values[factors[:-1]] * point[factors[-1]]
+        table.append(list(values.values())[1:])
+    return table
