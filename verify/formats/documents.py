@@ -1,0 +1,107 @@
+"""Instances and certificates as JSON, and files that are written whole or not at all."""
+
+import json
+import os
+from collections.abc import Mapping
+from decimal import Decimal
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from verify.model import certificate, instance
+from verify.model.certificate import Certificate
+from verify.model.errors import InputError
+from verify.model.fields import Numeral
+from verify.model.instance import Instance, Voter
+from verify.model.rationals import to_fmpq
+
+_LINE_WIDTH = 100
+_SAFE_INTEGER = 2**53  # Other programs read a larger JSON number as a float.
+_MOST_DECIMALS = 30
+
+
+def number_form(value: Fraction) -> int | str:
+    """A JSON integer, or else exact text: a decimal where that is short, or a fraction."""
+    if value.denominator == 1 and abs(value) < _SAFE_INTEGER:
+        return int(value)
+    if 10**_MOST_DECIMALS % value.denominator or value.denominator == 1 or abs(value) > 10**30:
+        return str(to_fmpq(value))
+    return format(Decimal(f"{value * 10**_MOST_DECIMALS}e-{_MOST_DECIMALS}"), "f").rstrip("0")
+
+
+def plain(value: object) -> Any:
+    """The same value made of dicts, lists, text and integers."""
+    if isinstance(value, Mapping):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if isinstance(value, Fraction):
+        return number_form(value)
+    return value.text if isinstance(value, Numeral) else value
+
+
+def _given(keys: Mapping[str, object]) -> dict[str, object]:
+    return {key: value for key, value in keys.items() if value is not None}
+
+
+def _voter_form(voter: Voter) -> dict[str, object]:
+    keys = _given(vars(voter) | {"weight": None if voter.weight == 1 else voter.weight})
+    if voter.ranking is not None:
+        keys["ranking"] = [tier[0] if len(tier) == 1 else tier for tier in voter.ranking]
+    if voter.comparisons is not None:
+        keys["comparisons"] = [entry[:2] if entry[2] == 1 else entry for entry in voter.comparisons]
+    return keys
+
+
+def to_dict(document: Instance | Certificate) -> dict[str, Any]:
+    """The JSON form of an instance or a certificate, as a fresh dict."""
+    keys: dict[str, object]
+    if isinstance(document, Certificate):
+        keys = {"format": certificate.FORMAT, **vars(document), "input": to_dict(document.input)}
+    else:
+        default_names = tuple(f"x{i + 1}" for i in range(len(document.features)))
+        keys = {
+            "format": instance.FORMAT,
+            "name": document.name,
+            "description": document.description,
+            "parameters": document.parameters or None,
+            "features": None if document.features == default_names else document.features,
+            "candidates": document.candidates,
+            "groups": document.groups,
+            "voters": [_voter_form(voter) for voter in document.voters],
+            "rule": _given(vars(document.rule)),
+        }
+    return dict(plain(_given(keys)))
+
+
+def dumps(value: object, indent: str = "") -> str:
+    """JSON with one entry on a line, wherever the whole does not fit."""
+    flat = json.dumps(value, ensure_ascii=False)
+    if len(indent) + len(flat) <= _LINE_WIDTH or not isinstance(value, dict | list):
+        return flat
+    deeper = indent + "  "
+    if isinstance(value, dict):
+        lines = [f"{deeper}{dumps(key)}: {dumps(item, deeper)}" for key, item in value.items()]
+    elif all(isinstance(item, int) for item in value):
+        return flat
+    else:
+        lines = [deeper + dumps(item, deeper) for item in value]
+    return f"{flat[0]}\n" + ",\n".join(lines) + f"\n{indent}{flat[-1]}"
+
+
+def write_whole(path: Path, text: str) -> None:
+    """Write beside the target and then rename, so that a failure leaves the old file alone."""
+    data = text.encode()
+    try:
+        if path.exists() and not path.is_file():  # A device or a pipe must not be replaced.
+            path.write_bytes(data)
+            return
+        target = path.resolve()
+        draft = target.with_name(f".axiomcert-{os.urandom(6).hex()}.tmp")
+        try:
+            draft.write_bytes(data)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(str(path), f"cannot be written ({error.strerror})") from None
