@@ -1,0 +1,1 @@
+"""Turns proposals into witnesses, and the kernel's findings into certificates."""

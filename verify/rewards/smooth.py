@@ -1,0 +1,228 @@
+"""Proposals for smooth losses. Precision rises until the kernel can tell, or a limit is met."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from flint import arb, ctx, fmpq
+
+from verify.kernel.check import size
+from verify.kernel.features import PolynomialFeatures, length
+from verify.kernel.problem import Problem
+from verify.model import limits
+from verify.model.errors import CertificateError, LimitError, UndecidedError
+from verify.model.fields import rational
+from verify.model.symbolic import ball
+from verify.rewards.claim import is_sharp, is_writable
+from verify.rewards.proposal import Proof, submit
+from verify.rewards.separation import separating_direction
+from verify.rewards.symmetry import tie_labellings
+from verify.solvers.hessian import mids
+from verify.solvers.independence import spanning_comparisons
+from verify.solvers.line_search import DivergenceError, StallError
+from verify.solvers.newton import Newton, inner
+from verify.solvers.sphere import onto_sphere
+
+_log = logging.getLogger(__name__)
+_EFFORT = 5e8  # Bounds size * bits^1.6, about the cost of one pass over the comparisons.
+
+
+@dataclass(frozen=True)
+class _Proposal:
+    kind: str
+    parts: dict[str, object]
+    theta: list[arb]
+    spread: list[arb]  # The half-widths of the box around theta.
+
+
+def prove_smooth(problem: Problem, most_bits: int | None) -> Proof:
+    """The sharpest proof within the limit on precision, or UndecidedError if there is none."""
+    search = _Search(problem)
+    bits = search.starting_bits(most_bits or limits.PRECISION.most)
+    affordable = max(4 * bits, int((_EFFORT / size(problem)) ** (1 / 1.6)))
+    ceiling = min(most_bits or affordable, limits.PRECISION.most, limits.WORK.most // size(problem))
+    best, reason, divergences = None, "the enclosures stayed too wide", 0
+    while divergences < 2:
+        bits = min(bits, ceiling)
+        try:
+            with ctx.workprec(bits):
+                proof = search.prove()
+                best = proof if is_writable(problem, proof.findings) else best
+                if best is proof and is_sharp(proof.findings):
+                    return proof
+        except (UndecidedError, CertificateError, LimitError) as error:
+            divergences += isinstance(error, DivergenceError)
+            refused = isinstance(error, CertificateError)
+            reason = "no minimiser could be enclosed" if refused else str(error)
+        if bits == ceiling:
+            break
+        bits *= 2
+    if best is None:
+        raise UndecidedError(f"{reason} (tried up to {bits} bits)")
+    return best
+
+
+def _magnitude(value: arb) -> int:
+    """About log2 of an upper bound, and 0 for anything below 1."""
+    return int((1 + value.abs_upper()).log().mid().floor().fmpz()) * 3 // 2
+
+
+def _decimal(value: arb, digits: int | None = None) -> str:
+    if abs(value) < arb(10) ** (1 - limits.EXPONENT.most):
+        return "0"
+    return value.mid().str(digits or ctx.prec * 3 // 10, radius=False)
+
+
+def _rounded(values: Sequence[arb]) -> tuple[list[str], list[arb]]:
+    texts = [_decimal(value) for value in values]
+    return texts, [arb(rational(text, "")) for text in texts]
+
+
+def _padded(radius: arb) -> tuple[str, arb]:
+    """Leave room for another platform's rounding."""
+    if not radius.is_finite():
+        raise StallError("no minimiser could be enclosed")
+    tiniest = arb(2) ** -(2 * ctx.prec)
+    text = _decimal((8 * radius.abs_upper()).max(tiniest).max(arb(10) ** -9_990), 2)
+    return text, arb(rational(text, ""))
+
+
+class _Search:
+    """The best point so far, carried from one precision to the next."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.newton = problem, Newton(problem)
+        self.theta = [arb(0)] * problem.features.width
+        self.multiplier: arb | None = None  # Set once the norm bound is known to bite.
+        self._unbounded = (
+            problem.bound is not None
+            and problem.ridge == 0
+            and problem.loss.increasing
+            and separating_direction(problem) is not None
+        )
+        if not self._unbounded:
+            self.theta = self.newton.rough_start(self.theta, ball(problem.ridge))
+
+    def _feature_sizes(self) -> list[arb]:
+        features = self.problem.features
+        if not isinstance(features, PolynomialFeatures):
+            return [arb(1)] * features.width
+        return [max(map(abs, column)) for column in features.balls().mid().transpose().tolist()]
+
+    def starting_bits(self, most: int) -> int:
+        """Enough for the digits asked, and for the conditioning of the features and weights."""
+        problem = self.problem
+        bits = 88 + problem.question.digits * 10 // 3 * (1 if problem.bound is None else 3)
+        if self.newton.floats is not None or not problem.pairs:
+            return max(bits, 128)
+        weights = [ball(weight).mid() for weight in problem.weights]
+        bits += _magnitude(max(weights) / min(weights))
+        basis, trial = [problem.pairs[j] for j in self.newton.hessian.basis], 256
+        while trial <= most:
+            with ctx.workprec(trial):
+                condition = inner(problem.features.reach(basis), self._feature_sizes())
+                if condition.is_finite():
+                    return max(bits + 2 * _magnitude(condition), 128)
+            trial *= 2
+        return most
+
+    def prove(self) -> Proof:
+        proposal = self._propose()
+        _log.info("Checking the minimiser at %d bits", ctx.prec)
+        proof = submit(self.problem, proposal.kind, ctx.prec, **proposal.parts, ties=[])
+        if proof.findings.undecided:
+            _log.info("Looking for exact ties")
+            ties = tie_labellings(
+                self.problem,
+                proposal.theta,
+                4 * inner(proposal.spread, self._feature_sizes()),
+                proof.findings.undecided,
+                regularised=proposal.kind != "curvature/1",
+            )
+            if ties:
+                return submit(self.problem, proposal.kind, ctx.prec, **proposal.parts, ties=ties)
+        return proof
+
+    def _propose(self) -> _Proposal:
+        problem, newton = self.problem, self.newton
+        ridge, bound = ball(problem.ridge).mid(), problem.bound
+        if newton.floats is None or bound is not None:
+            self.theta = newton.hessian.project(self.theta)
+        if bound is None:
+            self.theta = newton.minimise(self.theta, ridge)
+            return self._by_curvature() if problem.ridge == 0 else self._by_stiffness(arb(0))
+        if self.multiplier is None and not self._unbounded:
+            try:
+                self.theta = newton.hessian.project(newton.minimise(self.theta, ridge))
+            except UndecidedError:
+                if problem.loss.formula is None:
+                    raise
+            else:
+                room = (1 - length(self.theta) / arb(bound)).mid()
+                close = arb(2) ** -(ctx.prec * 2 // 3)
+                if room > close:
+                    return (
+                        self._by_curvature() if problem.ridge == 0 else self._by_stiffness(arb(0))
+                    )
+                if room > -close:
+                    return self._on_the_edge(bound)
+        if self.multiplier is None:
+            self.theta, self.multiplier = self._guess_on_sphere(bound)
+        self.theta, self.multiplier = onto_sphere(newton, self.theta, self.multiplier)
+        return self._by_stiffness(self.multiplier)
+
+    def _on_the_edge(self, bound: fmpq) -> _Proposal:
+        """The free minimiser lies on the sphere, so a very small multiplier will do."""
+        ridge = ball(self.problem.ridge).mid()
+        stiffest = max(self.newton.hessian.curvatures(self.problem.arguments(self.theta)))
+        multiplier = (stiffest / arb(bound) ** 2 * arb(2) ** -(ctx.prec * 9 // 20)).mid()
+        self.theta = self.newton.minimise(self.theta, (ridge + multiplier).mid())
+        return self._by_stiffness(multiplier)
+
+    def _guess_on_sphere(self, bound: fmpq) -> tuple[list[arb], arb]:
+        from verify.solvers.conic import guess_minimiser  # cvxpy is slow to import.
+
+        origin = [arb(0)] * self.problem.features.width
+        # The multiplier never exceeds the slope at the origin over the bound.
+        most = (length(self.newton.gradient(origin, arb(0))[0]) / arb(bound)).mid()
+        guess = guess_minimiser(self.problem)
+        if guess is None or not most * 1e-6 < guess.multiplier <= most:
+            return origin, most
+        return self.newton.hessian.project([arb(t) for t in guess.theta]), arb(guess.multiplier)
+
+    def _by_curvature(self) -> _Proposal:
+        problem = self.problem
+        texts, theta = _rounded(self.theta)
+        gradient, arguments = self.newton.gradient(theta, arb(0))
+
+        def stiffness(basis: Sequence[int]) -> arb:
+            curvatures = (
+                problem.loss.curvature(arguments[j]) * ball(problem.weights[j]) for j in basis
+            )
+            return min((c.lower() for c in curvatures), default=arb(1))
+
+        basis = self.newton.hessian.basis
+        if not stiffness(basis) > ball(problem.weights[basis[0]] if basis else fmpq(1)) * 2.0**-20:
+            lower = [stiffness([j]) for j in range(len(arguments))]
+            order = sorted(range(len(lower)), key=lambda j: lower[j], reverse=True)
+            stiffer = spanning_comparisons(problem, order)
+            basis = stiffer if stiffness(stiffer) > stiffness(basis) * 2**10 else basis
+        reach = problem.features.reach([problem.pairs[j] for j in basis])
+        text, radius = _padded(inner(reach, [abs(g) for g in gradient]) / stiffness(basis))
+        parts: dict[str, object] = {"theta": texts, "radius": text, "basis": basis}
+        return _Proposal("curvature/1", parts, mids(theta), [r * radius for r in reach])
+
+    def _by_stiffness(self, multiplier: arb) -> _Proposal:
+        problem, bound = self.problem, self.problem.bound
+        theta, room = self.theta, arb(0)
+        if bound is not None and multiplier > 0:
+            shrink = (arb(bound) / length(theta)).min(1) * (1 - arb(2) ** (16 - ctx.prec))
+            theta = mids([t * shrink for t in theta])
+            room = arb(bound) ** 2 - inner(theta, theta)
+        texts, theta = _rounded(theta)
+        (multiplier_text,), (multiplier,) = _rounded([multiplier])
+        stiffness = ball(problem.ridge) + multiplier
+        residual = length(self.newton.gradient(theta, stiffness)[0])
+        text, radius = _padded(2 * residual / stiffness + room.abs_upper().sqrt())
+        parts: dict[str, object] = {"theta": texts, "radius": text, "multiplier": multiplier_text}
+        return _Proposal("strong-convexity/1", parts, mids(theta), [radius] * len(theta))

@@ -1,0 +1,1 @@
+"""Untrusted proposals. Nothing here decides: the kernel checks whatever comes out."""

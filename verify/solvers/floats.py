@@ -1,0 +1,146 @@
+"""A problem in floating point: quick starting points, and Hessians that are good enough."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from flint import arb
+from numpy.typing import NDArray
+from scipy import sparse, special
+from scipy.sparse.linalg import cg
+
+from verify.kernel.features import PolynomialFeatures, spanning_forest
+from verify.kernel.problem import Problem
+from verify.model import losses
+from verify.model.symbolic import Real, ball
+from verify.solvers.line_search import StallError, step_length
+
+Array: TypeAlias = NDArray[np.float64]
+Elementwise: TypeAlias = Callable[[Array], Any]
+_WORST_CONDITION = 1e11
+
+
+def to_floats(values: Sequence[Real | arb]) -> Array:
+    """Too large a value becomes infinite, where float() of a rational would raise."""
+    return np.array([float(v if isinstance(v, arb) else ball(v)) for v in values], dtype=float)
+
+
+def _hazard(x: Array) -> Any:
+    return np.sqrt(2 / np.pi) / special.erfcx(x / np.sqrt(2))
+
+
+def _derivatives(loss: losses.Loss) -> tuple[Elementwise, Elementwise]:
+    if loss.formula is not None:
+        from verify.solvers.algebra import vectorised  # SymPy is slow to import.
+
+        return vectorised(loss.formula.first), vectorised(loss.formula.second)
+    named: dict[str, tuple[Elementwise, Elementwise]] = {
+        "bradley-terry": (special.expit, lambda x: special.expit(x) * special.expit(-x)),
+        "exponential": (np.exp, np.exp),
+        "squared": (lambda x: 2 * (1 + x), lambda _: 2.0),
+        "probit": (_hazard, lambda x: _hazard(x) * (_hazard(x) - x)),
+    }
+    return named[loss.name]
+
+
+class FloatProblem:
+    """The weights, and the comparisons as an incidence matrix times a table of features."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem, features = problem, problem.features
+        count = len(problem.pairs)
+        self.weights = to_floats(problem.weights)
+        self.incidence = sparse.csr_array(
+            (np.tile([-1.0, 1.0], count), np.ravel(problem.pairs), np.arange(0, 2 * count + 1, 2)),
+            shape=(count, features.size),
+        )
+        self.component = np.array(spanning_forest(problem.pairs, features.size)[1])
+        self.table: Any = sparse.identity(features.size, format="csr")
+        if isinstance(features, PolynomialFeatures):
+            # Subtract exactly first, so that a large common offset costs no digits.
+            rows = features.rows
+            shifted = [
+                a - b
+                for row, root in zip(rows, self.component.tolist(), strict=True)
+                for a, b in zip(row, rows[root], strict=True)
+            ]
+            self.table = to_floats(shifted).reshape(features.size, features.width)
+
+
+class FloatNewton(FloatProblem):
+    """Newton's method in floats. It raises StallError where floats are not enough."""
+
+    def __init__(self, problem: Problem, rank: Callable[[], int]) -> None:
+        super().__init__(problem)
+        self._rank = rank
+        self._slope, self._curvature = _derivatives(problem.loss)
+
+    def _arguments(self, theta: Array) -> Any:
+        return self.incidence @ (self.table @ theta)
+
+    def _gradient(self, theta: Array, ridge: float) -> Any:
+        forces = self.weights * self._slope(self._arguments(theta))
+        return self.table.T @ (self.incidence.T @ forces) + ridge * theta
+
+    @np.errstate(all="ignore")
+    def minimise(self, start: Sequence[arb], ridge: arb) -> list[arb]:
+        theta, stiffness = to_floats(start), float(ridge)
+        for _ in range(100):
+            gradient = self._gradient(theta, stiffness)
+            step = -self._inverse_hessian(theta, stiffness)(gradient)
+            if not np.abs(self._arguments(step)).max() > 1e-9:
+                return [arb(t) for t in np.nan_to_num(theta + step).tolist()]
+
+            def slope(t: float, theta: Array = theta, step: Array = step) -> float:
+                return float(self._gradient(theta + t * step, stiffness) @ step / scale)
+
+            scale = abs(gradient @ step)
+            theta = theta + step_length(slope) * step
+        raise StallError("Newton's method did not settle in floating point")
+
+    @np.errstate(all="ignore")
+    def solver(self, theta: Sequence[arb], ridge: arb) -> Callable[[Sequence[arb]], list[arb]]:
+        """Approximate multiplication by the inverse Hessian, for vectors of any magnitude."""
+        inverse = self._inverse_hessian(to_floats(theta), float(ridge))
+
+        def solve(vector: Sequence[arb]) -> list[arb]:
+            scale = max(abs(entry.mid()) for entry in vector)
+            if scale == 0:
+                return [arb(0)] * len(vector)
+            with np.errstate(all="ignore"):
+                result = inverse(to_floats([entry / scale for entry in vector]))
+            return [(scale * entry).mid() for entry in result.tolist()]
+
+        return solve
+
+    def _inverse_hessian(self, theta: Array, ridge: float) -> Elementwise:
+        curvatures = self.weights * self._curvature(self._arguments(theta))
+        laplacian = self.incidence.T @ sparse.diags_array(curvatures) @ self.incidence
+        if sparse.issparse(self.table):
+            return self._graph_inverse(laplacian, ridge)
+        hessian = self.table.T @ (laplacian @ self.table) + ridge * np.eye(len(theta))
+        if not np.isfinite(hessian).all():
+            raise StallError("the Hessian overflows in floating point")
+        diagonal = hessian.diagonal()
+        scale = 1 / np.sqrt(np.where(diagonal > 0, diagonal, 1))
+        values, vectors = np.linalg.eigh(hessian * scale * scale[:, None])
+        dropped = 0 if ridge or values[0] * _WORST_CONDITION > 1 else len(theta) - self._rank()
+        values, vectors = values[dropped:], vectors[:, dropped:] * scale[:, None]
+        if not (values * _WORST_CONDITION > 1).all():
+            raise StallError("the Hessian is too ill-conditioned for floating point")
+        return lambda vector: vectors @ (vectors.T @ vector / values)
+
+    def _graph_inverse(self, laplacian: Any, ridge: float) -> Elementwise:
+        # Without a ridge, a spring on one member of each component removes the free shift.
+        is_root = self.component == np.arange(len(self.component))
+        springs = is_root * np.maximum(laplacian.diagonal(), self.weights.min())
+        matrix = laplacian + sparse.diags_array(springs * (ridge == 0) + ridge)
+        jacobi = sparse.diags_array(1 / matrix.diagonal())
+
+        def solve(vector: Array) -> Any:
+            solution, failed = cg(matrix, vector, rtol=1e-12, M=jacobi)
+            if failed:
+                raise StallError("conjugate gradients did not converge")
+            return solution
+
+        return solve

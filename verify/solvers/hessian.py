@@ -1,0 +1,117 @@
+"""The Hessian at full precision, restricted to the span of the comparisons."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+from flint import arb, arb_mat
+
+from verify.kernel.features import PolynomialFeatures, spanning_forest
+from verify.kernel.problem import Problem
+from verify.kernel.rank import ball_matrix
+from verify.model.symbolic import ball
+from verify.solvers.independence import shuffled, spanning_comparisons
+from verify.solvers.line_search import StallError
+
+Solve = Callable[[Sequence[arb]], list[arb]]
+_FLAT_CURVATURE = 2.0**-20
+
+
+def mids(values: Sequence[arb]) -> list[arb]:
+    return [value.mid() for value in values]
+
+
+def approximate_solve(matrix: arb_mat, right: arb_mat) -> arb_mat:
+    try:
+        return matrix.solve(right, algorithm="approx").mid()
+    except ZeroDivisionError:
+        raise StallError("the Hessian is singular at this precision") from None
+
+
+class Hessian:
+    """Linear algebra on the span. Every method works at the current precision."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self._component = spanning_forest(problem.pairs, problem.features.size)[1]
+
+    @cached_property
+    def basis(self) -> list[int]:
+        return spanning_comparisons(self.problem, shuffled(len(self.problem.pairs)))
+
+    def _frame(self) -> arb_mat | None:
+        """Rows that span the comparisons, or None where plain coordinates will do."""
+        features = self.problem.features
+        if not isinstance(features, PolynomialFeatures) or len(self.basis) == features.width:
+            return None
+        rows = features.vectors([self.problem.pairs[j] for j in self.basis])
+        return ball_matrix(rows, features.width).mid()
+
+    def project(self, theta: Sequence[arb]) -> list[arb]:
+        """The shortest theta that gives every comparison the same margin."""
+        if not isinstance(self.problem.features, PolynomialFeatures):
+            sizes, sums = Counter(self._component), dict.fromkeys(self._component, arb(0))
+            for t, root in zip(theta, self._component, strict=True):
+                sums[root] += t
+            return mids(
+                [t - sums[r] / sizes[r] for t, r in zip(theta, self._component, strict=True)]
+            )
+        if (frame := self._frame()) is None:
+            return list(theta)
+        image = frame * arb_mat(len(theta), 1, theta)
+        columns = frame.transpose()
+        return mids((columns * approximate_solve(frame * columns, image)).entries())
+
+    def curvatures(self, arguments: Sequence[arb]) -> list[arb]:
+        """Positive stand-ins for each comparison's weighted second derivative."""
+        values = (self.problem.loss.curvature(x).abs_upper() for x in arguments)
+        return [
+            (ball(weight) * (value if value > 0 else _FLAT_CURVATURE)).mid()
+            for weight, value in zip(self.problem.weights, values, strict=True)
+        ]
+
+    def solver(self, arguments: Sequence[arb], ridge: arb) -> Solve:
+        """Multiplication by the inverse Hessian, for vectors in the span."""
+        features, frame = self.problem.features, self._frame()
+        curvatures = self.curvatures(arguments)
+        if isinstance(features, PolynomialFeatures):
+            table = features.balls() if frame is None else features.balls() * frame.transpose()
+            matrix = self._weighted_gram(table.mid(), curvatures)
+        else:
+            matrix = self._laplacian(curvatures)
+            for root in set(self._component) if ridge == 0 else ():
+                matrix[root, root] += matrix[root, root] if matrix[root, root] > 0 else 1
+        if frame is not None:
+            matrix += frame * frame.transpose() * ridge
+        else:
+            for i in range(matrix.nrows()):
+                matrix[i, i] += ridge
+
+        def solve(vector: Sequence[arb]) -> list[arb]:
+            right = arb_mat(len(vector), 1, vector)
+            if frame is None:
+                return approximate_solve(matrix, right).entries()
+            return mids((frame.transpose() * approximate_solve(matrix, frame * right)).entries())
+
+        return solve
+
+    def _laplacian(self, curvatures: Sequence[arb]) -> arb_mat:
+        size = self.problem.features.size
+        entries = [arb(0)] * size**2
+        for (a, b), curvature in zip(self.problem.pairs, curvatures, strict=True):
+            entries[a * size + a] += curvature
+            entries[b * size + b] += curvature
+            entries[a * size + b] = entries[b * size + a] = entries[a * size + b] - curvature
+        return arb_mat(size, size, entries).mid()
+
+    def _weighted_gram(self, table: arb_mat, curvatures: Sequence[arb]) -> arb_mat:
+        size, width = table.nrows(), table.ncols()
+        if size**2 <= len(curvatures) * width:
+            return table.transpose() * (self._laplacian(curvatures) * table).mid()
+        rows, pulled = table.tolist(), [[arb(0)] * width for _ in range(size)]
+        for (a, b), curvature in zip(self.problem.pairs, curvatures, strict=True):
+            for i in range(width):
+                force = curvature * (rows[a][i] - rows[b][i])
+                pulled[a][i] += force
+                pulled[b][i] -= force
+        return table.transpose() * arb_mat(size, width, [x for row in pulled for x in row]).mid()

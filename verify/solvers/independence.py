@@ -1,0 +1,67 @@
+"""Quick choices of independent rows, by elimination modulo a prime."""
+
+from collections.abc import Sequence
+from random import Random
+
+from flint import ctx, fmpq, nmod_mat
+
+from verify.kernel.features import FreeFeatures, spanning_forest
+from verify.kernel.problem import Problem
+from verify.kernel.rank import Vector, ball_matrix, rational_matrix
+
+# An unlucky prime only makes the rank look smaller, and the kernel then refuses the proposal.
+_PRIME = 4_611_686_018_427_387_733
+_IRRATIONAL_BITS = 1024
+
+
+def independent_rows(rows: Sequence[Vector], width: int) -> list[int]:
+    """The positions of the rows that do not depend on earlier ones."""
+    if not rows:
+        return []
+    if rational_matrix(rows, width) is None:
+        return _independent_balls(rows, width)
+    residues = [
+        entry.p * pow(int(entry.q), -1, _PRIME) if entry.q % _PRIME else 0
+        for row in rows
+        for entry in row
+        if isinstance(entry, fmpq)
+    ]
+    echelon, rank = nmod_mat(len(rows), width, residues, _PRIME).transpose().rref()
+    pivots, column = [], 0
+    for i in range(rank):
+        while echelon[i, column] == 0:
+            column += 1
+        pivots.append(column)
+    return pivots
+
+
+def _independent_balls(rows: Sequence[Vector], width: int) -> list[int]:
+    chosen: list[int] = []
+    with ctx.workprec(max(ctx.prec, _IRRATIONAL_BITS)):
+        for j in range(len(rows)):
+            trial = ball_matrix([rows[i] for i in (*chosen, j)], width)
+            if len(chosen) < width and (trial * trial.transpose()).det() > 0:
+                chosen.append(j)
+    return chosen
+
+
+def spanning_comparisons(problem: Problem, preferred: Sequence[int]) -> list[int]:
+    """A basis of the span of these comparisons, taking earlier ones first."""
+    features = problem.features
+    kept, _ = spanning_forest([problem.pairs[j] for j in preferred], features.size)
+    forest = [preferred[i] for i in kept]
+    if isinstance(features, FreeFeatures):
+        return forest
+    basis: list[int] = []
+    start, step = 0, 2 * features.width
+    while start < len(forest) and len(basis) < features.width:
+        trial = basis + forest[start : start + step]
+        rows = features.vectors([problem.pairs[j] for j in trial])
+        basis = [trial[i] for i in independent_rows(rows, features.width)]
+        start, step = start + step, 2 * step
+    return basis
+
+
+def shuffled(count: int) -> list[int]:
+    """A fixed order that spreads a choice over the data: neighbours are often near-parallel."""
+    return Random(0).sample(range(count), count)

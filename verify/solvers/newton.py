@@ -1,0 +1,118 @@
+"""Damped Newton's method at any precision, with floats doing what they can."""
+
+import logging
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from flint import arb, ctx
+
+from verify.kernel.problem import Problem
+from verify.model.errors import UndecidedError
+from verify.solvers.hessian import Hessian, Solve, mids
+from verify.solvers.line_search import DivergenceError, StallError, step_length
+
+if TYPE_CHECKING:
+    from verify.solvers.floats import FloatNewton
+
+_log = logging.getLogger(__name__)
+_SMALL = 20_000  # Ball operations in a Hessian below which importing SciPy costs more.
+_SPARE_BITS = 48
+_FLOAT_GAIN = 2.0**-34  # About how much one step with a float Hessian shrinks the error.
+
+
+def inner(left: Sequence[arb], right: Sequence[arb]) -> arb:
+    return sum((a * b for a, b in zip(left, right, strict=True)), start=arb(0))
+
+
+def moved(theta: Sequence[arb], length: arb | float, step: Sequence[arb]) -> list[arb]:
+    return [(t + length * s).mid() for t, s in zip(theta, step, strict=True)]
+
+
+class Newton:
+    """Minimises the loss plus ridge/2 * |theta|^2 at the current precision."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.hessian = problem, Hessian(problem)
+        self.floats: FloatNewton | None = None
+        width = problem.features.width
+        if problem.pairs and (len(problem.pairs) + width * width // 20) * width > _SMALL:
+            from verify.solvers import floats
+
+            self.floats = floats.FloatNewton(problem, lambda: len(self.hessian.basis))
+
+    def rough_start(self, theta: list[arb], ridge: arb) -> list[arb]:
+        """Improve theta in floats. If they fail once, they are not used again."""
+        if self.floats is not None:
+            try:
+                return self.floats.minimise(theta, ridge)
+            except UndecidedError:
+                self.floats = None
+        return theta
+
+    def gradient(self, theta: Sequence[arb], ridge: arb) -> tuple[list[arb], list[arb]]:
+        """The gradient, and each a_j . theta."""
+        arguments = self.problem.arguments(theta)
+        gradient = self.problem.loss_gradient(arguments)
+        return [g + ridge * t for g, t in zip(gradient, theta, strict=True)], arguments
+
+    def solver(self, theta: Sequence[arb], ridge: arb) -> Solve:
+        if self.floats is not None:
+            return self.floats.solver(theta, ridge)
+        return self.hessian.solver(self.problem.arguments(theta), ridge)
+
+    def minimise(self, theta: list[arb], ridge: arb, bits: int | None = None) -> list[arb]:
+        """Iterate until the margins are good to ``bits``, by default nearly all there are."""
+        tolerance = arb(2) ** -(bits or ctx.prec - _SPARE_BITS)
+        try:
+            return self._iterate(theta, ridge, tolerance)
+        except UndecidedError:
+            if self.floats is None:
+                raise
+            self.floats = None
+            return self._iterate(theta, ridge, tolerance)
+
+    def _iterate(self, theta: list[arb], ridge: arb, tolerance: arb) -> list[arb]:
+        gradient, previous = self.gradient(theta, ridge)[0], arb.pos_inf()
+        for count in range(150 + ctx.prec // 20):
+            if not all(g.is_finite() for g in gradient):
+                raise StallError("the loss cannot be evaluated near the optimum")
+            if all(abs(g.mid()) <= 4 * g.rad() for g in gradient):
+                return theta
+            _log.info("Newton step %d at %d bits", count + 1, ctx.prec)
+            step = [-s for s in self.solver(theta, ridge)(mids(gradient))]
+            descent = inner(gradient, step)
+            change = self._largest_margin(step) / self._largest_margin(moved(theta, 1, step)).min(1)
+            if self.floats is not None and 1e-6 > change > previous / 100:
+                raise StallError("the float Hessian is too rough")
+            gain = change if self.floats is None else change.max(_FLOAT_GAIN)
+            if change * gain < tolerance:
+                return moved(theta, 1, step)
+            if descent > 0 or not descent.is_finite():
+                raise StallError("the Hessian is too ill-conditioned for this precision")
+            if not abs(descent.mid()) > 16 * descent.rad():
+                return theta
+            theta, gradient = self._search(theta, step, ridge, -descent.mid())
+            previous = change
+        raise DivergenceError("Newton's method did not settle, so there may be no minimiser")
+
+    def _largest_margin(self, theta: Sequence[arb]) -> arb:
+        rewards = mids(self.problem.features.rewards(theta))
+        return max(
+            (abs(rewards[a] - rewards[b]).mid() for a, b in self.problem.pairs), default=arb(0)
+        )
+
+    def _search(
+        self, theta: list[arb], step: list[arb], ridge: arb, scale: arb
+    ) -> tuple[list[arb], list[arb]]:
+        """The next point along the step, and the gradient there."""
+        point, gradient = theta, step
+
+        def slope(length: float) -> float:
+            nonlocal point, gradient
+            point = moved(theta, length, step)
+            gradient = self.gradient(point, ridge)[0]
+            value = inner(gradient, step) / scale
+            return float(value) if value.is_finite() else float("nan")
+
+        step_length(slope)
+        return point, gradient

@@ -1,0 +1,40 @@
+"""The multiplier of a norm bound: the extra ridge that puts the minimiser on the sphere."""
+
+from flint import arb, ctx
+
+from verify.model.symbolic import ball
+from verify.solvers.hessian import mids
+from verify.solvers.line_search import StallError
+from verify.solvers.newton import Newton, inner, moved
+
+
+def onto_sphere(newton: Newton, theta: list[arb], multiplier: arb) -> tuple[list[arb], arb]:
+    """Solve |theta(multiplier)| = bound by a safeguarded Newton iteration, from a guess."""
+    problem = newton.problem
+    bound, ridge = arb(problem.bound or 0), ball(problem.ridge).mid()
+    tolerance = arb(2) ** (56 - ctx.prec)
+    low, high = arb(0), arb.pos_inf()
+    for _ in range(200):
+        stiffness = (ridge + multiplier).mid()
+        theta = newton.minimise(newton.rough_start(theta, stiffness), stiffness)
+        norm = inner(theta, theta).sqrt().mid()
+        excess = (norm / bound - 1).mid()
+        if abs(excess) < tolerance:
+            return theta, multiplier
+        low, high = (multiplier, high) if excess > 0 else (low, multiplier)
+        drift = newton.solver(theta, stiffness)(theta)  # Minus d theta / d multiplier.
+        sensitivity = (inner(theta, drift) / (norm * norm)).mid()
+        if not sensitivity > 0 or (high - low < tolerance * low):
+            break
+        # 1/|theta| is nearly linear in the multiplier, unless the data is separable: then
+        # |theta| is nearly linear in its logarithm.
+        proposal = (multiplier + excess / sensitivity).mid()
+        if not proposal > multiplier / 2:
+            leap = (excess / (1 + excess) / sensitivity / multiplier).max(-ctx.prec // 4)
+            proposal = (multiplier * leap.mid().exp()).mid()
+        if not low < proposal < high:
+            proposal = ((low * high).sqrt() if low > 0 else high / 16).mid()
+        if proposal < multiplier:
+            theta = moved(theta, multiplier * (multiplier / proposal).log(), mids(drift))
+        multiplier = proposal
+    raise StallError("the multiplier of the norm bound was not found")
