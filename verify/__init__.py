@@ -1,0 +1,84 @@
+"""Certified answers about rewards learned from pairwise preferences.
+
+Only the names in ``__all__`` are public. Each is imported when first used, so that
+``import verify`` loads no solver.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from verify.api.checking import check
+    from verify.api.files import instance_schema, list_instances, load, save
+    from verify.api.fitting import certify, fit
+    from verify.api.generating import generate_bundled, generate_polynomial
+    from verify.api.importing import import_pairs, import_ratings, import_wins
+    from verify.api.results import Enclosure, Result, Verdict, Violation
+    from verify.formats.documents import to_dict
+    from verify.formats.tables import TableOptions
+    from verify.model.certificate import Certificate
+    from verify.model.errors import (
+        AxiomcertError,
+        CertificateError,
+        InputError,
+        LimitError,
+        UndecidedError,
+    )
+    from verify.model.instance import Instance, Rule, Voter
+
+__version__ = "0.1.0"
+
+_HOMES = {
+    "api.checking": "check",
+    "api.files": "instance_schema list_instances load save",
+    "api.fitting": "certify fit",
+    "api.generating": "generate_bundled generate_polynomial",
+    "api.importing": "import_pairs import_ratings import_wins",
+    "api.results": "Enclosure Result Verdict Violation",
+    "formats.documents": "to_dict",
+    "formats.tables": "TableOptions",
+    "model.certificate": "Certificate",
+    "model.errors": "AxiomcertError CertificateError InputError LimitError UndecidedError",
+    "model.instance": "Instance Rule Voter",
+}
+
+__all__ = [
+    "AxiomcertError",
+    "Certificate",
+    "CertificateError",
+    "Enclosure",
+    "InputError",
+    "Instance",
+    "LimitError",
+    "Result",
+    "Rule",
+    "TableOptions",
+    "UndecidedError",
+    "Verdict",
+    "Violation",
+    "Voter",
+    "certify",
+    "check",
+    "fit",
+    "generate_bundled",
+    "generate_polynomial",
+    "import_pairs",
+    "import_ratings",
+    "import_wins",
+    "instance_schema",
+    "list_instances",
+    "load",
+    "save",
+    "to_dict",
+]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for home, names in _HOMES.items():
+            if name in names.split():
+                return getattr(import_module(f"verify.{home}"), name)
+        raise AttributeError(f"module 'verify' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

@@ -1,0 +1,1 @@
+"""The public functions and results. ``verify`` lists them, and loads each on first use."""

@@ -1,0 +1,29 @@
+"""Checking a certificate. Nothing on this path imports a solver, NumPy or SymPy."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from verify.api.files import FilePath, locate, origin
+from verify.api.results import Result, result_from
+from verify.kernel.check import check_certificate
+from verify.model import fields
+from verify.model.certificate import Certificate
+from verify.model.errors import within
+
+
+def check(certificate: Certificate | Mapping[str, Any] | FilePath) -> Result:
+    """Re-derive a certificate's claim, given the certificate, its JSON form or its path.
+
+    Raises CertificateError if the claim does not follow, and InputError if it is unreadable.
+
+    >>> check("four-candidates").verdict  # One of the bundled proofs.
+    'violated'
+    """
+    with within(origin(certificate)):
+        if isinstance(certificate, Mapping):
+            certificate = Certificate.from_dict(certificate)
+        elif not isinstance(certificate, Certificate):
+            text = fields.read_text(locate(certificate, "proofs", "a certificate"))
+            certificate = Certificate.from_dict(fields.parse_json(text))
+        question = check_certificate(certificate)
+    return result_from(certificate.input, question, certificate, {})

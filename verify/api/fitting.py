@@ -1,0 +1,97 @@
+"""Certifying axioms and optimal rewards."""
+
+import time
+from collections.abc import Mapping
+from decimal import Decimal
+from fractions import Fraction
+from typing import TypeAlias, TypedDict, Unpack
+
+from verify.api.files import InstanceLike, load, origin
+from verify.api.results import Result, result_from
+from verify.kernel.axioms import AXIOMS
+from verify.model import fields, limits
+from verify.model.errors import InputError, quoted, within
+from verify.model.instance import Instance, Rule, quantity, read_rule
+from verify.model.question import Question
+from verify.rewards.decide import decide
+
+Number: TypeAlias = int | float | str | Fraction | Decimal
+
+
+class FitOptions(TypedDict, total=False):
+    """The keyword arguments of ``certify`` and ``fit``. None keeps the instance's own value."""
+
+    rule: str | None
+    loss: str | None
+    degree: int | str | None
+    ridge: Number | None
+    norm_bound: Number | None  # "none" lifts the instance's bound.
+    reduction: str | None
+    parameters: Mapping[str, Number] | None
+    assume_convex: bool
+    digits: int
+    all_rewards: bool  # List the rewards even of more than 5,000 candidates.
+    max_precision: int | None  # In bits. The default depends on the size of the problem.
+
+
+def certify(instance: InstanceLike, axiom: str = "po", **options: Unpack[FitOptions]) -> Result:
+    """Decide whether every optimal reward satisfies the axiom, "po" or "pmc".
+
+    >>> result = certify("four-candidates")
+    >>> result.verdict, result.violations[0].winner, round(float(result.violations[0].margin), 6)
+    ('violated', 'b', -0.01182)
+    >>> certify("four-candidates", degree=2).verdict
+    'holds'
+    """
+    axiom = axiom.lower() if isinstance(axiom, str) else axiom
+    return _answer(instance, fields.choice(axiom, "the option axiom", AXIOMS), options)
+
+
+def fit(instance: InstanceLike, **options: Unpack[FitOptions]) -> Result:
+    """Enclose the optimal reward and the least loss, with no axiom.
+
+    >>> fit("four-candidates", loss="squared").coefficients["x2"].lower
+    Fraction(-3, 484)
+    """
+    return _answer(instance, None, options)
+
+
+def _answer(source: InstanceLike, axiom: str | None, options: FitOptions) -> Result:
+    for name in options.keys() - FitOptions.__optional_keys__:
+        hint = fields.suggestion(name, FitOptions.__optional_keys__)
+        raise TypeError(f"unexpected keyword argument {name!r}{hint}")
+    started = time.perf_counter()
+    fields.choice(options.get("rule") or "loss", "the option rule", ["loss"])
+    digits = fields.integer(options.get("digits", 12), "the option digits", 1, limits.RESULT_DIGITS)
+    question = Question(axiom, digits, bool(options.get("assume_convex")))
+    if (most_bits := options.get("max_precision")) is not None:
+        most_bits = fields.integer(most_bits, "the option max-precision", 64, limits.PRECISION)
+    instance = _with_options(load(source), options)
+    # Free rewards are all that a fit has to show.
+    listed = options.get("all_rewards", False) or (axiom is None and instance.rule.degree == "free")
+    with within(origin(source)):
+        decision = decide(instance, question, all_rewards=listed, most_bits=most_bits)
+    info = {**decision.info, "seconds": round(time.perf_counter() - started, 3)}
+    return result_from(instance, question, decision.certificate, info)
+
+
+def _with_options(instance: Instance, options: Mapping[str, object]) -> Instance:
+    """The instance with the rule and the parameters as they are to be used."""
+    parameters = dict(instance.parameters)
+    for name, value in fields.mapping(options.get("parameters") or {}, "parameters").items():
+        if name not in parameters:
+            known = ", ".join(parameters) or "none"
+            raise InputError(
+                "the option set", f"no parameter {quoted(name)} (the instance has: {known})"
+            )
+        parameters[name] = quantity(value, f"the value of {name}", ())
+    changes = {key: options[key] for key in vars(Rule()) if options.get(key) is not None}
+    if isinstance(changes.get("norm_bound"), str) and changes["norm_bound"] == "none":
+        changes["norm_bound"] = None
+    try:
+        rule = read_rule(vars(instance.rule) | changes, "", parameters)
+    except InputError as error:
+        raise type(error)(f"the option {error.place[1:].replace('_', '-')}", error.reason) from None
+    if rule == instance.rule and parameters == instance.parameters:
+        return instance
+    return Instance(**(vars(instance) | {"rule": rule, "parameters": parameters}))

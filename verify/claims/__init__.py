@@ -1,0 +1,1 @@
+"""Families of instances from the literature."""

@@ -1,0 +1,1 @@
+"""The ``axiomcert`` command: parse, call, print."""

@@ -1,0 +1,39 @@
+"""The command ``check``."""
+
+from typing import Annotated
+
+import typer
+
+import verify
+from verify.api.report import summary
+from verify.api.text import shown
+from verify.cli.output import Exit, Json, complain, print_json
+
+app = typer.Typer()
+
+
+@app.command()
+def check(
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Certificates.")],
+    as_json: Json = False,
+) -> int:
+    """Re-derive each certificate's claim, with no solver."""
+    reports, status = [], Exit.ANSWER
+    for file in files:
+        try:
+            result = verify.check(file)
+        except verify.CertificateError as error:
+            complain(f"{file}: rejected: {error}")
+            reports.append({"file": file, "accepted": False, "reason": str(error)})
+            status = max(status, Exit.REJECTED)
+        except verify.InputError as error:
+            complain(str(error))
+            reports.append({"file": file, "accepted": False, "reason": str(error)})
+            status = Exit.BAD_INPUT
+        else:
+            reports.append({"file": file, "accepted": True, **result.to_dict()})
+            if not as_json:
+                print(f"{shown(file)}: accepted.", *summary(result), sep="\n  ")
+    if as_json:
+        print_json(reports[0] if len(files) == 1 else reports)
+    return status

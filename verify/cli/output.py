@@ -1,0 +1,101 @@
+"""What all commands share: exit statuses, output files, and progress on standard error."""
+
+import json
+import logging
+import os
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import IntEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from verify.model.errors import InputError
+
+if TYPE_CHECKING:
+    from rich.status import Status
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
+_QUIET_SECONDS = 1.5
+_SECONDS_BETWEEN_LINES = 3.0
+
+
+class Exit(IntEnum):
+    ANSWER = 0
+    REJECTED = 1
+    BAD_INPUT = 2
+    UNDECIDED = 3
+    BUG = 70
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2))
+
+
+def complain(message: str) -> None:
+    """One line on standard error, whatever a file's name or contents put into it."""
+    line = "".join(c if c.isprintable() else repr(c)[1:-1] for c in message)
+    print(f"axiomcert: {line}", file=sys.stderr)
+
+
+def require_writable(output: Path | None, *inputs: str | Path) -> None:
+    """Fail before the work rather than after it, and never replace an input."""
+    if output is None:
+        return
+    if os.path.isdir(output) or not os.path.isdir(output.parent):
+        fault = "it is a folder" if os.path.isdir(output) else "its folder does not exist"
+        raise InputError(str(output), f"cannot be written ({fault})")
+    if os.path.isfile(output) and any(os.path.exists(p) and output.samefile(p) for p in inputs):
+        raise InputError(str(output), "is also the input; choose another name for the output")
+
+
+class _Progress(logging.Handler):
+    """Notes at once, and progress only when a run turns out to be long."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._started = time.monotonic()
+        self._due = self._started + _QUIET_SECONDS
+        self._spinner: Status | None = None
+
+    def emit(self, record: logging.LogRecord) -> None:
+        now = time.monotonic()
+        line = f"[{now - self._started:.0f} s] {record.getMessage()}"
+        if record.levelno >= logging.WARNING:
+            complain(f"note: {record.getMessage()}")
+        elif now >= self._due and sys.stderr.isatty():
+            self._spin(line)
+        elif now >= self._due:
+            print(line, file=sys.stderr)
+            self._due = now + _SECONDS_BETWEEN_LINES
+
+    def _spin(self, line: str) -> None:
+        from rich.console import Console
+        from rich.text import Text
+
+        if self._spinner is None:
+            self._spinner = Console(stderr=True).status("")
+            self._spinner.start()
+        self._spinner.update(Text(line))
+
+    def close(self) -> None:
+        if self._spinner is not None:
+            self._spinner.stop()
+        super().close()
+
+
+@contextmanager
+def progress() -> Iterator[None]:
+    logger, handler = logging.getLogger("verify"), _Progress()
+    level = logger.level
+    logger.addHandler(handler)
+    logger.setLevel(logging.INFO)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+        logger.setLevel(level)
+        handler.close()
