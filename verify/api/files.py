@@ -27,9 +27,9 @@ def locate(source: object, folder: str, what: str) -> Path:
     if not isinstance(source, str | os.PathLike):
         raise fields.expected(f"{what}, its JSON form or a path", source, "")
     named, path = bundled(folder), Path(source)
-    if isinstance(source, str) and source in named and not os.path.isfile(path):  # noqa: PTH113
+    if isinstance(source, str) and source in named and not os.path.isfile(path):
         return named[source]
-    if not os.path.exists(path):  # noqa: PTH110  (Path.exists raises on an impossible name)
+    if not os.path.exists(path):  # Path.exists raises on an impossible name.
         hint = fields.suggestion(str(source), named)
         raise InputError("", f"no such file, and none of this name is bundled{hint}")
     return path

@@ -51,7 +51,7 @@ def _headline(result: Result) -> str:
         return "The optimal reward is certified."
     axiom, noun, unmet = _AXIOMS[result.question["axiom"]]
     count, failed = result.demanded_count or 0, result.violation_count
-    every = f"the one {noun}" if count == 1 else f"all {counted(count, noun)}"
+    every = {1: f"the one {noun}", 2: f"both {noun}s"}.get(count, f"all {counted(count, noun)}")
     if verdict is Verdict.VACUOUS:
         return f"{axiom} is vacuous here: {unmet}."
     if verdict is Verdict.HOLDS:
@@ -61,7 +61,8 @@ def _headline(result: Result) -> str:
     if not failed:
         return f"{axiom} is violated: every optimal reward fails some {noun}, but not the same one."
     least = "at least " if result.undecided_pairs else ""
-    return f"{axiom} is violated: every optimal reward fails {least}{failed:,} of {counted(count, noun)}."
+    share = every if failed == count else f"{least}{failed:,} of {counted(count, noun)}"
+    return f"{axiom} is violated: every optimal reward fails {share}."
 
 
 def _number(result: Result, value: Enclosure | None) -> str:
@@ -111,13 +112,14 @@ def _reward(result: Result, top: int) -> list[str]:
         lines += _formula(result, max(top, 30))
     if result.rewards is not None and (result.coefficients is None or result.objective is not None):
         rewards = result.rewards
-        ranked = sorted(rewards, key=lambda c: (x := rewards[c]) and (0, -x.midpoint) or (1, 0))
+        ranked = sorted(rewards, key=lambda c: (0, -x.midpoint) if (x := rewards[c]) else (1, 0))
         limit = max(top, 20) if top == TOP else top
+        lines += [""] if lines else []
         lines.append(f"Rewards, relative to {shown(next(iter(rewards)))}:")
         lines += columns([(shown(c), _number(result, rewards[c])) for c in ranked[:limit]])
         lines += more(len(ranked), limit)
     if result.objective is not None:
-        lines.append(f"Least loss: {_number(result, result.objective)}")
+        lines += ["", f"Least loss: {_number(result, result.objective)}"]
     return lines
 
 

@@ -64,7 +64,7 @@ def _edge_cases() -> list[Instance]:
             [{"comparisons": [["b", "a"], ["c", "d"]]}, {"comparisons": [["b", "a"], ["c", "d"]]}],
             rule={"loss": "hinge"},
             name="hinge-trade-off",
-            description="Every minimiser of the hinge fails a unanimous pair, but not the same one.",
+            description="Each minimiser of the hinge fails a unanimous pair, but not the same one.",
         ),
         Instance(
             {"a": [0], "b": [1], "c": [5], "d": [7]},

@@ -70,7 +70,7 @@ def _place(
         rule={"loss": loss, "degree": degree},
         parameters={"delta": delta},
         name=f"polynomial-{degree}",
-        description=f"Theorem 4.1 at degree {degree}: for a small delta, the reward ranks c1 over c0.",
+        description=f"Theorem 4.1 at degree {degree}: for small delta, c1 is ranked over c0.",
     )
 
 

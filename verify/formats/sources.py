@@ -83,7 +83,7 @@ def _rows(lines: list[str], delimiter: str, start: int = 0) -> Iterator[tuple[in
 
 
 def _find_header(lines: list[str], wanted: Collection[str]) -> tuple[str, int]:
-    """The delimiter and the line that show most of the wanted columns, or else the first with two."""
+    """The delimiter and line that show most wanted columns, or else the first with two cells."""
     keys = set(map(column_key, wanted))
 
     def merit(choice: tuple[str, int]) -> tuple[int, int, int]:

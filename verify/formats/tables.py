@@ -87,7 +87,7 @@ class Table:
         result = []
         for row in range(len(self._rows)):
             cell = self._cell(row, column)
-            if isinstance(cell, list | dict) or cell != cell:  # noqa: PLR0124  (NaN)
+            if isinstance(cell, list | dict) or cell != cell:  # NaN differs from itself.
                 raise fields.expected("a name", cell, self.place(row, column))
             text = json.dumps(cell) if isinstance(cell, bool) else str(cell)
             result.append(unicodedata.normalize("NFC", fields.text(text, self.place(row, column))))

@@ -92,7 +92,7 @@ def _check_table(
 
 
 def _is_narrow(lower: fmpq, upper: fmpq, digits: int) -> bool:
-    return (upper - lower) * 10**digits <= max(fmpq(1), lower, -upper)
+    return (upper - lower) * fmpq(10) ** digits <= max(fmpq(1), lower, -upper)
 
 
 def _check_enclosure(given: object, value: Value, digits: int, place: str) -> fmpq:

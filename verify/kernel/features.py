@@ -10,7 +10,7 @@ from typing import TypeAlias
 from flint import arb, arb_mat, ctx
 
 from verify.kernel.profile import Pair, dot
-from verify.kernel.rank import Vector, axes_in_span, ball_matrix, in_span, rank
+from verify.kernel.rank import Vector, axes_in_span, ball_inverse, ball_matrix, in_span, rank
 from verify.model import limits
 from verify.model.errors import InputError
 from verify.model.rationals import digit_count
@@ -208,16 +208,14 @@ class PolynomialFeatures(Features):
             return [arb.nan()] * self.width
         matrix = ball_matrix(self.vectors(pairs), self.width)
         if len(pairs) == self.width:
-            right_inverse = matrix.inv(nonstop=True)
+            right_inverse = ball_inverse(matrix)
         else:
-            gram = matrix * matrix.transpose()
-            right_inverse = matrix.transpose() * gram.inv(nonstop=True)
+            right_inverse = matrix.transpose() * ball_inverse(matrix * matrix.transpose())
         return [length(row) for row in right_inverse.tolist()]
 
     def orthogonal(self, left: Sequence[Combination], right: Sequence[Combination]) -> bool:
         columns = [self.combine(v) for v in right]
-        rows = dict.fromkeys(tuple(self.combine(u)) for u in left)
-        return all(dot(row, column) == 0 for row in rows for column in columns)
+        return all(dot(row, column) == 0 for row in map(self.combine, left) for column in columns)
 
 
 def length(vector: Sequence[arb]) -> arb:

@@ -1,5 +1,7 @@
 """Proofs that a function of x is positive on the whole line. False means "not proved"."""
 
+from typing import Any
+
 from flint import fmpq, fmpq_poly
 
 from verify.model.errors import LimitError, UndecidedError
@@ -11,6 +13,7 @@ from verify.model.symbolic import (
     Monomial,
     Real,
     atoms,
+    budgeted,
     numerator,
     sign,
     term,
@@ -20,6 +23,7 @@ from verify.model.symbolic import (
 )
 
 
+@budgeted()
 def is_convex(loss: Loss) -> bool:
     """Whether the loss is proved convex on all of R. A formula is proved analytic too."""
     if loss.formula is None:
@@ -29,6 +33,7 @@ def is_convex(loss: Loss) -> bool:
     return analytic and is_positive(loss.formula.second, strictly=False)
 
 
+@budgeted()
 def is_positive(value: Real, *, strictly: bool) -> bool:
     """Whether the value is proved positive (or not negative) wherever its atoms are analytic."""
     try:
@@ -57,7 +62,8 @@ def _term_by_term(value: Real, strictly: bool) -> bool:
         dense = fmpq_poly([polynomial.get(n, ZERO) for n in range(max(polynomial) + 1)])
         if dense.is_zero():
             continue
-        real_roots = [count for root, count in dense.complex_roots() if root.imag.contains(0)]
+        roots: Any = dense.complex_roots()  # The stubs leave out the multiplicities.
+        real_roots = [count for root, count in roots if root.imag.contains(0)]
         if dense.leading_coefficient() < 0 or any(count % 2 for count in real_roots):
             return False
         if not all(_atom_is_positive(a) for a, _ in factors):

@@ -21,6 +21,14 @@ def ball_matrix(rows: Sequence[Vector], width: int) -> arb_mat:
     return arb_mat(len(rows), width, [ball(entry) for row in rows for entry in row])
 
 
+def ball_inverse(matrix: arb_mat) -> arb_mat:
+    """Enclose the inverse. The entries are finite only if the matrix is invertible."""
+    size = matrix.nrows()
+    identity = arb_mat(size, size, [i == j for i in range(size) for j in range(size)])
+    # Plain elimination, which FLINT picks at high precision, loses digits in every row.
+    return matrix.solve(identity, nonstop=True, algorithm="precond")
+
+
 def _rank_over_rationals(rows: Iterable[Vector]) -> int:
     """An upper bound on the rank: it sees only dependencies with rational coefficients."""
     expanded = [

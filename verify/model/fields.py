@@ -13,8 +13,10 @@ from verify.model import limits
 from verify.model.errors import InputError, quoted, within
 from verify.model.rationals import digit_count, exact_value
 
-_K, _V = TypeVar("_K"), TypeVar("_V")
+_K = TypeVar("_K")
+_V = TypeVar("_V")
 _REPEATED = object()
+_KINDS: dict[type, str] = {dict: "an object", list: "a list", tuple: "a list", type(None): "null"}
 
 
 class FrozenDict(dict[_K, _V]):
@@ -93,8 +95,7 @@ def frozen(value: object, place: str, depth: int = 0) -> Any:
 
 
 def expected(what: str, value: object, place: str) -> InputError:
-    kinds = {dict: "an object", list: "a list", tuple: "a list", type(None): "null"}
-    found = next((kinds[kind] for kind in kinds if isinstance(value, kind)), None)
+    found = next((word for kind, word in _KINDS.items() if isinstance(value, kind)), None)
     return InputError(place, f"expected {what}, found {found or quoted(value)}")
 
 

@@ -64,6 +64,7 @@ class Formula:
         for child in children:
             self._validate(child, depth + 1)
 
+    @symbolic.budgeted()
     def evaluate(self, values: Mapping[str, Real]) -> Real:
         return self._value(self._tree, {**values, "pi": symbolic.PI})
 

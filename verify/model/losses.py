@@ -10,7 +10,7 @@ from flint import arb
 from verify.model.errors import InputError, LimitError, quoted
 from verify.model.formulas import Formula
 from verify.model.functions import derivative
-from verify.model.symbolic import Real, X, ball
+from verify.model.symbolic import Real, X, ball, budgeted
 
 
 @dataclass(frozen=True)
@@ -82,6 +82,7 @@ def parse_loss(text: str, parameters: Collection[str]) -> Formula:
         raise InputError("", f"{reason}: {error.reason}") from None
 
 
+@budgeted()
 def make_loss(text: str, parameters: Mapping[str, Real]) -> Loss:
     """The loss with this name or formula. It must rise at x = 0."""
     if text in NAMED:

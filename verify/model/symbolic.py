@@ -7,7 +7,9 @@ fails, which is why ``sign`` can give up. Callers must keep the arguments of ``s
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import count
 from math import prod
 from typing import TypeAlias
@@ -20,6 +22,18 @@ from verify.model.errors import UndecidedError
 
 ZERO, ONE = fmpq(0), fmpq(1)
 _serials = count()
+_products: ContextVar[int | None] = ContextVar("products", default=None)
+
+
+@contextmanager
+def budgeted() -> Iterator[None]:
+    """Limit the expansion done in the block. Blocks inside it share its budget."""
+    token = _products.set(0) if _products.get() is None else None
+    try:
+        yield
+    finally:
+        if token is not None:
+            _products.reset(token)
 
 
 class Atom:
@@ -53,6 +67,9 @@ class Symbolic:
     def __mul__(self, other: Real | int) -> Real:
         theirs = terms(other)
         limits.FORMULA_TERMS.enforce(len(self.terms) * len(theirs))
+        if (spent := _products.get()) is not None:
+            _products.set(spent + len(self.terms) * len(theirs))
+            limits.FORMULA_WORK.enforce(spent)
         return total(_times(m, n, a * b) for m, a in self.terms.items() for n, b in theirs.items())
 
     def __neg__(self) -> Real:
@@ -137,6 +154,7 @@ def _times(left: Monomial, right: Monomial, coefficient: fmpq) -> Real:
     return product
 
 
+@budgeted()
 def numerator(value: Real) -> Real:
     """Clear denominators. Only even powers are multiplied in, so the sign stays."""
     while inverses := [a for a in atoms(value) if a.function == "inverse"]:

@@ -70,7 +70,7 @@ def is_sharp(findings: Findings) -> bool:
 
 def write_claim(problem: Problem, findings: Findings, *, rewards: bool) -> dict[str, object]:
     digits, plain = problem.question.digits, plain_fields(problem, findings)
-    claim = {
+    claim: dict[str, object] = {
         key: plain[key] for key in ("verdict", "demanded_count", "violation_count") if key in plain
     }
 

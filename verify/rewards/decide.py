@@ -67,7 +67,7 @@ def _require_convexity(problem: Problem) -> None:
         samples = (side * k / 4 for k in (*range(41), 50, 100, 400) for side in (1, -1))
         concave = next((x for x in samples if loss.curvature(arb(x)) < 0), None)
     if concave is not None:
-        reason = f"{quoted(loss.name)} is not convex: its second derivative is negative at x = {concave:g}"
+        reason = f"{quoted(loss.name)} is not convex: it curves down at x = {concave:g}"
         raise InputError("rule.loss", reason) if problem.assumptions else UndecidedError(reason)
     if not problem.assumptions:
         reason = f"{quoted(loss.name)} could not be proved defined and convex on the whole line"

@@ -27,6 +27,7 @@ def prove_no_minimiser(problem: Problem) -> Proof | None:
     if least is None or least < 0:
         return None
     slopes = {"least_slope": str(least)}
+    direction: list[Real] | None
     if least > 0 and greatest is not None:
         slopes["greatest_slope"] = str(greatest)
         direction = _steepest_direction(problem, least, greatest)

@@ -122,7 +122,7 @@ class _Search:
             with ctx.workprec(trial):
                 condition = inner(problem.features.reach(basis), self._feature_sizes())
                 if condition.is_finite():
-                    return max(bits + 2 * _magnitude(condition), 128)
+                    return max(bits + 3 * _magnitude(condition), 128)
             trial *= 2
         return most
 
@@ -130,7 +130,7 @@ class _Search:
         proposal = self._propose()
         _log.info("Checking the minimiser at %d bits", ctx.prec)
         proof = submit(self.problem, proposal.kind, ctx.prec, **proposal.parts, ties=[])
-        if proof.findings.undecided:
+        if proof.findings.undecided and is_writable(self.problem, proof.findings):
             _log.info("Looking for exact ties")
             ties = tie_labellings(
                 self.problem,

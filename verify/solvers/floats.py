@@ -90,13 +90,11 @@ class FloatNewton(FloatProblem):
             step = -self._inverse_hessian(theta, stiffness)(gradient)
             if not np.abs(self._arguments(step)).max() > 1e-9:
                 return [arb(t) for t in np.nan_to_num(theta + step).tolist()]
-
-            def slope(t: float, theta: Array = theta, step: Array = step) -> float:
-                return float(self._gradient(theta + t * step, stiffness) @ step / scale)
-
-            scale = abs(gradient @ step)
-            theta = theta + step_length(slope) * step
+            theta = theta + self._length(theta, step, stiffness, abs(gradient @ step)) * step
         raise StallError("Newton's method did not settle in floating point")
+
+    def _length(self, theta: Array, step: Array, ridge: float, scale: float) -> float:
+        return step_length(lambda t: float(self._gradient(theta + t * step, ridge) @ step / scale))
 
     @np.errstate(all="ignore")
     def solver(self, theta: Sequence[arb], ridge: arb) -> Callable[[Sequence[arb]], list[arb]]:

@@ -29,7 +29,7 @@ def independent_rows(rows: Sequence[Vector], width: int) -> list[int]:
     echelon, rank = nmod_mat(len(rows), width, residues, _PRIME).transpose().rref()
     pivots, column = [], 0
     for i in range(rank):
-        while echelon[i, column] == 0:
+        while not echelon[i, column]:
             column += 1
         pivots.append(column)
     return pivots

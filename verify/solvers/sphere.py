@@ -2,9 +2,10 @@
 
 from flint import arb, ctx
 
+from verify.model import limits
 from verify.model.symbolic import ball
 from verify.solvers.hessian import mids
-from verify.solvers.line_search import StallError
+from verify.solvers.line_search import DivergenceError, StallError
 from verify.solvers.newton import Newton, inner, moved
 
 
@@ -16,6 +17,8 @@ def onto_sphere(newton: Newton, theta: list[arb], multiplier: arb) -> tuple[list
     low, high = arb(0), arb.pos_inf()
     for _ in range(200):
         stiffness = (ridge + multiplier).mid()
+        if stiffness < arb(10) ** -limits.EXPONENT.most:
+            raise DivergenceError("the loss is too flat at the norm bound; try a smaller bound")
         theta = newton.minimise(newton.rough_start(theta, stiffness), stiffness)
         norm = inner(theta, theta).sqrt().mid()
         excess = (norm / bound - 1).mid()
