@@ -1,0 +1,56 @@
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from verify.cli.main import run
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+quick = settings(
+    derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.register_profile("quick", quick, max_examples=120)
+settings.register_profile("thorough", quick, max_examples=3000, derandomize=False)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of outside data and reference answers, which is not part of the project."""
+    if not SHARED.is_dir():
+        pytest.skip("the outside data in ../shared is absent")
+    return SHARED
+
+
+@dataclass
+class Run:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    def refused(self, *words):
+        """Whether this is a clean refusal of bad input that mentions all the words."""
+        lines = [line for line in self.err.splitlines() if "note:" not in line]
+        return (self.status, self.out, len(lines)) == (2, "", 1) and all(
+            word in lines[0] for word in words
+        )
+
+
+@pytest.fixture
+def cli(capsys, tmp_path, monkeypatch):
+    """Runs the command in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def call(*arguments):
+        status = run([str(argument) for argument in arguments])
+        return Run(status, *capsys.readouterr())
+
+    return call

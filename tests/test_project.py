@@ -1,0 +1,61 @@
+"""The manual's examples run, and the trusted base keeps its rules."""
+
+import ast
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import verify
+from verify.model import limits
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "sh")], ids=lambda p: p.name)
+def test_shell_examples_run(page, tmp_path):
+    script = "\n".join(['axiomcert() { "$PYTHON" -m verify "$@"; }', *blocks(page, "sh")])
+    environment = os.environ | {"PYTHON": sys.executable}
+    run = subprocess.run(
+        ["bash", "-ec", script], cwd=tmp_path, env=environment, capture_output=True, check=False
+    )
+    assert run.returncode == 0, run.stderr
+
+
+def test_the_readme_shows_the_real_output():
+    assert blocks(PAGES[0], "text")[0] == f"{verify.certify('four-candidates')}\n"
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for target in re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8")):
+            assert (page.parent / target).exists(), (page.name, target)
+
+
+def test_every_limit_is_stated():
+    page = (ROOT / "docs/limits.md").read_text(encoding="utf-8")
+    for limit in vars(limits).values():
+        if isinstance(limit, limits.Limit):
+            assert f"| {limit.most:,} | {limit.what} |" in page
+
+
+def test_every_public_name_loads():
+    assert [getattr(verify, name).__name__ for name in verify.__all__] == verify.__all__
+
+
+def test_the_trusted_base_imports_only_the_standard_library_and_flint():
+    imported = set()
+    for path in [*ROOT.glob("verify/model/**/*.py"), *ROOT.glob("verify/kernel/**/*.py")]:
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                names = [node.module] if hasattr(node, "module") else [n.name for n in node.names]
+                imported |= {name.split(".")[0] for name in names}
+    assert imported - sys.stdlib_module_names == {"flint", "verify"}

@@ -1,0 +1,55 @@
+"""Bundled files are current, and files of every released format still open."""
+
+import json
+import shutil
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from jsonschema import Draft202012Validator
+
+import verify
+from generators import SMOOTH, documents
+
+ROOT = Path(__file__).parent.parent
+FROZEN = ROOT / "tests/frozen"
+SCHEMA = Draft202012Validator(json.loads(verify.instance_schema()))
+
+
+def test_bundled_instances_and_proofs_are_not_stale(tmp_path):
+    for folder in ("instances", "proofs"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    assert verify.generate_bundled(tmp_path) == ()
+    fresh = {
+        path.relative_to(tmp_path / "new") for path in verify.generate_bundled(tmp_path / "new")
+    }
+    assert fresh == {path.relative_to(tmp_path) for path in tmp_path.glob("*/*.json")}
+
+
+@pytest.mark.parametrize("path", sorted(FROZEN.glob("certificate-*")), ids=lambda path: path.stem)
+def test_a_frozen_certificate_is_accepted_whole(path):
+    assert verify.to_dict(verify.check(path).certificate) == json.loads(path.read_text())
+
+
+def test_the_frozen_instance_opens_whole():
+    instance = verify.load(FROZEN / "instance-1.json")
+    assert verify.to_dict(instance) == json.loads((FROZEN / "instance-1.json").read_text())
+    assert instance.voters[3].comparisons[1] == ("e", "d", Fraction(1, 3))
+    assert verify.certify(instance).verdict == "holds"
+
+
+@given(documents(SMOOTH))
+def test_instances_fit_the_schema_and_survive_saving(document):
+    instance = verify.load(document)
+    SCHEMA.validate(document)
+    SCHEMA.validate(verify.to_dict(instance))
+    assert verify.load(json.loads(json.dumps(verify.to_dict(instance)))) == instance
+
+
+def test_the_schema_takes_the_stored_files_and_refuses_wrong_ones():
+    for path in [*ROOT.glob("instances/*.json"), FROZEN / "instance-1.json"]:
+        document = json.loads(path.read_text())
+        SCHEMA.validate(document)
+    for change in ({"votes": 1}, {"voters": [{}]}, {"rule": {"degree": 0}}):
+        assert not SCHEMA.is_valid(document | change)
