@@ -48,6 +48,8 @@ def test_convex_formulas_are_proved(text):
         "x + x^2 + 1e-40*x^3",
         "x + x^2 - exp(-(x - 1000)^2)*1000",
         "x + x^2 + cos(2*x)",
+        "x/100 + x^2/2 + log(1/2)*(x^2 + 2*cos(x))",
+        "x + x^2 + 0*log(1 + log(1/2)*(1 - cos(x)))",
         "-log(1 - x)",
         "1/(1 - x)",
         "x + x^2 + 0*sqrt(x + 5)",

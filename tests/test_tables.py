@@ -122,6 +122,11 @@ def test_which_label_means_first_is_not_guessed(cli):
     assert ballot == (("c1", "c2", 1), ("c3", "c2", 1))
 
 
+def test_an_unusual_second_label_gets_a_note(cli):
+    name = written("x_1,x_2,label\n1,2,0\n2,3,0.5\n")
+    assert "'0.5' is taken to mean" in cli("import", "pairs", name, "-o", "out.json").err
+
+
 def test_wins(cli):
     instance = verify.import_wins(written("Winner;Loser;Count\na;b;2,5\nb;a;1\n"))
     assert instance.voters[0].comparisons == (("a", "b", Fraction(5, 2)), ("b", "a", 1))

@@ -15,7 +15,7 @@ from generators import SMOOTH, axioms, documents, leaves, places, replace_at
 from test_against_oracle import assert_agrees
 
 FROZEN = Path(__file__).parent / "frozen"
-KINDS = ["curvature", "strong-convexity", "stationary", "hinge-face", "descent", "ties"]
+KINDS = ["curvature", "strong-convexity", "stationary", "hinge-face", "descent", "ties", "origin"]
 VERDICTS = [verdict.value for verdict in verify.Verdict]
 
 
@@ -92,6 +92,9 @@ def test_an_enclosure_cannot_be_moved_widened_or_hidden(kind):
         ("descent", ("input", "rule", "ridge"), "1e-99", "kind"),
         ("descent", ("input", "rule", "loss"), "hinge", "kind"),
         ("descent", ("input", "rule", "loss"), "squared", "kind"),
+        ("origin", ("witness", "curved_at"), 0, "kind"),
+        ("origin", ("input", "rule", "loss"), "x", "kind"),
+        ("origin", ("input", "candidates", "b"), ["1 + 1e-80"], "kind"),
         ("ties", ("witness", "ties"), [], "claim"),
         ("ties", ("input", "voters", 0, "weight"), "2 + 1e-80", "witness.ties"),
     ],

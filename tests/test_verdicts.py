@@ -79,7 +79,7 @@ def test_a_duplicated_feature_is_undetermined_until_a_ridge_splits_it():
     assert ridged.coefficients["x1"] == ridged.coefficients["x2"] is not None
 
 
-@pytest.mark.parametrize("loss", ["bradley-terry", "exponential", "squared", "probit"])
+@pytest.mark.parametrize("loss", ["bradley-terry", "exponential", "squared", "probit", "x + x^4"])
 def test_balanced_comparisons_tie_exactly(loss):
     instance = verify.Instance({"a": [0], "b": [1], "c": [5], "d": [6]}, [listing("ba", "cd")])
     margins = [v.margin for v in verify.certify(instance, loss=loss).violations]
@@ -139,6 +139,18 @@ def test_an_unresolved_comparison_is_named():
 def test_more_digits_narrow_every_enclosure():
     margin = verify.certify("one-voter", digits=60).violations[0].margin
     assert 0 < margin.upper - margin.lower <= Fraction(1, 10**60)
+
+
+def test_a_norm_bound_is_certified_to_many_digits():
+    assert verify.certify("four-candidates", digits=700, norm_bound="1/100").verdict == "holds"
+
+
+def test_a_formula_ties_equal_winners_as_the_named_loss_does():
+    assert failed(verify.certify("majority-tie", "pmc", loss="log(1 + exp(x))")) == [("a", "b")]
+
+
+def test_an_answer_too_large_to_write_is_undecided():
+    assert "too large" in verify.fit("four-candidates", loss="exp(x + 100000)").info["reason"]
 
 
 def test_floats_are_taken_at_their_binary_value():

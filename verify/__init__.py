@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from verify.api.fitting import certify, fit
     from verify.api.generating import generate_bundled, generate_polynomial
     from verify.api.importing import import_pairs, import_ratings, import_wins
+    from verify.api.region_results import Ball, RegionResult
+    from verify.api.regions import Region, feasible_region, load_region, polyhedron
     from verify.api.results import Enclosure, Result, Verdict, Violation
     from verify.formats.documents import to_dict
     from verify.formats.tables import TableOptions
@@ -34,6 +36,8 @@ _HOMES = {
     "api.fitting": "certify fit",
     "api.generating": "generate_bundled generate_polynomial",
     "api.importing": "import_pairs import_ratings import_wins",
+    "api.region_results": "Ball RegionResult",
+    "api.regions": "Region feasible_region load_region polyhedron",
     "api.results": "Enclosure Result Verdict Violation",
     "formats.documents": "to_dict",
     "formats.tables": "TableOptions",
@@ -44,12 +48,15 @@ _HOMES = {
 
 __all__ = [
     "AxiomcertError",
+    "Ball",
     "Certificate",
     "CertificateError",
     "Enclosure",
     "InputError",
     "Instance",
     "LimitError",
+    "Region",
+    "RegionResult",
     "Result",
     "Rule",
     "TableOptions",
@@ -59,6 +66,7 @@ __all__ = [
     "Voter",
     "certify",
     "check",
+    "feasible_region",
     "fit",
     "generate_bundled",
     "generate_polynomial",
@@ -68,6 +76,8 @@ __all__ = [
     "instance_schema",
     "list_instances",
     "load",
+    "load_region",
+    "polyhedron",
     "save",
     "to_dict",
 ]

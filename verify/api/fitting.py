@@ -6,6 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import TypeAlias, TypedDict, Unpack
 
+from verify.api.arguments import digit_option, require_known
 from verify.api.files import InstanceLike, load, origin
 from verify.api.results import Result, result_from
 from verify.kernel.axioms import AXIOMS
@@ -57,12 +58,10 @@ def fit(instance: InstanceLike, **options: Unpack[FitOptions]) -> Result:
 
 
 def _answer(source: InstanceLike, axiom: str | None, options: FitOptions) -> Result:
-    for name in options.keys() - FitOptions.__optional_keys__:
-        hint = fields.suggestion(name, FitOptions.__optional_keys__)
-        raise TypeError(f"unexpected keyword argument {name!r}{hint}")
+    require_known(options, FitOptions.__optional_keys__)
     started = time.perf_counter()
     fields.choice(options.get("rule") or "loss", "the option rule", ["loss"])
-    digits = fields.integer(options.get("digits", 12), "the option digits", 1, limits.RESULT_DIGITS)
+    digits = digit_option(options.get("digits", 12))
     question = Question(axiom, digits, bool(options.get("assume_convex")))
     if (most_bits := options.get("max_precision")) is not None:
         most_bits = fields.integer(most_bits, "the option max-precision", 64, limits.PRECISION)

@@ -5,6 +5,7 @@ from pathlib import Path
 from verify.api.checking import check
 from verify.api.files import FilePath, save
 from verify.api.fitting import Number, certify
+from verify.api.results import Result
 from verify.claims.examples import STORED_PROOFS, named_instances
 from verify.claims.polynomial import polynomial_instance
 from verify.model import fields, limits
@@ -65,8 +66,6 @@ def _is_stale(proof: Path, instance: Instance, axiom: str) -> bool:
         stored = check(proof)
     except AxiomcertError:
         return True
-    return (stored.instance, stored.question["axiom"], stored.verdict) != (
-        instance,
-        axiom,
-        "violated",
-    )
+    if not isinstance(stored, Result) or stored.instance != instance:
+        return True
+    return (stored.question["axiom"], stored.verdict) != (axiom, "violated")

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TypeAlias
+from typing import TypeAlias, TypedDict, Unpack
 
+from verify.api.arguments import require_known
 from verify.api.files import FilePath, origin
 from verify.formats.pairs import PairsLayout, read_pairs
 from verify.formats.ratings import read_ratings
@@ -25,6 +26,34 @@ def _required(columns: Columns, option: str) -> list[str]:
     if not (names := column_list(columns)):
         raise InputError(f"the option {option}", "names no column")
     return names
+
+
+class PairsOptions(TypedDict, total=False):
+    """How a pairs table is read: the keyword arguments of ``import_pairs``."""
+
+    label: Columns
+    first: str | int | None
+    tie: str | int | None
+    features: Columns | None
+    voter: str | None
+    ids: Columns | None
+    group: str | None
+    table: TableOptions | None
+
+
+def pairs_layout(**options: Unpack[PairsOptions]) -> PairsLayout:
+    require_known(options, PairsOptions.__optional_keys__)
+    first, tie = options.get("first"), options.get("tie")
+    features, ids = options.get("features"), options.get("ids")
+    return PairsLayout(
+        labels=_required(options.get("label", "label"), "label"),
+        first=None if first is None else str(first),
+        tie=None if tie is None else str(tie),
+        features=None if features is None else column_list(features),
+        voter=options.get("voter"),
+        ids=None if ids is None else column_list(ids),
+        group=options.get("group"),
+    )
 
 
 def import_ratings(
@@ -70,14 +99,8 @@ def import_pairs(
     The label ``first``, 0 unless given, means that the first side won. Each label column is
     a voter, and so is each value in the column ``voter``.
     """
-    layout = PairsLayout(
-        labels=_required(label, "label"),
-        first=None if first is None else str(first),
-        tie=None if tie is None else str(tie),
-        features=None if features is None else column_list(features),
-        voter=voter,
-        ids=None if ids is None else column_list(ids),
-        group=group,
+    layout = pairs_layout(
+        label=label, first=first, tie=tie, features=features, voter=voter, ids=ids, group=group
     )
     with within(origin(path)):
         return read_pairs(Path(path), layout, table)

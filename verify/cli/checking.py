@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 import verify
+from verify.api.region_report import headline
 from verify.api.report import summary
 from verify.api.text import shown
 from verify.cli.output import Exit, Json, complain, print_json
@@ -33,7 +34,8 @@ def check(
         else:
             reports.append({"file": file, "accepted": True, **result.to_dict()})
             if not as_json:
-                print(f"{shown(file)}: accepted.", *summary(result), sep="\n  ")
+                lines = summary(result) if isinstance(result, verify.Result) else [headline(result)]
+                print(f"{shown(file)}: accepted.", *lines, sep="\n  ")
     if as_json:
         print_json(reports[0] if len(files) == 1 else reports)
     return status

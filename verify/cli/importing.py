@@ -1,46 +1,34 @@
 """The command ``import``."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 import verify
+from verify.cli import tables
 from verify.cli.instances import Output, write_instance
 from verify.cli.output import Json, progress, require_writable
 
 app = typer.Typer(help="Make an instance from a table or a PrefLib file.")
 
 
-def _option(metavar: str, text: str) -> Any:
-    return typer.Option(metavar=metavar, help=text)
-
-
 File = Annotated[Path, typer.Argument(metavar="FILE", help="CSV, JSON Lines or Parquet.")]
-Group = Annotated[str | None, _option("COL", "Only rows of one group are compared.")]
-DecimalMark = Annotated[str | None, _option("MARK", "'.' or ',', where the table leaves it open.")]
-Encoding = Annotated[str, _option("NAME", "Of a text file, such as cp1252 or utf-16.")]
-ExactNames = Annotated[
-    bool, typer.Option("--exact-names", help="Names that differ only in case or spacing differ.")
-]
-Label = Annotated[str, _option("COLS", "Who won. Each column is a voter.")]
-First = Annotated[str | None, _option("VALUE", "The label that means the first won (0).")]
-Tie = Annotated[str | None, _option("VALUE", "The label that means a tie.")]
-PairFeatures = Annotated[str | None, _option("NAMES", "Default: all NAME_1, NAME_2 pairs.")]
 
 
 @app.command()
 def ratings(
+    context: typer.Context,
     file: File,
-    voters: Annotated[str, _option("COLS", "Each column ranks the candidates.")],
+    voters: Annotated[str, tables.option("COLS", "Each column ranks the candidates.")],
     output: Output,
-    features: Annotated[str | None, _option("COLS", "Default: the voters' columns.")] = None,
+    features: Annotated[str | None, tables.option("COLS", "Default: the voters' columns.")] = None,
     id_column: Annotated[str | None, typer.Option("--id", metavar="COL", help="Names.")] = None,
-    group: Group = None,
-    lower_is_better: Annotated[str, _option("COLS", "Voters who prefer less.")] = "",
-    decimal: DecimalMark = None,
-    encoding: Encoding = "utf-8",
-    exact_names: ExactNames = False,
+    group: tables.Group = None,
+    lower_is_better: Annotated[str, tables.option("COLS", "Voters who prefer less.")] = "",
+    decimal: tables.DecimalMark = None,
+    encoding: tables.Encoding = "utf-8",
+    exact_names: tables.ExactNames = False,
     as_json: Json = False,
 ) -> None:
     """A row for each candidate, and a column for each voter."""
@@ -53,58 +41,49 @@ def ratings(
             id=id_column,
             group=group,
             lower_is_better=lower_is_better,
-            table=verify.TableOptions(decimal=decimal, encoding=encoding, exact_names=exact_names),
+            table=tables.table_options(context.params),
         )
     write_instance(instance, output, as_json)
 
 
 @app.command()
 def pairs(
+    context: typer.Context,
     file: File,
     output: Output,
-    label: Label = "label",
-    first: First = None,
-    tie: Tie = None,
-    features: PairFeatures = None,
-    voter: Annotated[str | None, _option("COL", "Who gave the label.")] = None,
-    ids: Annotated[str | None, _option("COL,COL", "The two candidates' names.")] = None,
-    group: Group = None,
-    decimal: DecimalMark = None,
-    encoding: Encoding = "utf-8",
-    exact_names: ExactNames = False,
+    label: tables.Label = "label",
+    first: tables.First = None,
+    tie: tables.Tie = None,
+    features: tables.PairFeatures = None,
+    voter: tables.Voter = None,
+    ids: tables.Ids = None,
+    group: tables.Group = None,
+    decimal: tables.DecimalMark = None,
+    encoding: tables.Encoding = "utf-8",
+    exact_names: tables.ExactNames = False,
     as_json: Json = False,
 ) -> None:
     """A row for each comparison, with both sides' features and a label."""
     require_writable(output, file)
     with progress():
-        instance = verify.import_pairs(
-            file,
-            label=label,
-            first=first,
-            tie=tie,
-            features=features,
-            voter=voter,
-            ids=ids,
-            group=group,
-            table=verify.TableOptions(decimal=decimal, encoding=encoding, exact_names=exact_names),
-        )
+        instance = verify.import_pairs(file, **tables.pairs_options(context.params))
     write_instance(instance, output, as_json)
 
 
 @app.command()
 def wins(
+    context: typer.Context,
     file: File,
     output: Output,
-    decimal: DecimalMark = None,
-    encoding: Encoding = "utf-8",
-    exact_names: ExactNames = False,
+    decimal: tables.DecimalMark = None,
+    encoding: tables.Encoding = "utf-8",
+    exact_names: tables.ExactNames = False,
     as_json: Json = False,
 ) -> None:
     """The columns winner, loser and perhaps count."""
     require_writable(output, file)
-    options = verify.TableOptions(decimal=decimal, encoding=encoding, exact_names=exact_names)
     with progress():
-        instance = verify.import_wins(file, table=options)
+        instance = verify.import_wins(file, table=tables.table_options(context.params))
     write_instance(instance, output, as_json)
 
 

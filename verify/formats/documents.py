@@ -8,12 +8,13 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from verify.model import certificate, instance
+from verify.model import certificate, instance, system
 from verify.model.certificate import Certificate
 from verify.model.errors import InputError
 from verify.model.fields import Numeral
 from verify.model.instance import Instance, Voter
 from verify.model.rationals import to_fmpq
+from verify.model.system import System
 
 _LINE_WIDTH = 100
 _SAFE_INTEGER = 2**53  # Other programs read a larger JSON number as a float.
@@ -53,11 +54,23 @@ def _voter_form(voter: Voter) -> dict[str, object]:
     return keys
 
 
-def to_dict(document: Instance | Certificate) -> dict[str, Any]:
+def _system_form(rows: System) -> dict[str, object]:
+    body, marks = ("comparisons", "strict") if rows.comparisons else ("inequalities", "equations")
+    return {
+        "format": system.FORMAT,
+        "features": rows.features,
+        body: [[Fraction(x, denominator) for x in row] for row, denominator in rows.rows],
+        marks: sorted(getattr(rows, marks)),
+    }
+
+
+def to_dict(document: Instance | System | Certificate) -> dict[str, Any]:
     """The JSON form of an instance or a certificate, as a fresh dict."""
     keys: dict[str, object]
     if isinstance(document, Certificate):
         keys = {"format": certificate.FORMAT, **vars(document), "input": to_dict(document.input)}
+    elif isinstance(document, System):
+        keys = _system_form(document)
     else:
         default_names = tuple(f"x{i + 1}" for i in range(len(document.features)))
         keys = {

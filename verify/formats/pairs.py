@@ -37,6 +37,10 @@ class PairsLayout:
     def columns(self) -> list[str]:
         return [*self.labels, *(self.ids or ()), *filter(None, (self.voter, self.group))]
 
+    def feature_names(self) -> list[str]:
+        """The columns that the named features may have."""
+        return [name + end for name in self.features or () for ends in _SUFFIXES for end in ends]
+
 
 def feature_columns(table: Table, layout: PairsLayout) -> dict[str, tuple[int, int]]:
     """Each feature's name, and its columns for the first and the second side."""
@@ -101,7 +105,19 @@ def winners(table: Table, layout: PairsLayout) -> list[list[int | None]]:
                     f"{quoted(second)}; if it marks a tie, pass --tie"
                 )
                 raise InputError(table.place(row, column), reason)
+    if second is not None and unseen and layout.first is not None:
+        _log.warning("No row has the label %s, so the second side always wins.", quoted(first))
+    elif second is not None and layout.first is None and not _same_label(second, "1"):
+        _log.warning(
+            "The label %s is taken to mean that the second won. If it marks a tie, pass --tie.",
+            quoted(second),
+        )
     return [[meaning[cell] for cell in column] for column in cells]
+
+
+def note_ties(table: Table, columns: list[list[int | None]]) -> None:
+    if tied := [row for row, labels in enumerate(zip(*columns, strict=True)) if None in labels]:
+        _log.warning("A tie gives no comparison: %s.", rows_in_words(table, tied))
 
 
 def points(table: Table, features: Collection[tuple[int, int]]) -> list[tuple[Point, Point]]:
@@ -153,16 +169,13 @@ def read_pairs(path: Path, layout: PairsLayout, options: TableOptions | None) ->
     people = groups_of_rows(table, layout.voter)
 
     ballots: dict[tuple[str | None, str], Counter[tuple[str, str]]] = {}
-    tied: set[int] = set()
-    for label, sides in zip(layout.labels, winners(table, layout), strict=True):
+    columns = winners(table, layout)
+    note_ties(table, columns)
+    for label, sides in zip(layout.labels, columns, strict=True):
         for row, (side, members) in enumerate(zip(sides, rows, strict=True)):
             ballot = ballots.setdefault((people[row], label), Counter())
-            if side is None:
-                tied.add(row)
-            elif members[0] != members[1]:
+            if side is not None and members[0] != members[1]:
                 ballot[names[members[side]], names[members[1 - side]]] += 1
-    if tied:
-        _log.warning("A tie gives no comparison: %s.", rows_in_words(table, sorted(tied)))
     if equal := [row for row, members in enumerate(rows) if members[0] == members[1]]:
         _log.warning(
             "Equal features on both sides give no comparison: %s.", rows_in_words(table, equal)

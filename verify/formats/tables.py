@@ -39,11 +39,18 @@ def loose(name: str) -> str:
 class Table:
     """A table with at least one row. Columns are given by position, from ``find``."""
 
-    def __init__(self, path: Path, wanted: Collection[str], options: TableOptions | None) -> None:
+    def __init__(
+        self,
+        path: Path,
+        wanted: Collection[str],
+        options: TableOptions | None,
+        likely: Collection[str] = (),
+    ) -> None:
+        """The ``wanted`` columns must be there. The ``likely`` ones only help to find the header."""
         self._options = options or TableOptions()
         if self._options.decimal is not None:
             fields.choice(self._options.decimal, "the option decimal", MARKS)
-        grid = read_grid(path, wanted, self._options.encoding)
+        grid = read_grid(path, [*wanted, *likely], self._options.encoding)
         self.header = [unicodedata.normalize("NFC", name.strip()) for name in grid.header]
         self._delimiter = grid.delimiter
         self.row_numbers = [number for number, _ in grid.records]

@@ -11,25 +11,35 @@ from verify.kernel.descent import check_descent
 from verify.kernel.enclosure import check_curvature, check_strong_convexity
 from verify.kernel.face import check_face
 from verify.kernel.findings import Findings
+from verify.kernel.origin import check_origin
 from verify.kernel.problem import Problem
+from verify.kernel.regions import check as regions
 from verify.kernel.stationary import check_stationary
-from verify.kernel.witness import require
+from verify.kernel.witness import refusing, require
 from verify.model import fields, limits
 from verify.model.certificate import Certificate
-from verify.model.errors import CertificateError, InputError, LimitError, UndecidedError, within
-from verify.model.question import Question
+from verify.model.errors import CertificateError, UndecidedError, within
+from verify.model.question import Question, RegionQuestion
+from verify.model.system import System
 
 KINDS: dict[str, Callable[[Problem, object], Findings]] = {
     "curvature/1": check_curvature,
     "strong-convexity/1": check_strong_convexity,
     "stationary/1": check_stationary,
+    "origin/1": check_origin,
     "hinge-face/1": check_face,
     "descent/1": check_descent,
 }
 
 
-def check_certificate(certificate: Certificate) -> Question:
+def check_certificate(certificate: Certificate) -> Question | RegionQuestion:
     """Raise CertificateError unless the claim follows from the input and the question."""
+    if isinstance(certificate.input, System):
+        fields.choice(certificate.kind, "kind", regions.KINDS)
+        asked = RegionQuestion.from_dict(certificate.question, "question", regions.KEYS)
+        found = regions.derive(certificate.input, asked, certificate.kind, certificate.witness)
+        regions.confirm(found, certificate.claim, asked.digits)
+        return asked
     fields.choice(certificate.kind, "kind", KINDS)
     question = Question.from_dict(certificate.question, "question", AXIOMS)
     try:
@@ -65,15 +75,9 @@ def size(problem: Problem) -> int:
 
 @contextmanager
 def _examining(problem: Problem, witness: Mapping[str, object]) -> Iterator[None]:
-    """Work at the witness's precision. A malformed or inconclusive part is a refusal."""
-    try:
+    """Work at the witness's precision."""
+    with refusing():
         bits = fields.integer(witness.get("precision"), "witness.precision", 32, limits.PRECISION)
         limits.WORK.enforce(bits * size(problem), "witness.precision")
         with ctx.workprec(bits):
             yield
-    except LimitError:
-        raise
-    except InputError as error:
-        raise CertificateError(error.place, error.reason) from None
-    except UndecidedError as error:
-        raise CertificateError("witness", str(error)) from None

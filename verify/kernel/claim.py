@@ -54,7 +54,7 @@ def check_claim(problem: Problem, findings: Findings, claim: Mapping[str, object
             )
             checked.add("coefficients")
         if optimum.objective is not None:
-            _check_enclosure(claim.get("objective"), optimum.objective, digits, "claim.objective")
+            check_enclosure(claim.get("objective"), optimum.objective, digits, "claim.objective")
             checked.add("objective")
     for key in claim:
         require(key in checked, "claim", f"nothing supports the key {quoted(key)}")
@@ -69,7 +69,7 @@ def _check_violations(problem: Problem, findings: Findings, given: object) -> No
         pair = fields.text(keys["winner"], place), fields.text(keys["loser"], place)
         require(pair in margins, place, "is not a proved violation, or is listed twice")
         digits = problem.question.digits
-        upper = _check_enclosure(keys["margin"], margins.pop(pair), digits, f"{place}.margin")
+        upper = check_enclosure(keys["margin"], margins.pop(pair), digits, f"{place}.margin")
         order.append((upper, pair))
     require(order == sorted(order), "claim.violations", "must be sorted by upper bound and name")
 
@@ -88,14 +88,14 @@ def _check_table(
         if value is None:
             require(stated[name] is None, place, "is undetermined, so it must be null")
         else:
-            _check_enclosure(stated[name], value, digits, place)
+            check_enclosure(stated[name], value, digits, place)
 
 
 def _is_narrow(lower: fmpq, upper: fmpq, digits: int) -> bool:
     return (upper - lower) * fmpq(10) ** digits <= max(fmpq(1), lower, -upper)
 
 
-def _check_enclosure(given: object, value: Value, digits: int, place: str) -> fmpq:
+def check_enclosure(given: object, value: Value, digits: int, place: str) -> fmpq:
     """Check that the stated interval is narrow and holds the value. Give its upper end."""
     keys = fields.record(given, place, ["lower", "upper"])
     lower, upper = fields.rational(keys["lower"], place), fields.rational(keys["upper"], place)

@@ -60,13 +60,13 @@ def _term_by_term(value: Real, strictly: bool) -> bool:
     never_zero = False
     for factors, polynomial in polynomials.items():
         dense = fmpq_poly([polynomial.get(n, ZERO) for n in range(max(polynomial) + 1)])
+        if not all(_atom_is_positive(a) for a, _ in factors):
+            return False
         if dense.is_zero():
             continue
         roots: Any = dense.complex_roots()  # The stubs leave out the multiplicities.
         real_roots = [count for root, count in roots if root.imag.contains(0)]
         if dense.leading_coefficient() < 0 or any(count % 2 for count in real_roots):
-            return False
-        if not all(_atom_is_positive(a) for a, _ in factors):
             return False
         never_zero = never_zero or not real_roots
     return never_zero or not strictly

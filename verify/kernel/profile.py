@@ -53,7 +53,7 @@ class Profile:
                 raise InputError(f"voters[{i}].weight", f"{quoted(voter.weight)} is not positive")
             self.voter_weight += weight
             if voter.comparisons is None:
-                held = dict.fromkeys(self._ordered(voter, f"voters[{i}]"), weight)
+                held = dict.fromkeys(self.ordered(voter, f"voters[{i}]"), weight)
             else:
                 held = {}
                 for winner, loser, count in voter.comparisons:
@@ -87,7 +87,7 @@ class Profile:
         tiers: Sequence[Sequence[str]] = voter.ranking or ()
         return {self._index[c]: ZERO - level for level, tier in enumerate(tiers) for c in tier}
 
-    def _ordered(self, voter: Voter, place: str) -> Iterator[Pair]:
+    def ordered(self, voter: Voter, place: str) -> Iterator[Pair]:
         """The strict comparisons of a voter who scores or ranks."""
         scores = self._scores(voter, place)
         rated: dict[int, list[int]] = {}

@@ -8,7 +8,6 @@ from verify.kernel.problem import Problem
 from verify.kernel.rank import rank
 from verify.kernel.witness import require
 from verify.model import fields, limits
-from verify.model.losses import BRADLEY_TERRY
 from verify.model.symbolic import ONE, Real
 
 
@@ -40,8 +39,8 @@ def forces_ties(problem: Problem, labels: Sequence[int], *, regularised: bool) -
         side = -ONE if label < 0 else ONE
         other = [first.setdefault(abs(label), (j, -side))] if label else []
         equations.append(problem.combination([(j, side), *other]))
-        if problem.loss is BRADLEY_TERRY and label <= 0:
-            # Here slope(-x) = 1 - slope(x), so class 0 collects all that is constant.
+        if problem.loss.balanced and problem.convexity_proved and label <= 0:
+            # Here slope(-x) = c - slope(x), so class 0 collects all that is constant.
             classes.setdefault(0, []).append((j, weight if label else weight * fmpq(1, 2)))
             if label:
                 classes.setdefault(-label, []).append((j, -weight))

@@ -1,10 +1,13 @@
 """Readers for the entries of a witness, and the way a checker refuses."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from flint import fmpq
 
 from verify.kernel.problem import Problem
 from verify.model import fields
-from verify.model.errors import CertificateError, within
+from verify.model.errors import CertificateError, InputError, LimitError, UndecidedError, within
 from verify.model.formulas import Formula
 from verify.model.symbolic import Real
 
@@ -13,6 +16,19 @@ def require(proved: bool, field: str, reason: str) -> None:
     """Refuse unless ``proved``. A ball comparison that is false is not proved."""
     if not proved:
         raise CertificateError(field, reason)
+
+
+@contextmanager
+def refusing() -> Iterator[None]:
+    """A malformed or inconclusive part of a witness or a claim is a refusal."""
+    try:
+        yield
+    except LimitError:
+        raise
+    except InputError as error:
+        raise CertificateError(error.place, error.reason) from None
+    except UndecidedError as error:
+        raise CertificateError("witness", str(error)) from None
 
 
 def real(value: object, place: str) -> Real:

@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from verify.model import fields
+from verify.model import fields, system
 from verify.model.errors import within
 from verify.model.instance import Instance
+from verify.model.system import System
 
 FORMAT = "axiomcert-certificate/1"
 _PARTS = ("question", "claim", "witness")
@@ -19,7 +20,7 @@ class Certificate:
     """What ``check`` examines. Holding one proves nothing until it has been checked."""
 
     kind: str
-    input: Instance
+    input: Instance | System
     question: Mapping[str, Any]
     claim: Mapping[str, Any]
     witness: Mapping[str, Any]
@@ -34,6 +35,7 @@ class Certificate:
         fields.choice(fields.mapping(document, "").get("format", FORMAT), "format", [FORMAT])
         keys = fields.record(document, "", ["format", "kind", "input", *_PARTS])
         with within("input"):
-            instance = Instance.from_dict(keys["input"])
+            has_rows = fields.mapping(keys["input"], "").get("format") == system.FORMAT
+            subject = (System if has_rows else Instance).from_dict(keys["input"])
         parts = (fields.mapping(keys[part], part) for part in _PARTS)
-        return cls(fields.text(keys["kind"], "kind"), instance, *parts)
+        return cls(fields.text(keys["kind"], "kind"), subject, *parts)

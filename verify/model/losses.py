@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -10,7 +11,7 @@ from flint import arb
 from verify.model.errors import InputError, LimitError, quoted
 from verify.model.formulas import Formula
 from verify.model.functions import derivative
-from verify.model.symbolic import Real, X, ball, budgeted
+from verify.model.symbolic import Real, X, ball, budgeted, numerator
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Loss:
     slope: Callable[[arb], arb]
     curvature: Callable[[arb], arb]
     increasing: bool = False  # Strictly, on the whole line.
+    balanced: bool = False  # Wherever it is analytic, slope(x) + slope(-x) is one constant.
     formula: Derivatives | None = None
 
 
@@ -58,6 +60,7 @@ BRADLEY_TERRY = Loss(
     lambda x: 1 / (1 + (-x).exp()),
     lambda x: 1 / (2 + 2 * x.cosh()),
     increasing=True,
+    balanced=True,
 )
 EXPONENTIAL = Loss("exponential", arb.exp, arb.exp, arb.exp, increasing=True)
 SQUARED = Loss("squared", lambda x: (1 + x) * (1 + x), lambda x: 2 * (1 + x), lambda _: arb(2))
@@ -98,10 +101,15 @@ def make_loss(text: str, parameters: Mapping[str, Real]) -> Loss:
         mirror = re.sub(r"\bx\b", "(-x)", text).replace("((-x))", "(-x)").replace("(-(-x))", "(x)")
         reason = f"{quoted(text)} must rise at x = 0, because x is r(loser) - r(winner)"
         raise InputError("", f"{reason}; did you mean its mirror image, {quoted(mirror)}?")
+    derivatives, balanced = Derivatives(first, second, tuple(formula.conditions)), False
+    with suppress(LimitError):
+        mirrored = derivative(derivative(formula.evaluate({**parameters, "x": -X})))
+        balanced = numerator(second - mirrored) == 0
     return Loss(
         text,
         partial(ball, value),
         partial(ball, first),
         partial(ball, second),
-        formula=Derivatives(first, second, tuple(formula.conditions)),
+        balanced=balanced,
+        formula=derivatives,
     )

@@ -1,4 +1,4 @@
-"""What a certificate about a reward answers."""
+"""What a certificate answers."""
 
 from __future__ import annotations
 
@@ -27,4 +27,21 @@ class Question:
             None if axiom is None else fields.choice(axiom, f"{prefix}axiom", axioms),
             fields.integer(keys["digits"], f"{prefix}digits", 1, limits.RESULT_DIGITS),
             assume,
+        )
+
+
+@dataclass(frozen=True)
+class RegionQuestion:
+    """Which parts of a region are described, beside its status."""
+
+    parts: tuple[str, ...]
+    digits: int = 12
+
+    @classmethod
+    def from_dict(cls, value: object, place: str, known: Collection[str]) -> RegionQuestion:
+        keys = fields.record(value, place, ["parts", "digits"])
+        listed = fields.sequence(keys["parts"], f"{place}.parts")
+        return cls(
+            tuple(fields.choice(part, f"{place}.parts", known) for part in listed),
+            fields.integer(keys["digits"], f"{place}.digits", 1, limits.RESULT_DIGITS),
         )

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 
 from flint import arb, ctx
@@ -11,14 +12,14 @@ from verify.kernel.claim import LISTED_REWARDS, named_pair
 from verify.kernel.problem import Problem
 from verify.kernel.witness import point
 from verify.model.certificate import Certificate
-from verify.model.errors import InputError, UndecidedError, quoted
+from verify.model.errors import CertificateError, InputError, LimitError, UndecidedError, quoted
 from verify.model.instance import Instance
 from verify.model.losses import HINGE, SQUARED
 from verify.model.question import Question
 from verify.model.symbolic import sign
 from verify.rewards.claim import write_claim
 from verify.rewards.hinge import prove_hinge
-from verify.rewards.proposal import Proof
+from verify.rewards.proposal import Proof, submit
 from verify.rewards.separation import prove_no_minimiser
 from verify.rewards.smooth import prove_smooth
 from verify.rewards.squared import prove_squared
@@ -26,6 +27,7 @@ from verify.rewards.squared import prove_squared
 _log = logging.getLogger(__name__)
 _CHEAP_EXACT_CELLS = 20_000
 _SHOWN_SEPARATED = 5
+_SOMEWHERE = "0.318"  # An analytic curvature is 0 at few points, and hardly at this one.
 
 
 @dataclass(frozen=True)
@@ -52,9 +54,12 @@ def decide(
     except UndecidedError as error:
         return Decision(None, info | {"reason": str(error)})
     listed = all_rewards or len(problem.names) <= LISTED_REWARDS
-    claim = write_claim(problem, proof.findings, rewards=listed)
-    certificate = Certificate(proof.kind, instance, asdict(question), claim, proof.witness)
-    confirm(problem, proof.findings, certificate.witness, certificate.claim)
+    try:
+        claim = write_claim(problem, proof.findings, rewards=listed)
+        certificate = Certificate(proof.kind, instance, asdict(question), claim, proof.witness)
+        confirm(problem, proof.findings, certificate.witness, certificate.claim)
+    except LimitError as error:
+        return Decision(None, info | {"reason": f"the answer is too large to write ({error})"})
     del info["demanded_count"]
     return Decision(certificate, info | _remarks(problem, proof))
 
@@ -79,6 +84,10 @@ def _prove(problem: Problem, most_bits: int | None) -> Proof:
         return prove_hinge(problem)
     if problem.ridge == 0 and problem.bound is None and (proof := prove_no_minimiser(problem)):
         return proof
+    if problem.loss.formula is not None:
+        with suppress(CertificateError):
+            bits = 4 * problem.question.digits + 128
+            return submit(problem, "origin/1", bits, curved_at=_SOMEWHERE)
     if problem.loss is not SQUARED:
         return prove_smooth(problem, most_bits)
     width = problem.features.width

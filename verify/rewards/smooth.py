@@ -70,7 +70,7 @@ def _magnitude(value: arb) -> int:
 def _decimal(value: arb, digits: int | None = None) -> str:
     if abs(value) < arb(10) ** (1 - limits.EXPONENT.most):
         return "0"
-    return value.mid().str(digits or ctx.prec * 3 // 10, radius=False)
+    return value.mid().str(digits or ctx.prec * 30103 // 100000, radius=False)
 
 
 def _rounded(values: Sequence[arb]) -> tuple[list[str], list[arb]]:

@@ -1,0 +1,37 @@
+"""The options of every command that reads a table."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+import typer
+
+import verify
+
+
+def option(metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text)
+
+
+Group = Annotated[str | None, option("COL", "Only rows of one group are compared.")]
+DecimalMark = Annotated[str | None, option("MARK", "'.' or ',', where the table leaves it open.")]
+Encoding = Annotated[str, option("NAME", "Of a text file, such as cp1252 or utf-16.")]
+ExactNames = Annotated[
+    bool, typer.Option("--exact-names", help="Names that differ only in case or spacing differ.")
+]
+Label = Annotated[str, option("COLS", "Who won. Each column is a voter.")]
+First = Annotated[str | None, option("VALUE", "The label that means the first won (0).")]
+Tie = Annotated[str | None, option("VALUE", "The label that means a tie.")]
+PairFeatures = Annotated[str | None, option("NAMES", "Default: all NAME_1, NAME_2 pairs.")]
+Voter = Annotated[str | None, option("COL", "Who gave the label.")]
+Ids = Annotated[str | None, option("COL,COL", "The two candidates' names.")]
+
+
+def table_options(given: Mapping[str, Any]) -> "verify.TableOptions":
+    names = ("decimal", "encoding", "exact_names")
+    return verify.TableOptions(**{name: given[name] for name in names if name in given})
+
+
+def pairs_options(given: Mapping[str, Any]) -> dict[str, Any]:
+    """The command's parameters that describe a pairs table, as the Python functions take them."""
+    names = ("label", "first", "tie", "features", "voter", "ids", "group")
+    return {name: given[name] for name in names if name in given} | {"table": table_options(given)}

@@ -1,0 +1,74 @@
+"""Comparisons as differences of features, from a pairs table or an instance."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+
+from flint import fmpq
+
+from verify.formats.pairs import PairsLayout, feature_columns, note_ties, points, winners
+from verify.formats.tables import Table, TableOptions
+from verify.kernel.profile import Profile
+from verify.model.errors import InputError, quoted
+from verify.model.instance import Instance
+from verify.model.rationals import to_fraction
+from verify.model.system import Integers, System, scaled
+
+
+@dataclass(frozen=True)
+class Samples:
+    """Each row's first side minus its second, and who won: 0, 1, or None for a tie."""
+
+    features: tuple[str, ...]
+    differences: Sequence[tuple[Integers, int]]
+    labels: Sequence[int | None]
+
+    def system(self, all_strict: bool) -> System:
+        """The winner minus the loser. A tie keeps its row number, as a row of zeros."""
+        rows = tuple(
+            (tuple(0 if label is None else -x if label else x for x in row), denominator)
+            for (row, denominator), label in zip(self.differences, self.labels, strict=True)
+        )
+        strict = (i for i, label in enumerate(self.labels, start=1) if label or all_strict)
+        return System(True, self.features, rows, strict=frozenset(strict))
+
+
+def difference(
+    first: Sequence[Fraction | int], second: Sequence[Fraction | int]
+) -> tuple[Integers, int]:
+    return scaled([a - b for a, b in zip(first, second, strict=True)])
+
+
+def read_samples(path: Path, layout: PairsLayout, options: TableOptions | None) -> Samples:
+    """With several label columns, all rows are listed for the first, then for the next."""
+    table = Table(path, layout.columns(), options, likely=layout.feature_names())
+    features = feature_columns(table, layout)
+    if not features:
+        raise InputError("header", "no columns pair up as NAME_1 and NAME_2")
+    rows = [difference(*sides) for sides in points(table, features.values())]
+    columns = winners(table, layout)
+    note_ties(table, columns)
+    return Samples(tuple(features), rows * max(1, len(columns)), [x for c in columns for x in c])
+
+
+def instance_system(instance: Instance) -> tuple[System, list[tuple[str, str]]]:
+    """Every voter's comparisons in turn, all strict, and the winner and loser of each."""
+    profile = Profile(instance)
+    names, coordinates = profile.names, {}
+    for name, point in zip(names, profile.points, strict=True):
+        coordinates[name] = [to_fraction(x) for x in point if isinstance(x, fmpq)]
+        if len(coordinates[name]) < len(point):
+            raise InputError(f"candidates[{quoted(name)}]", "a region needs rational coordinates")
+    header = System(True, instance.features or tuple(names), ())
+    if not instance.features:  # Each candidate has a reward of its own.
+        coordinates = {name: [Fraction(name == other) for other in names] for name in names}
+    pairs: list[tuple[str, str]] = []
+    for i, voter in enumerate(instance.voters):
+        if voter.comparisons is None:
+            held = sorted(profile.ordered(voter, f"voters[{i}]"), key=sorted)
+            pairs += [(names[winner], names[loser]) for winner, loser in held]
+        else:
+            pairs += [(winner, loser) for winner, loser, _ in voter.comparisons]
+    rows = tuple(difference(coordinates[winner], coordinates[loser]) for winner, loser in pairs)
+    return System(True, header.features, rows, frozenset(range(1, len(rows) + 1))), pairs

@@ -1,0 +1,45 @@
+"""The text of an enclosure: decimal bounds, rounded outward."""
+
+from decimal import Decimal
+from math import floor
+
+from flint import arb, ctx, fmpq
+
+from verify.kernel.findings import Value
+from verify.model import limits
+from verify.model.symbolic import ball
+
+_EXACT_BITS = 100  # A longer fraction is easier to read as two decimals.
+_SMALLEST_POWER = -4_000  # Python's Fraction reads no more digits than about this.
+
+
+def enclosure(value: Value, digits: int) -> dict[str, str]:
+    """Bounds with a few more digits than asked, padded for other platforms' rounding."""
+    if isinstance(value, fmpq) and value.height_bits() <= _EXACT_BITS:
+        return {"lower": str(value), "upper": str(value)}
+    inside = value if isinstance(value, arb) else _accurate(value, digits)
+    with ctx.workprec(max(ctx.prec, 4 * digits + 64)):
+        spacing = (inside.abs_upper() / 10 ** (digits + 2)).max(4 * inside.rad())
+        power = max(
+            floor(float(spacing.max(arb(10) ** _SMALLEST_POWER).log_base(10))), _SMALLEST_POWER
+        )
+        scaled = inside * arb(10) ** -power
+        padded = scaled + arb(0, scaled.rad() + 2.0**-20)
+        low, high = int(padded.lower().floor().fmpz()), int(padded.upper().ceil().fmpz())
+    if inside < 0:
+        high = min(high, 0)
+    return {"lower": _decimal(low, power), "upper": _decimal(high, power)}
+
+
+def _decimal(mantissa: int, power: int) -> str:
+    return format(Decimal(f"{mantissa}e{power}"), "g") if mantissa else "0"
+
+
+def _accurate(value: Value, digits: int) -> arb:
+    bits = 4 * digits + 64
+    while True:
+        with ctx.workprec(bits):
+            result = value if isinstance(value, arb) else ball(value)
+        if result.rel_accuracy_bits() > 4 * digits + 16 or bits > limits.PRECISION.most:
+            return result
+        bits *= 2

@@ -1,0 +1,1 @@
+"""The checkers for regions (docs/soundness.md, from Lemma 7)."""

@@ -1,0 +1,94 @@
+"""A region by its facets, and its vertices (Lemmas 8 and 9 of docs/soundness.md)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from flint import fmpq_mat
+
+from verify.kernel.regions.cone import Cone
+from verify.kernel.regions.linear import (
+    Subspace,
+    directions,
+    inner,
+    matrix_of,
+    negated,
+    positive_dependency,
+    read_numbers,
+    read_point,
+)
+from verify.kernel.witness import require
+from verify.model import fields, limits
+from verify.model.system import Integers
+
+_PLACE = "witness.facets"
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A region that is not empty. Rows are in the coordinates of ``space``; the first is t."""
+
+    space: Subspace
+    facets: Sequence[Integers]
+    box: Sequence[Integers]
+
+    @property
+    def walls(self) -> list[Integers]:
+        return [*self.facets, *self.box]
+
+
+def box_sides(space: Subspace, point: Integers) -> list[Integers]:
+    """The forms t - v_i and t + v_i. Those nearest to the point come first, as they cut most."""
+    size = space.width - 1
+    sides = [(1, *(s * (i == j) for j in range(size))) for i in range(size) for s in (-1, 1)]
+    (outer,) = space.lift([point])
+    return space.restrict(sorted(sides, key=lambda side: inner(side, outer)))
+
+
+def check_facets(rows: Sequence[Integers], given: object) -> tuple[list[int], Cone | None]:
+    """The lowest row for each facet of the cone, and its rays if the proof goes by them."""
+    keys = fields.record(given, _PLACE, ["rows", "points"], ["bases"])
+    numbers, width = read_numbers(keys["rows"], _PLACE, len(rows) - 1), len(rows[0])
+    lowest = {row: i for i, row in reversed(list(enumerate(rows))) if any(row)}
+    facets = [rows[i] for i in numbers]
+    points = fields.sequence(keys["points"], f"{_PLACE}.points", len(numbers))
+    for k, (i, entry) in enumerate(zip(numbers, points, strict=True)):
+        require(lowest.pop(rows[i], None) == i, _PLACE, f"row {i} is not the lowest of its kind")
+        point = read_point(entry, f"{_PLACE}.points", width)
+        alone = all((inner(row, point) > 0) == (j != k) for j, row in enumerate(facets))
+        require(alone, f"{_PLACE}.points", f"row {i} is not proved to be needed")
+    if "bases" in keys:
+        bases = fields.sequence(keys["bases"], f"{_PLACE}.bases", len(lowest))
+        for i, entry in zip(sorted(lowest.values()), bases, strict=True):
+            basis = [facets[k] for k in read_numbers(entry, _PLACE, len(facets) - 1)]
+            follows = len(basis) <= width and positive_dependency([*basis, negated(rows[i])], width)
+            require(bool(follows), f"{_PLACE}.bases", f"row {i} does not follow from the facets")
+        return numbers, None
+    cone, others = cone_of(facets, width), matrix_of(list(lowest), width)
+    for generator in (*cone.rays.values(), *cone.lines, *map(negated, cone.lines)):
+        values = (others * matrix_of([generator], width).transpose()).entries()
+        require(min(values, default=0) >= 0, _PLACE, "some row does not follow from the facets")
+    return numbers, cone
+
+
+def cone_of(rows: Sequence[Integers], width: int, most: limits.Limit = limits.VERTICES) -> Cone:
+    cone = Cone(width, most)
+    for row in rows:
+        cone.cut(row)
+    return cone
+
+
+def generators(space: Subspace, cone: Cone) -> dict[str, list[tuple[Fraction, ...]]]:
+    """The cone of all walls in the interface's terms, in a form that is the same on any route."""
+    lines = Subspace(space.lift(cone.lines), space.width)
+    rays = space.lift(list(cone.rays.values()))
+    if cone.lines:
+        whole = fmpq_mat(matrix_of(rays, space.width))
+        rays = directions(whole - whole * lines.projector())
+    points = sorted(tuple([Fraction(x, t) for x in rest]) for t, *rest in rays if t)
+    return {
+        "vertices": [] if cone.lines else points,
+        "rays": sorted(tuple(map(Fraction, rest)) for t, *rest in rays if not t),
+        "lines": [tuple(map(Fraction, line[1:])) for line in directions(lines.basis)],
+        "points": points if cone.lines else [],
+    }

@@ -1,0 +1,1 @@
+"""Regions of consistent preference vectors, their centres, and the learner built on them."""
