@@ -9,14 +9,18 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from verify.api.checking import check
-    from verify.api.files import instance_schema, list_instances, load, save
+    from verify.api.eliciting import Elicitation
+    from verify.api.files import instance_schema, list_instances, load, load_model, save
     from verify.api.fitting import certify, fit
     from verify.api.generating import generate_bundled, generate_polynomial
     from verify.api.importing import import_pairs, import_ratings, import_wins
+    from verify.api.learner import CuttingPlaneLearner
+    from verify.api.learning import evaluate, learn, predict
     from verify.api.region_results import Ball, RegionResult
     from verify.api.regions import Region, feasible_region, load_region, polyhedron
     from verify.api.results import Enclosure, Result, Verdict, Violation
     from verify.formats.documents import to_dict
+    from verify.formats.models import Model
     from verify.formats.tables import TableOptions
     from verify.model.certificate import Certificate
     from verify.model.errors import (
@@ -27,23 +31,31 @@ if TYPE_CHECKING:
         UndecidedError,
     )
     from verify.model.instance import Instance, Rule, Voter
+    from verify.regions.evaluation import Evaluation
+    from verify.regions.prediction import Prediction
 
 __version__ = "0.1.0"
 
 _HOMES = {
     "api.checking": "check",
-    "api.files": "instance_schema list_instances load save",
+    "api.eliciting": "Elicitation",
+    "api.files": "instance_schema list_instances load load_model save",
     "api.fitting": "certify fit",
     "api.generating": "generate_bundled generate_polynomial",
     "api.importing": "import_pairs import_ratings import_wins",
+    "api.learner": "CuttingPlaneLearner",
+    "api.learning": "evaluate learn predict",
     "api.region_results": "Ball RegionResult",
     "api.regions": "Region feasible_region load_region polyhedron",
     "api.results": "Enclosure Result Verdict Violation",
     "formats.documents": "to_dict",
+    "formats.models": "Model",
     "formats.tables": "TableOptions",
     "model.certificate": "Certificate",
     "model.errors": "AxiomcertError CertificateError InputError LimitError UndecidedError",
     "model.instance": "Instance Rule Voter",
+    "regions.evaluation": "Evaluation",
+    "regions.prediction": "Prediction",
 }
 
 __all__ = [
@@ -51,10 +63,15 @@ __all__ = [
     "Ball",
     "Certificate",
     "CertificateError",
+    "CuttingPlaneLearner",
+    "Elicitation",
     "Enclosure",
+    "Evaluation",
     "InputError",
     "Instance",
     "LimitError",
+    "Model",
+    "Prediction",
     "Region",
     "RegionResult",
     "Result",
@@ -66,6 +83,7 @@ __all__ = [
     "Voter",
     "certify",
     "check",
+    "evaluate",
     "feasible_region",
     "fit",
     "generate_bundled",
@@ -74,10 +92,13 @@ __all__ = [
     "import_ratings",
     "import_wins",
     "instance_schema",
+    "learn",
     "list_instances",
     "load",
+    "load_model",
     "load_region",
     "polyhedron",
+    "predict",
     "save",
     "to_dict",
 ]

@@ -13,3 +13,7 @@ def require_known(options: Mapping[str, object], known: Collection[str]) -> None
 
 def digit_option(digits: object) -> int:
     return fields.integer(digits, "the option digits", 1, limits.RESULT_DIGITS)
+
+
+def seed_option(seed: object) -> int:
+    return fields.integer(seed, "the option seed", 0, 2**63)

@@ -1,13 +1,15 @@
-"""Loading and saving instances and certificates."""
+"""Loading and saving instances, certificates and models."""
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from verify.formats import preflib
+from verify.formats import models, preflib
 from verify.formats.bundled import INSTANCE_SCHEMA, bundled
 from verify.formats.documents import dumps, to_dict, write_whole
+from verify.formats.models import Model
 from verify.model import certificate, fields
 from verify.model.certificate import Certificate
 from verify.model.errors import InputError, within
@@ -57,10 +59,26 @@ def load(source: InstanceLike) -> Instance:
         return Instance.from_dict(document)
 
 
-def save(document: Instance | Certificate, path: FilePath) -> None:
-    """Write an instance or a certificate as JSON. The file is written whole or not at all."""
-    if not isinstance(document, Instance | Certificate):
-        raise fields.expected("an instance or a certificate", document, "document")
+def holds_model(path: FilePath) -> bool:
+    """Whether the file is there, and says that it is a model."""
+    with suppress(InputError):
+        document = fields.parse_json(fields.read_text(Path(path)))
+        return fields.mapping(document, "").get("format") == models.FORMAT
+    return False
+
+
+def load_model(source: Model | Mapping[str, Any] | FilePath) -> Model:
+    """Read a model that ``learn`` or ``elicit`` saved, from its path or its JSON form."""
+    if isinstance(source, Model | Mapping):
+        return source if isinstance(source, Model) else Model.from_dict(source)
+    with within(origin(source)):
+        return Model.from_dict(fields.parse_json(fields.read_text(Path(source))))
+
+
+def save(document: Instance | Certificate | Model, path: FilePath) -> None:
+    """Write a document as JSON. The file is written whole or not at all."""
+    if not isinstance(document, Instance | Certificate | Model):
+        raise fields.expected("an instance, a certificate or a model", document, "document")
     write_whole(Path(path), dumps(to_dict(document)) + "\n")
 
 

@@ -54,7 +54,7 @@ def describe_region(result: RegionResult, top: int = TOP) -> str:
     ]
     if result.dropped_count:
         closing.append(
-            f"Dropped: {counted(result.dropped_count, 'row')} with a tie or with equal features on both sides."
+            f"Dropped: {counted(result.dropped_count, 'row')} with a tie or equal features."
         )
     blocks.append([*closing, "Checked by the kernel."])
     return "\n\n".join("\n".join(block) for block in blocks if block)
@@ -70,7 +70,9 @@ def _exact(value: Fraction, digits: int = _TABLE_DIGITS) -> str:
 
 def _rows(result: RegionResult, numbers: Sequence[int], top: int) -> list[str]:
     system, pairs, lines = result.certificate.input, result.info.get("pairs", {}), []
-    for number in numbers[:top] if isinstance(system, System) else ():
+    if not isinstance(system, System):
+        return []
+    for number in numbers[:top]:
         row, denominator = system.rows[number - 1]
         names = [*([] if system.comparisons else [""]), *(f"*{shown(n)}" for n in system.features)]
         terms = [

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Unpack
 
 from verify.api.arguments import digit_option
-from verify.api.files import InstanceLike, load, origin
+from verify.api.files import InstanceLike, holds_model, load, load_model, origin
 from verify.api.importing import Columns, PairsOptions, column_list, pairs_layout
 from verify.api.region_results import Ball, RegionResult, Vector, ball_from, region_result
 from verify.api.results import Enclosure, enclosure_from
@@ -204,7 +204,7 @@ def polyhedron(
     digits: int = 12,
     max_vertices: int = MOST_VERTICES,
 ) -> Region:
-    """The x with b + a . x >= 0 for each row (b, a), and = 0 for the rows numbered in ``equations``.
+    """The x with b + a . x >= 0 for each row (b, a), and = 0 for those numbered in ``equations``.
 
     >>> polyhedron([[0, 1], [-2, -1]]).conflict
     (1, 2)
@@ -225,7 +225,7 @@ def load_region(
     max_vertices: int = MOST_VERTICES,
     **options: Unpack[PairsOptions],
 ) -> Region:
-    """The region of a pairs table, an instance or an .ine file.
+    """The region of a pairs table, an instance, a model or an .ine file.
 
     In a table, "the second won" is strict, and "the first won" only with ``strict``.
     """
@@ -242,6 +242,8 @@ def load_system(
     is_instance = suffix in (".json", *preflib.SUFFIXES) or name in ("", *bundled("instances"))
     if (is_instance or suffix == ".ine") and layout != pairs_layout():
         raise InputError(name, "is not a table, so the options for pairs do not apply")
+    if suffix == ".json" and holds_model(name):
+        return load_model(name).constraints, []
     if is_instance:
         instance = load(source)
         with within(name):

@@ -37,7 +37,9 @@ class Samples:
 def difference(
     first: Sequence[Fraction | int], second: Sequence[Fraction | int]
 ) -> tuple[Integers, int]:
-    return scaled([a - b for a, b in zip(first, second, strict=True)])
+    both, denominator = scaled([*first, *second])
+    size = len(first)
+    return tuple([a - b for a, b in zip(both[:size], both[size:], strict=True)]), denominator
 
 
 def read_samples(path: Path, layout: PairsLayout, options: TableOptions | None) -> Samples:

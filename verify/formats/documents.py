@@ -1,4 +1,4 @@
-"""Instances and certificates as JSON, and files that are written whole or not at all."""
+"""Documents as JSON, and files that are written whole or not at all."""
 
 import json
 import os
@@ -8,6 +8,8 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
+from verify.formats import models
+from verify.formats.models import Model
 from verify.model import certificate, instance, system
 from verify.model.certificate import Certificate
 from verify.model.errors import InputError
@@ -64,11 +66,14 @@ def _system_form(rows: System) -> dict[str, object]:
     }
 
 
-def to_dict(document: Instance | System | Certificate) -> dict[str, Any]:
-    """The JSON form of an instance or a certificate, as a fresh dict."""
+def to_dict(document: Instance | System | Certificate | Model) -> dict[str, Any]:
+    """The JSON form of an instance, a certificate or a model, as a fresh dict."""
     keys: dict[str, object]
     if isinstance(document, Certificate):
         keys = {"format": certificate.FORMAT, **vars(document), "input": to_dict(document.input)}
+    elif isinstance(document, Model):
+        keys = {"format": models.FORMAT, "estimate": document.estimate, **vars(document)}
+        keys["constraints"] = _system_form(document.constraints)
     elif isinstance(document, System):
         keys = _system_form(document)
     else:

@@ -42,32 +42,39 @@ class PairsLayout:
         return [name + end for name in self.features or () for ends in _SUFFIXES for end in ends]
 
 
-def feature_columns(table: Table, layout: PairsLayout) -> dict[str, tuple[int, int]]:
+def paired_columns(
+    header: Sequence[str], names: Sequence[str] | None
+) -> dict[str, tuple[str, str]]:
     """Each feature's name, and its columns for the first and the second side."""
-    taken = set(map(table.find, layout.columns()))
-    keys = {column_key(name): name for i, name in enumerate(table.header) if i not in taken}
+    keys = {column_key(name): name for name in header}
 
     def sides(stem: str) -> list[tuple[str, str]]:
-        return [(stem + a, stem + b) for a, b in _SUFFIXES if stem + a in keys and stem + b in keys]
+        both = ((stem + a, stem + b) for a, b in _SUFFIXES)
+        return [(keys[a], keys[b]) for a, b in both if a in keys and b in keys]
 
-    names = layout.features
     if names is None:
         stems = (match[1] for key in keys if (match := re.fullmatch(r"(.+?)(?:_?1|_a)", key)))
         names = list(dict.fromkeys(stem for stem in stems if sides(stem)))
-        paired = {key for name in names for pair in sides(name) for key in pair}
-        for key in keys:
-            if key not in paired and re.search(r"_[12ab]$", key):
-                _log.warning("Column %s has no partner, so it is not a feature.", quoted(keys[key]))
-    columns = {}
     for name in names:
-        found = sides(column_key(name))
-        if len(found) != 1:
+        if len(sides(column_key(name))) != 1:
             usual = f"{quoted(name + '_1')} and {quoted(name + '_2')}"
-            raise InputError(
-                "header", f"the feature {quoted(name)} needs one pair of columns, such as {usual}"
-            )
-        columns[name] = table.find(found[0][0], exact=False), table.find(found[0][1], exact=False)
-    return columns
+            reason = f"the feature {quoted(name)} needs one pair of columns, such as {usual}"
+            raise InputError("header", reason)
+    return {name: sides(column_key(name))[0] for name in names}
+
+
+def feature_columns(table: Table, layout: PairsLayout) -> dict[str, tuple[int, int]]:
+    taken = set(map(table.find, layout.columns()))
+    free = [name for i, name in enumerate(table.header) if i not in taken]
+    pairs = paired_columns(free, layout.features)
+    used = {column_key(name) for pair in pairs.values() for name in pair}
+    for name in free if layout.features is None else ():
+        if column_key(name) not in used and re.search(r"_[12ab]$", column_key(name)):
+            _log.warning("Column %s has no partner, so it is not a feature.", quoted(name))
+    return {
+        name: (table.find(a, exact=False), table.find(b, exact=False))
+        for name, (a, b) in pairs.items()
+    }
 
 
 def _same_label(cell: str, value: str) -> bool:

@@ -1,12 +1,44 @@
 """Ratings tables: a row for each candidate, and a column for each voter."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from pathlib import Path
 
 from verify.formats.roster import Member, group_lists, groups_of_rows, name_members
 from verify.formats.tables import Table, TableOptions
 from verify.model.errors import InputError, quoted
 from verify.model.instance import Instance
+
+
+def read_candidates(
+    path: Path, features: Sequence[str] | None, id_column: str | None, options: TableOptions | None
+) -> tuple[list[str], dict[str, tuple[Fraction, ...]]]:
+    """The names of the features, and each candidate's values.
+
+    Unless named, the ids are in a column called id or name, or else in the first one without
+    numbers, and the features are the other columns that hold numbers.
+    """
+    table = Table(path, [*(features or ()), *filter(None, [id_column])], options)
+    wordy = [i for i, name in enumerate(table.header) if name and not table.has_numbers(i)]
+    named = id_column or next(filter(table.has, ("id", "name")), None)
+    own = table.find(named) if named else next(iter(wordy), None)
+    if features is None:
+        features = [name for i, name in enumerate(table.header) if name and i not in (own, *wordy)]
+    if not features:
+        raise InputError("header", "no column holds numbers")
+    ids = [str(i + 1) for i in range(len(table.row_numbers))] if own is None else table.texts(own)
+    rows = _rows_of(table, [(None, name) for name in ids], "")
+    values = list(zip(*table.numbers(list(map(table.find, features))), strict=True))
+    return list(features), {name: values[row] for (_, name), row in rows.items()}
+
+
+def _rows_of(table: Table, members: Iterable[Member], hint: str) -> dict[Member, int]:
+    rows: dict[Member, int] = {}
+    for row, member in enumerate(members):
+        if (first := rows.setdefault(member, row)) != row:
+            reason = f"the id {quoted(member[1])} is also in {table.place(first)}{hint}"
+            raise InputError(table.place(row), reason)
+    return rows
 
 
 def read_ratings(
@@ -34,12 +66,8 @@ def read_ratings(
 
     count = len(table.row_numbers)
     ids = table.texts(table.find(id_column)) if id_column else [str(i + 1) for i in range(count)]
-    rows: dict[Member, int] = {}
-    for row, member in enumerate(zip(groups_of_rows(table, group), ids, strict=True)):
-        if (first := rows.setdefault(member, row)) != row:
-            hint = "" if group else "; if ids repeat across groups, pass --group"
-            reason = f"the id {quoted(member[1])} is also in {table.place(first)}{hint}"
-            raise InputError(table.place(row), reason)
+    hint = "" if group else "; if ids repeat across groups, pass --group"
+    rows = _rows_of(table, zip(groups_of_rows(table, group), ids, strict=True), hint)
     names = name_members(rows)
     return Instance(
         {names[member]: [values[c][row] for c in feature_columns] for member, row in rows.items()},

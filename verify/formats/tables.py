@@ -12,7 +12,7 @@ from flint import fmpq
 from verify.formats.cells import MARKS, readings
 from verify.formats.sources import column_key, read_grid
 from verify.model import fields
-from verify.model.errors import InputError, quoted, within
+from verify.model.errors import InputError, quoted
 from verify.model.rationals import to_fraction
 
 _SUMS, _MEANS = ("total", "totals", "grand total", "sum"), ("average", "mean", "avg")
@@ -46,7 +46,7 @@ class Table:
         options: TableOptions | None,
         likely: Collection[str] = (),
     ) -> None:
-        """The ``wanted`` columns must be there. The ``likely`` ones only help to find the header."""
+        """The ``wanted`` columns must be there. The ``likely`` ones help to find the header."""
         self._options = options or TableOptions()
         if self._options.decimal is not None:
             fields.choice(self._options.decimal, "the option decimal", MARKS)
@@ -63,6 +63,10 @@ class Table:
 
     def has(self, name: str) -> bool:
         return column_key(name) in map(column_key, self.header)
+
+    def has_numbers(self, column: int) -> bool:
+        """Whether most of its cells are numbers."""
+        return 2 * sum(bool(readings(str(row[column]))) for row in self._rows) >= len(self._rows)
 
     def find(self, name: str, *, exact: bool = True) -> int:
         """The column with this name in any case. Of several, ``exact`` takes the one so spelt."""
@@ -135,8 +139,10 @@ class Table:
             cell = int(cell) if isinstance(cell, bool) else cell
             return dict.fromkeys(MARKS, fields.rational(cell, self.place(row, column)))
         if cell not in known:
-            with within(self.place(row, column)):
+            try:
                 known[cell] = readings(cell)
+            except InputError as error:
+                raise type(error)(self.place(row, column), error.reason) from None
         if not known[cell]:
             raise InputError(self.place(row, column), f"{quoted(cell)} is not a number")
         return known[cell]

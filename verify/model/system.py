@@ -28,8 +28,9 @@ def scaled(row: Sequence[Fraction | int]) -> tuple[Integers, int]:
     """The row as integers over one denominator."""
     denominator = 1
     for x in row:
-        denominator = lcm(denominator, x.denominator)
-        limits.DIGITS.enforce(denominator.bit_length() * 3 // 10)
+        if denominator % x.denominator:
+            denominator = lcm(denominator, x.denominator)
+            limits.DIGITS.enforce(denominator.bit_length() * 3 // 10)
     return tuple([x.numerator * (denominator // x.denominator) for x in row]), denominator
 
 

@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
-from flint import fmpz
+from flint import fmpq_mat, fmpz
 
 from verify.kernel.regions.cone import Cone
 from verify.kernel.regions.shape import Shape, box_sides, cone_of, generators
@@ -65,13 +65,8 @@ class Analysis:
             raise UndecidedError("the region is empty")
         if not self.constraints.comparisons:
             return point
-        along = self.hull.space.basis.numer_denom()[0].tolist()[1:]
-        outer = [
-            sum(z * row[j] for z, row in zip(point[1:], along, strict=True))
-            for j in range(len(along[0]))
-        ]
-        scale = self.hull.space.basis.numer_denom()[1]
-        return (2 * int(max(map(abs, outer)) // scale) + 2, *point[1:])
+        outer = (fmpq_mat([list(point)]) * self.hull.space.basis).entries()[1:]
+        return (2 * int(max(abs(x) for x in outer).floor()) + 2, *point[1:])
 
     @cached_property
     def far(self) -> Hull | None:

@@ -11,7 +11,7 @@ from verify.kernel.regions.linear import directions
 from verify.kernel.regions.shape import Shape
 from verify.model import limits
 from verify.model.errors import CertificateError, UndecidedError
-from verify.model.symbolic import ONE, ZERO
+from verify.model.symbolic import ONE, ZERO, terms
 from verify.model.system import Integers
 from verify.solvers.active_set import Program, Row
 from verify.solvers.hessian import approximate_solve, mids
@@ -52,7 +52,8 @@ def _chebyshev_walls(shape: Shape, bits: int) -> dict[str, object]:
         for i, s in lengths.items()
     ]
     best = minimise(Program([*rows, Row([*[ZERO] * size, -ONE], ZERO, ONE, ONE)], size + 1))
-    shrunk = [[best.theta[-1] * s - offsets[i], *normals[i]] for i, s in lengths.items()]
+    radius = terms(best.theta[-1])[()]
+    shrunk = [[radius * s - offsets[i], *normals[i]] for i, s in lengths.items()]
     support = least_point(
         [directions(fmpq_mat([row]))[0] for row in shrunk], matrix.ncols()
     ).support
@@ -93,7 +94,7 @@ def _newton(walls: Sequence[Integers], start: Sequence[fmpq]) -> list[arb]:
         ).mid()
         step = approximate_solve(pulls.transpose() * pulls, pulls.transpose() * ones)
         rates = mids((pulls * step).entries())
-        gain = sum(r * r for r in rates).mid()
+        gain = sum((r * r for r in rates), start=arb(0)).mid()
         if gain < arb(2) ** -(ctx.prec * 3 // 4):
             return mids((point + step).entries())
 

@@ -1,7 +1,7 @@
 """From a region to a certificate that the kernel has accepted, leaving out what is too large."""
 
 import logging
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import asdict
 from fractions import Fraction
 
@@ -73,7 +73,7 @@ def _witness(
 ) -> dict[str, object]:
     needed = {p for p in wanted if region.status != "unbounded" or p in ("facets", "vertices")}
     witness = region.witness(needed)
-    steps = {
+    steps: dict[tuple[str, ...], Callable[[], object]] = {
         _ON_VERTICES: lambda: region.cone,
         ("chebyshev",): lambda: witness.update(
             chebyshev=centres.chebyshev(region.shape, digits)[0]

@@ -89,7 +89,7 @@ def _by_rays(
             cone.cut(forms.exact(number))
             added.append(number)
         _log.info("Cut with %d rows; %d more may matter", len(added), len(pending))
-    first = {rays: number for rays, number in reversed(list(zip(cone.on, added, strict=True)))}
+    first = dict(reversed(list(zip(cone.on, added, strict=True))))
     kept = set(maximal(first))
     faces = [rays for rays in dict.fromkeys(cone.on) if rays in kept]
     zero = [0] * forms.width

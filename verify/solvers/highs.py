@@ -1,53 +1,13 @@
 """HiGHS's proposal for a piecewise-linear program: a basis for the exact method to start from."""
 
-from typing import Any
-
 import highspy
 import numpy as np
-from flint import arb, arb_mat, ctx, fmpq, fmpq_mat
+from flint import arb, fmpq
 
 from verify.model.symbolic import ZERO
 from verify.solvers.active_set import Program, State, column
 from verify.solvers.independence import independent_rows
-
-_WELL_CONDITIONED = 1e-5
-
-
-def _dyadic(values: Any) -> list[fmpq]:
-    return [fmpq(*value.as_integer_ratio()) for value in np.nan_to_num(np.ravel(values)).tolist()]
-
-
-def _unit_columns(matrix: fmpq_mat) -> tuple[Any, list[fmpq]]:
-    """The matrix in floats with each column scaled to about 1, and the powers of two used."""
-    with ctx.workprec(64):
-        columns = arb_mat(matrix.transpose()).mid().tolist()
-        largest = [max(map(abs, entries)) for entries in columns]
-        powers = [
-            int((x.log() / arb(2).log()).mid().floor().fmpz()) if x > 0 else 0 for x in largest
-        ]
-        factors = [arb(2) ** -power for power in powers]
-        scaled = [[float(x * f) for x in xs] for xs, f in zip(columns, factors, strict=True)]
-    return np.array(scaled).T, [fmpq(2) ** -power for power in powers]
-
-
-def _whitened(program: Program) -> tuple[Any, fmpq_mat]:
-    """A change of variables that makes the columns well conditioned, and the rows after it.
-
-    The change is exact, and each round of floating-point QR gains about fifteen digits.
-    """
-    kept = independent_rows(program.whole.transpose().tolist(), len(program.rows))
-    change = fmpq_mat(
-        program.width, len(kept), [i == j for i in range(program.width) for j in kept]
-    )
-    for _ in range(40):
-        floats, factors = _unit_columns(program.whole * change)
-        scaled = [x * f for row in change.tolist() for x, f in zip(row, factors, strict=True)]
-        change = fmpq_mat(program.width, len(kept), scaled)
-        _, values, rotation = np.linalg.svd(np.linalg.qr(floats, mode="r"))
-        if values[-1] > _WELL_CONDITIONED * values[0]:
-            return floats, change
-        change *= fmpq_mat(len(kept), len(kept), _dyadic(rotation.T))
-    return _unit_columns(program.whole * change)[0], change
+from verify.solvers.whitening import dyadic, whitened
 
 
 def starting_state(program: Program) -> State:
@@ -60,7 +20,7 @@ def starting_state(program: Program) -> State:
             row.upper if row.offset > 0 and row.upper else row.lower or ZERO for row in rows
         ]
         return state
-    floats, change = _whitened(program)
+    floats, change = whitened(program.whole)
     scale = max((abs(y) for row in rows for y in (row.lower, row.upper) if y), default=fmpq(1))
     model = highspy.HighsLp()
     model.num_col_, model.num_row_ = floats.shape
@@ -79,7 +39,7 @@ def starting_state(program: Program) -> State:
         return state
 
     solution, basic = solver.getSolution(), []
-    values = _dyadic(solution.col_value)
+    values = dyadic(solution.col_value)
     for j, (row, status) in enumerate(zip(rows, solver.getBasis().col_status, strict=True)):
         if status == highspy.HighsBasisStatus.kBasic:
             basic.append(j)
@@ -92,5 +52,5 @@ def starting_state(program: Program) -> State:
     state.basis = [
         basic[i] for i in independent_rows([rows[j].vector for j in basic], program.width)
     ]
-    state.centre = (change * column(_dyadic(solution.row_dual))).entries()
+    state.centre = (change * column(dyadic(solution.row_dual))).entries()
     return state

@@ -42,6 +42,7 @@ def derive(
     system: System, question: RegionQuestion, kind: str, witness: object
 ) -> dict[str, object]:
     """The claim that the witness proves, with exact numbers and balls in place of text."""
+    parts: Mapping[str, object]
     with refusing():
         if kind == "empty-region/1":
             conflict = check_conflict(system, witness)

@@ -1,0 +1,105 @@
+"""The cutting-plane learner in the shape of a scikit-learn classifier."""
+
+from dataclasses import dataclass, fields
+from fractions import Fraction
+from typing import Any, Self
+
+import numpy as np
+
+from verify.api.arguments import require_known
+from verify.api.learning import learn, predict_samples, tie_option
+from verify.api.regions import Region
+from verify.formats.arrays import array_samples
+from verify.formats.comparisons import Samples
+from verify.formats.models import Model
+from verify.kernel.regions.linear import inner
+from verify.model.errors import InputError
+from verify.model.system import scaled
+from verify.regions.analysis import Analysis
+from verify.regions.evaluation import Evaluation, evaluation
+from verify.regions.prediction import label_of
+from verify.regions.rows import Rows
+
+
+@dataclass(eq=False)
+class CuttingPlaneLearner:
+    """``learn`` and ``predict`` for arrays and data frames. The parameters are those of ``learn``.
+
+    A row of X is the first side's features minus the second's, or it holds both: as an array of
+    shape (rows, 2, features), or as a frame with NAME_1 and NAME_2. In y, 0 means the first won.
+
+    >>> learner = CuttingPlaneLearner().fit([[0, 1], [-1, 1]], [0, 1])
+    >>> learner.predict([[1, 0], [-1, 2]]).tolist(), learner.forced([[1, 0], [-1, 2]]).tolist()
+    ([0, 1], [True, False])
+    """
+
+    estimator: str = "mean"
+    tolerate: bool = False
+    time: float = 20
+    seed: int = 0
+    strict: bool = False
+    tie_label: int = 0
+
+    def fit(self, X: object, y: object) -> Self:
+        """Sets ``model_``, ``region_`` (of all rows) and ``coef_`` (the estimate)."""
+        if y is None:
+            raise InputError("y", "labels are needed")
+        samples = array_samples(X, y, None)
+        region = Region(Analysis(Rows.of(samples.system(self.strict))))
+        self.model_: Model = learn(
+            region, estimator=self.estimator, tolerate=self.tolerate, time=self.time, seed=self.seed
+        )
+        self.region_, self.coef_ = region, np.array(self.model_.estimate)
+        self.classes_, self.n_features_in_ = np.array([0, 1]), len(self.coef_)
+        return self
+
+    def _samples(self, data: object, labels: object = None) -> Samples:
+        if not hasattr(self, "model_"):
+            raise InputError("", "the learner is not fitted yet")
+        return array_samples(data, labels, self.model_.features)
+
+    def predict(self, X: object) -> Any:
+        rows, tie_label = self._samples(X).differences, tie_option(self.tie_label)
+        direction = scaled(self.model_.direction)[0]
+        return np.array([label_of(inner(x, direction), tie_label) for x, _ in rows], dtype=int)
+
+    def forced(self, X: object) -> Any:
+        """For each row, whether every vector of the region gives the predicted label."""
+        samples = self._samples(X)
+        found = predict_samples(self.model_, samples, self.tie_label)
+        return np.array([prediction.forced for prediction in found], dtype=bool)
+
+    def decision_function(self, X: object) -> Any:
+        """The second side's score minus the first's, so that a positive value means label 1."""
+        rows, direction = self._samples(X).differences, scaled(self.model_.direction)[0]
+        largest, factor = max(map(abs, direction)), -abs(self.coef_).max()
+        return (
+            np.array([float(Fraction(inner(x, direction), d * largest)) for x, d in rows]) * factor
+        )
+
+    def evaluate(self, X: object, y: object) -> Evaluation:
+        samples, tie_label = self._samples(X, y), tie_option(self.tie_label)
+        return evaluation(
+            scaled(self.model_.direction)[0], samples.differences, samples.labels, tie_label
+        )
+
+    def score(self, X: object, y: object) -> float:
+        """The share of all rows whose label is predicted."""
+        return float(np.mean(self.predict(X) == self._samples(X, y).labels))
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def set_params(self, **parameters: Any) -> Self:
+        require_known(parameters, self.get_params())
+        vars(self).update(parameters)
+        return self
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import ClassifierTags, Tags, TargetTags  # Only scikit-learn calls this.
+
+        return Tags(
+            "classifier",
+            TargetTags(required=True),
+            classifier_tags=ClassifierTags(multi_class=False),
+        )

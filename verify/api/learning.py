@@ -1,0 +1,101 @@
+"""Learning a preference vector from comparisons, and using it."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeAlias, Unpack
+
+from verify.api.arguments import seed_option
+from verify.api.files import FilePath, InstanceLike, load_model, origin
+from verify.api.importing import PairsOptions, pairs_layout
+from verify.api.region_report import rows_named
+from verify.api.regions import Region, load_region
+from verify.formats.comparisons import Samples, read_samples
+from verify.formats.models import ESTIMATORS, Model
+from verify.formats.tables import TableOptions
+from verify.model import fields
+from verify.model.errors import InputError, LimitError, UndecidedError, within
+from verify.model.system import scaled
+from verify.regions.analysis import Analysis
+from verify.regions.evaluation import Evaluation, evaluation
+from verify.regions.learning import model_of, tolerant_model
+from verify.regions.prediction import Prediction, predictions
+from verify.regions.rows import Rows
+
+ModelLike: TypeAlias = Model | Mapping[str, Any] | FilePath
+_LONGEST_SECONDS = 10**9
+
+
+def learn(
+    data: Region | InstanceLike,
+    *,
+    estimator: str = "mean",
+    tolerate: bool = False,
+    time: float = 20,
+    seed: int = 0,
+    strict: bool = False,
+    **options: Unpack[PairsOptions],
+) -> Model:
+    """Pick a vector from the region of a pairs table or an instance, or from a Region.
+
+    Rows that contradict each other are an InputError. With ``tolerate``, as few are dropped
+    as can be found in ``time`` seconds.
+
+    >>> from verify import feasible_region
+    >>> [round(x, 4) for x in learn(feasible_region([[0, 1], [1, -1]])).estimate]
+    [0.9239, 0.3827]
+    """
+    fields.choice(estimator, "the option estimator", ESTIMATORS)
+    seconds = float(
+        min(fields.positive(time, "the option time"), fields.rational(_LONGEST_SECONDS, ""))
+    )
+    seed = seed_option(seed)
+    region = data if isinstance(data, Region) else load_region(data, strict=strict, **options)
+    analysis = region._analysis
+    if not analysis.constraints.comparisons:
+        raise InputError(origin(data), "learning needs comparisons, and these are inequalities")
+    conflict = region.certify("status").conflict
+    if conflict is not None and not tolerate:
+        remedy = "--tolerate drops as few rows as it can, and 'axiomcert region' shows the conflict"
+        raise InputError(origin(data), f"{rows_named(conflict)} contradict each other; {remedy}")
+    try:
+        if conflict is None:
+            return model_of(analysis, estimator, seed)
+        return tolerant_model(analysis, estimator, seed, seconds)
+    except LimitError as error:
+        raise UndecidedError(f"the {estimator} is {error.reason}; try another estimator") from None
+
+
+def tie_option(tie_label: object) -> int:
+    return fields.integer(tie_label, "the option tie-label", 0, 1)
+
+
+def predict_samples(model: Model, samples: Samples, tie_label: int) -> tuple[Prediction, ...]:
+    region, rows = Analysis(Rows.of(model.constraints)), [x for x, _ in samples.differences]
+    return tuple(predictions(region, scaled(model.direction)[0], rows, tie_option(tie_label)))
+
+
+def predict(
+    model: ModelLike, pairs: FilePath, *, tie_label: int = 0, table: TableOptions | None = None
+) -> tuple[Prediction, ...]:
+    """A label for each row of a pairs table. Its columns are matched to the features by name."""
+    model = load_model(model)
+    with within(origin(pairs)):
+        layout = replace(pairs_layout(), labels=(), features=model.features)
+        samples = read_samples(Path(pairs), layout, table)
+    return predict_samples(model, samples, tie_label)
+
+
+def evaluate(
+    model: ModelLike, pairs: FilePath, *, tie_label: int = 0, **options: Unpack[PairsOptions]
+) -> Evaluation:
+    """Compare the model's labels with those of a pairs table."""
+    model, tie_label = load_model(model), tie_option(tie_label)
+    layout = pairs_layout(**options)
+    if layout.features not in (None, list(model.features)):
+        raise InputError("the option features", f"the model has {', '.join(model.features)}")
+    with within(origin(pairs)):
+        samples = read_samples(
+            Path(pairs), replace(layout, features=model.features), options.get("table")
+        )
+    return evaluation(scaled(model.direction)[0], samples.differences, samples.labels, tie_label)

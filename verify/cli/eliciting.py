@@ -1,0 +1,130 @@
+"""The command ``elicit``."""
+
+import signal
+import sys
+from pathlib import Path
+from typing import Annotated, TextIO
+
+import typer
+
+import verify
+from verify.api.files import holds_model
+from verify.api.text import columns, counted, rounded, shown
+from verify.cli import tables
+from verify.cli.learning import Output, Seed, estimate_lines, outline
+from verify.cli.output import Exit, Json, complain, print_json, progress, require_writable
+
+app = typer.Typer()
+
+_REPLIES = {"1": "1", "2": "2", "s": "s", "skip": "s", "q": "q", "quit": "q"}
+_ENDINGS = {
+    "small": "The region is within epsilon of the estimate.",
+    "exhausted": "No other pair of these candidates would narrow the region.",
+    "budget": "That was the last question.",
+    "quit": "Stopped. Run the same command to go on.",
+    "interrupted": "Interrupted. Run the same command to go on.",
+}
+
+
+@app.command()
+def elicit(
+    context: typer.Context,
+    candidates: Annotated[
+        str, typer.Argument(metavar="CANDIDATES", help="A table with a row for each.")
+    ],
+    output: Output,
+    features: Annotated[
+        str | None, tables.option("COLS", "Default: all columns of numbers.")
+    ] = None,
+    id_column: Annotated[str | None, typer.Option("--id", metavar="COL", help="Names.")] = None,
+    epsilon: Annotated[
+        str, tables.option("Q", "Stop when the region is this near the estimate.")
+    ] = "0.1",
+    max_questions: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Stop after N answers.")
+    ] = None,
+    restart: Annotated[
+        bool, typer.Option("--restart", help="Discard the answers in MODEL.")
+    ] = False,
+    seed: Seed = 0,
+    decimal: tables.DecimalMark = None,
+    encoding: tables.Encoding = "utf-8",
+    as_json: Json = False,
+) -> int:
+    """Learn a person's preference vector by asking about pairs. Each answer is saved at once."""
+    require_writable(output, candidates)
+    screen = sys.stderr if as_json else sys.stdout
+    resumes = not restart and holds_model(output) and bool(verify.load_model(output).answers)
+    with progress():
+        asking = verify.Elicitation(
+            candidates,
+            features=features,
+            id=id_column,
+            epsilon=epsilon,
+            seed=seed,
+            resume=output if resumes else None,
+            table=tables.table_options(context.params),
+        )
+    if asking.model is not None:
+        print(
+            f"Going on from {counted(len(asking.model.answers), 'answer')} in {output}.",
+            file=screen,
+        )
+    try:
+        ending = _converse(asking, output, max_questions, screen)
+    except KeyboardInterrupt:
+        ending = "interrupted"
+    if (model := asking.model) is None:
+        complain(f"no question was answered, so {output} was not written")
+        return Exit.UNDECIDED
+    if as_json:
+        print_json(outline(model, output) | {"answers": model.answers, "stopped": ending})
+    else:
+        print("", _ENDINGS[ending], "", *estimate_lines(model), "", sep="\n")
+        print(f"The model, with {counted(len(model.answers), 'answer')}, is in {output}.")
+    return Exit.UNDECIDED if ending == "interrupted" else Exit.ANSWER
+
+
+def _converse(asking: "verify.Elicitation", output: Path, most: int | None, screen: TextIO) -> str:
+    """Ask until there is a reason to stop, and give that reason."""
+    while True:
+        answered = len(asking.model.answers) if asking.model else 0
+        if most is not None and answered >= most:
+            return "budget"
+        if (pair := asking.question()) is None:
+            return "small" if asking.is_small() else "exhausted"
+        sides = (
+            [f"[{k}] {shown(name)}", *(rounded(x, 15) for x in asking.candidates[name])]
+            for k, name in enumerate(pair, start=1)
+        )
+        table = list(zip(["", *map(shown, asking.features)], *sides, strict=True))
+        print(f"\nQuestion {answered + 1}", *columns(table), sep="\n", file=screen)
+        reply = _reply(screen)
+        if reply == "q":
+            return "quit"
+        if reply == "s":
+            asking.skip(*pair)
+        else:
+            _record(asking, pair if reply == "1" else pair[::-1], output)
+
+
+def _record(asking: "verify.Elicitation", pair: tuple[str, ...], output: Path) -> None:
+    """Save an answer, even if the person interrupts while the estimate is being updated."""
+    interrupts = []
+    usual = signal.signal(signal.SIGINT, lambda number, _: interrupts.append(number))
+    try:
+        asking.answer(*pair)
+        if asking.model is not None:
+            verify.save(asking.model, output)
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    if interrupts:
+        raise KeyboardInterrupt
+
+
+def _reply(screen: TextIO) -> str:
+    while True:
+        print("Which do you prefer? 1, 2, s to skip, q to quit: ", end="", file=screen, flush=True)
+        line = sys.stdin.readline()
+        if reply := _REPLIES.get(line.strip().lower() if line else "q"):
+            return reply

@@ -1,0 +1,67 @@
+"""Pairs from arrays and data frames. Floats are taken at their exact binary values."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from verify.formats.comparisons import Samples, difference
+from verify.formats.pairs import paired_columns
+from verify.model import fields
+from verify.model.errors import InputError, quoted
+from verify.model.system import exact_row, scaled
+
+_LABELS = {"0": 0, "0.0": 0, "False": 0, "1": 1, "1.0": 1, "True": 1}
+
+
+def array_samples(data: Any, labels: object, features: Sequence[str] | None) -> Samples:
+    """Rows of differences, or of two vectors each, or a frame with NAME_1 and NAME_2 columns."""
+    if hasattr(data, "columns"):
+        features, rows = _frame_rows(data, features)
+    else:
+        rows = fields.sequence(data, "X")
+    size = None if features is None else len(features)
+    differences = []
+    for i, entry in enumerate(rows):
+        row, place = fields.sequence(entry, f"X[{i}]"), f"X[{i}]"
+        if row and not isinstance(row[0], str) and hasattr(row[0], "__len__"):
+            first = exact_row(fields.sequence(row, place, 2)[0], f"{place}[0]", size)
+            differences.append(difference(first, exact_row(row[1], f"{place}[1]", len(first))))
+        else:
+            differences.append(scaled(exact_row(row, place, size)))
+        size = len(differences[-1][0])
+    if not size:
+        raise InputError("X", "has no rows or no features")
+    given = [] if labels is None else fields.sequence(labels, "y", len(differences))
+    for i, label in enumerate(given):
+        if str(label) not in _LABELS:
+            raise fields.expected("0 (the first won) or 1", label, f"y[{i}]")
+    names = features or [f"x{i + 1}" for i in range(size)]
+    return Samples(tuple(names), differences, [_LABELS[str(label)] for label in given])
+
+
+def _frame_rows(frame: Any, features: Sequence[str] | None) -> tuple[list[str], list[Any]]:
+    columns = {str(name): name for name in frame.columns}
+    if len(columns) < len(frame.columns):
+        raise InputError("X", "two columns have the same name")
+
+    def rows(names: Sequence[str]) -> list[tuple[object, ...]]:
+        return list(zip(*(frame[columns[name]].to_list() for name in names), strict=True))
+
+    if features is not None and columns.keys() >= set(features):
+        return list(features), rows(features)
+    if features is None and not _has_two_sides(list(columns)):
+        return list(columns), rows(list(columns))
+    try:
+        pairs = paired_columns(list(columns), features)
+    except InputError:
+        raise InputError(
+            "X", f"needs the columns {quoted(list(features or ()))}, or a pair for each"
+        ) from None
+    sides = (rows([pair[side] for pair in pairs.values()]) for side in (0, 1))
+    return list(pairs), list(zip(*sides, strict=True))
+
+
+def _has_two_sides(names: list[str]) -> bool:
+    """Whether columns pair up. x1 and x2 alone, or f_1 to f_3, are features of their own."""
+    pairs = paired_columns(names, None).values()
+    numbered = any(f"{first[:-1]}{k}" in names for first, _ in pairs for k in (0, 3))
+    return bool(pairs) and not numbered and (len(pairs) > 1 or any("_" in a for a, _ in pairs))
