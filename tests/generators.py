@@ -71,3 +71,30 @@ def replace_at(document, path, value):
     changed = document.copy()
     changed[first] = replace_at(document[first], rest, value) if rest else value
     return changed
+
+
+@st.composite
+def comparison_rows(draw, noisy=True):
+    """Rows that a small vector labels, many of them as ties, and their strictness."""
+    size = draw(st.integers(1, 5))
+    vector = st.lists(st.integers(-2, 2), min_size=size, max_size=size)
+    truth, rows = (
+        draw(vector),
+        draw(st.lists(vector, min_size=draw(st.integers(1, 8)), max_size=14)),
+    )
+    rows = [row if oracle.dot(row, truth) >= 0 else [-x for x in row] for row in rows]
+    strict = [oracle.dot(row, truth) > 0 and draw(st.booleans()) for row in rows]
+    for _ in range(draw(st.integers(0, 2))):
+        rows.append([-x for x in draw(st.sampled_from(rows))] if noisy else draw(vector))
+        strict.append(noisy and draw(st.integers(0, 3)) == 3)
+    return rows, strict
+
+
+@st.composite
+def inequality_rows(draw):
+    """Rows (b, a), and the numbers of those that are equations."""
+    size = draw(st.integers(1, 4))
+    row = st.tuples(st.sampled_from([2, 1, 0, 3, -1]), *[st.integers(-2, 2)] * size).map(list)
+    rows = draw(st.lists(row, min_size=draw(st.integers(1, 9)), max_size=14))
+    count = draw(st.sampled_from([0, 0, 0, 1, 2]))
+    return rows, sorted({draw(st.integers(1, len(rows))) for _ in range(count)})

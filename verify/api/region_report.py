@@ -30,6 +30,14 @@ def rows_named(numbers: Sequence[int], most: int = 30) -> str:
     return f"rows {', '.join(first)} and {last}" if first else f"row {last}"
 
 
+def omissions(result: RegionResult) -> list[str]:
+    """A sentence for each reason why parts were left out."""
+    parts: dict[str, list[str]] = {}
+    for part, reason in result.info.get("left_out", {}).items():
+        parts.setdefault(reason, []).append(part)
+    return [f"Left out: {', '.join(names)} ({reason})." for reason, names in parts.items()]
+
+
 def describe_region(result: RegionResult, top: int = TOP) -> str:
     blocks = [[headline(result)]]
     if result.conflict is not None:
@@ -49,9 +57,7 @@ def describe_region(result: RegionResult, top: int = TOP) -> str:
         nouns = {"vertices": "vertex", "points": "corner point", "rays": "ray", "lines": "line"}
         blocks += [_vectors(result, noun, getattr(result, key), top) for key, noun in nouns.items()]
         blocks += [_centres(result), _sizes(result)]
-    closing = [
-        f"Left out: {part} ({reason})." for part, reason in result.info.get("left_out", {}).items()
-    ]
+    closing = omissions(result)
     if result.dropped_count:
         closing.append(
             f"Dropped: {counted(result.dropped_count, 'row')} with a tie or equal features."

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import verify
-from verify.api.region_report import describe_region
+from verify.api.region_report import describe_region, omissions
 from verify.api.report import TOP
 from verify.cli import tables
 from verify.cli.output import Exit, Json, complain, print_json, progress, require_writable
@@ -53,8 +53,8 @@ def region(
         verify.save(result.certificate, output)
     if as_json:
         print_json(result.to_dict())
-        for part, reason in result.info["left_out"].items():
-            complain(f"left out: {part} ({reason})")
+        for sentence in omissions(result):
+            complain(sentence)
     else:
         print(describe_region(result, top))
         if output is not None:

@@ -114,6 +114,7 @@ def _delimited(text: str, wanted: Collection[str]) -> Grid:
             )
         _log.warning("Row %d is above the header, so it is taken for a title.", number)
     records: list[Record] = []
+    keys = list(map(column_key, header))
     for number, cells in rows:
         if len(cells) < len(header) or any(cells[len(header) :]):
             count = len(cells) if len(cells) < len(header) else len(cells) - _trailing_blanks(cells)
@@ -124,7 +125,7 @@ def _delimited(text: str, wanted: Collection[str]) -> Grid:
             )
             reason = f"has {count} cells, but the header (row {index + 1}) has {len(header)}{hint}"
             raise InputError(f"row {number}", reason)
-        if list(map(column_key, cells[: len(header)])) == list(map(column_key, header)):
+        if all(column_key(cell) == key for cell, key in zip(cells, keys, strict=False)):
             raise InputError(f"row {number}", "repeats the header; remove that row")
         records.append((number, list(cells[: len(header)])))
     return Grid(header, records, delimiter)

@@ -12,11 +12,13 @@ import numpy as np
 from flint import fmpq_mat, fmpz
 
 from verify.kernel.regions.cone import Cone
+from verify.kernel.regions.linear import negated
 from verify.kernel.regions.shape import Shape, box_sides, cone_of, generators
 from verify.kernel.regions.volume import volume_and_centroid
 from verify.model import limits
 from verify.model.errors import UndecidedError
 from verify.model.system import Integers
+from verify.regions.forms import Forms
 from verify.regions.hull import Hull, find_hull, minimal_conflict, span
 from verify.regions.outline import Outline, duplicate, find_outline
 from verify.regions.rows import Rows
@@ -35,7 +37,7 @@ class Analysis:
 
     def __init__(self, rows: Rows, most_vertices: int = MOST_VERTICES) -> None:
         self.rows, self.constraints = rows, rows.constraints
-        self.most = limits.VERTICES._replace(most=most_vertices)
+        self.most = limits.Limit(most_vertices, "vertices and rays that --max-vertices sets")
         self._earlier: tuple[Hull, Outline] | None = None
         self._base, self._cuts = rows, tuple[tuple[Integers, int], ...]()
 
@@ -112,8 +114,12 @@ class Analysis:
     @cached_property
     def cone(self) -> Cone:
         cone = duplicate(self.open_cone)
-        for side in self.shape.box:
-            cone.cut(side)
+        sides = Forms.of(self.shape.box, cone.width)
+        waiting = np.arange(sides.count)
+        while len(waiting):  # Most sides cut nothing once the nearest has been applied.
+            cone.cut(sides.exact(int(waiting[0])))
+            points = [*cone.rays.values(), *cone.lines, *map(negated, cone.lines)]
+            waiting = waiting[1:][sides.least_signs(waiting[1:], points) < 0]
         return cone
 
     @cached_property

@@ -73,7 +73,7 @@ def _rounded(region: Analysis, centre: Callable[[int], Sequence[Value]]) -> Iter
 
 
 def _on_grid(value: arb, digits: int) -> fmpq:
-    return (value.mid() * 10**digits + 0.5).mid().floor().fmpq() / fmpq(10) ** digits
+    return fmpq((value.mid() * 10**digits + 0.5).mid().floor().fmpz(), 10**digits)
 
 
 def _max_margin(region: Analysis, _: int) -> Iterator[Integers]:

@@ -43,7 +43,7 @@ class Forms:
         return Forms.of(space.restrict(list(map(self.exact, range(self.count)))), space.rank)
 
     def nonzero(self) -> Any:
-        return np.flatnonzero(self.floats.any(axis=1))
+        return np.flatnonzero(np.einsum("ij,ij->i", self.floats, self.floats))
 
     def products(self, numbers: Any, points: Any) -> Iterator[tuple[Any, Any]]:
         """Some of the numbers at a time, with their forms' values at the points, in floats."""

@@ -43,12 +43,27 @@ class Hull:
     point: Integers | None
 
 
+def _tightest(floats: Any) -> Any:
+    """In floats: the rows that hold up the shortest w with row . w >= 1, or that rule one out."""
+    count, width = floats.shape
+    batch, target = 8 * width + 1, np.eye(width + 1)[0]
+    working = np.arange(0, count, max(1, count // batch))
+    for _ in range(50):
+        rows = np.hstack([np.ones((len(working), 1)), floats[working]])
+        weights = float_weights(rows, target)
+        working, residual = working[weights > 0], target - weights @ rows
+        shortfall = residual[0] + floats @ residual[1:]
+        # Half of the best margin is central enough.
+        if residual[0] < 1e-14 or shortfall.max(initial=0) < residual[0] / 2:
+            break
+        working = np.union1d(working, np.argpartition(-shortfall, min(batch, count - 1))[:batch])
+    return working
+
+
 def _inner_point(forms: Forms) -> Integers | list[int]:
     """A point at which every form that is not zero is positive, or else forms that cancel."""
     live, width = forms.nonzero(), forms.width
-    floats = forms.floats[live]
-    weights = float_weights(np.hstack([np.ones((len(live), 1)), floats]), np.eye(width + 1)[0])
-    working: list[int] = live[weights > 0].tolist()
+    working: list[int] = live[_tightest(forms.floats[live])].tolist()
     guess = np.linalg.lstsq(forms.floats[working], np.ones(len(working)))[0]
     point = primitive(int(x) for x in np.rint(guess / (abs(guess).max(initial=0) or 1) * 2.0**60))
     while len(wrong := live[forms.least_signs(live, [point]) <= 0]):
@@ -71,7 +86,7 @@ def span(forms: Forms, level: Sequence[Integers], strict: Any = None) -> Hull:
         if strict is not None and any(strict[circuit].any() for circuit in circuits):
             return Hull(space, forms, circuits, None)
         restricted = forms.restricted(space)
-        if strict is not None and not restricted.floats[strict].any(axis=1).all():
+        if strict is not None and strict[restricted.nonzero()].sum() < strict.sum():
             return Hull(space, forms, circuits, None)
         found = _inner_point(restricted)
         if isinstance(found, tuple):

@@ -64,11 +64,27 @@ def check_facets(rows: Sequence[Integers], given: object) -> tuple[list[int], Co
             follows = len(basis) <= width and positive_dependency([*basis, negated(rows[i])], width)
             require(bool(follows), f"{_PLACE}.bases", f"row {i} does not follow from the facets")
         return numbers, None
-    cone, others = cone_of(facets, width), matrix_of(list(lowest), width)
-    for generator in (*cone.rays.values(), *cone.lines, *map(negated, cone.lines)):
-        values = (others * matrix_of([generator], width).transpose()).entries()
-        require(min(values, default=0) >= 0, _PLACE, "some row does not follow from the facets")
+    cone = cone_of(facets, width)
+    spanning = [*cone.rays.values(), *cone.lines, *map(negated, cone.lines)]
+    require(
+        _never_negative(list(lowest), spanning), _PLACE, "a row does not follow from the facets"
+    )
     return numbers, cone
+
+
+def _never_negative(rows: Sequence[Integers], points: Sequence[Integers]) -> bool:
+    """One long integer holds a row's values at all points, each in a field with a sign bit."""
+    largest = [max((sum(map(abs, v)) for v in vectors), default=0) for vectors in (rows, points)]
+    size = (largest[0] * largest[1]).bit_length() + 1
+    for start in range(0, len(points), 64):
+        some = points[start : start + 64]
+        packed = [
+            sum(x << size * k for k, x in enumerate(column)) for column in zip(*some, strict=True)
+        ]
+        signs = sum(1 << size * k + size - 1 for k in range(len(some)))
+        if any((inner(row, packed) + signs) & signs != signs for row in rows):
+            return False
+    return True
 
 
 def cone_of(rows: Sequence[Integers], width: int, most: limits.Limit = limits.VERTICES) -> Cone:
@@ -85,7 +101,10 @@ def generators(space: Subspace, cone: Cone) -> dict[str, list[tuple[Fraction, ..
     if cone.lines:
         whole = fmpq_mat(matrix_of(rays, space.width))
         rays = directions(whole - whole * lines.projector())
-    points = sorted(tuple([Fraction(x, t) for x in rest]) for t, *rest in rays if t)
+    finite = [(t, rest) for t, *rest in rays if t]
+    shift = 2 * max(t for t, _ in finite).bit_length()  # Enough to keep any two fractions apart.
+    finite.sort(key=lambda point: [(x << shift) // point[0] for x in point[1]])
+    points = [tuple([Fraction(x, t) for x in rest]) for t, rest in finite]
     return {
         "vertices": [] if cone.lines else points,
         "rays": sorted(tuple(map(Fraction, rest)) for t, *rest in rays if not t),

@@ -1,0 +1,130 @@
+"""Regions against PPL and cddlib, on the same seeded rows. Prints a Markdown table.
+
+Needs pplpy and cddlib's ``redcheck_gmp``: see docs/performance.md.
+"""
+
+import argparse
+import multiprocessing
+import resource
+import subprocess
+import time
+from fractions import Fraction
+from statistics import median
+
+import numpy as np
+import ppl
+
+import verify
+
+WORKLOADS = {
+    "small": (7, 4_200),
+    "large": (7, 100_000),
+    "wide": (10, 4_200),
+    "facets": (20, 4_200),
+}
+PEER_SECONDS = 120
+
+
+def comparisons(features: int, count: int, law: str, seed: int) -> np.ndarray:
+    """Winner minus loser under a random v. Gaussians have 6 decimals, scaled to integers."""
+    random = np.random.default_rng(seed)
+    truth = random.standard_normal(features)
+    if law == "binomial":
+        first, second = random.binomial(3, 0.5, (2, count, features))
+    else:
+        first, second = np.rint(random.standard_normal((2, count, features)) * 1e6).astype(int)
+    rows = first - second
+    return rows * np.where(rows @ truth < 0, -1, 1)[:, None]
+
+
+def with_ppl(rows: np.ndarray) -> tuple[float, set[tuple[Fraction, ...]]]:
+    """PPL is fed row by row, which is its fastest way here, and the box comes last."""
+    started, size = time.perf_counter(), rows.shape[1]
+    region = ppl.C_Polyhedron(size)
+    for row in rows.tolist():
+        region.add_constraint(ppl.Linear_Expression(row, 0) >= 0)
+        region.is_empty()
+    for i in range(size):
+        region.add_constraint(ppl.Variable(i) <= 1)
+        region.add_constraint(ppl.Variable(i) >= -1)
+    region.minimized_constraints()
+    points = region.minimized_generators()
+    seconds = time.perf_counter() - started
+    return seconds, {
+        tuple(Fraction(int(x), int(p.divisor())) for x in p.coefficients()) for p in points
+    }
+
+
+def with_cddlib(rows: np.ndarray) -> float:
+    """The time of its exact redundancy removal, or the time at which it was stopped."""
+    body = "\n".join(" ".join(map(str, [0, *row])) for row in rows.tolist())
+    text = f"H-representation\nbegin\n{len(rows)} {rows.shape[1] + 1} integer\n{body}\nend\n"
+    started = time.perf_counter()
+    try:
+        command = ["cddexec_gmp", "--redcheck"]
+        subprocess.run(
+            command, input=text.encode(), capture_output=True, timeout=PEER_SECONDS, check=True
+        )
+    except subprocess.TimeoutExpired:
+        return PEER_SECONDS
+    return time.perf_counter() - started
+
+
+def with_ours(
+    rows: np.ndarray, wide: bool
+) -> tuple[float, float, float, set[tuple[Fraction, ...]]]:
+    """Seconds without the kernel and for all parts with it, peak megabytes, and the vertices."""
+    warm = verify.feasible_region(rows[:12, :3])  # Imports are not timed, for either side.
+    warm.certify()
+    started = time.perf_counter()
+    region = verify.feasible_region(rows)
+    parts = (
+        (region.facets, region.chebyshev, region.analytic)
+        if wide
+        else (region.facets, region.vertices)
+    )
+    alone, started = time.perf_counter() - started, time.perf_counter()
+    verify.feasible_region(rows).certify()
+    checked = time.perf_counter() - started
+    memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    return alone, checked, memory, set() if wide else set(parts[1])
+
+
+def measure(name: str, law: str, seeds: int) -> str:
+    features, count = WORKLOADS[name]
+    runs = []
+    for seed in range(seeds):
+        rows = comparisons(features, count, law, seed)
+        with multiprocessing.Pool(1) as pool:  # A process of its own, for its peak memory.
+            alone, checked, memory, vertices = pool.apply(with_ours, (rows, name == "facets"))
+        if name == "facets":
+            peer = with_cddlib(rows)
+        else:
+            peer, theirs = with_ppl(rows)
+            if theirs != vertices:
+                raise SystemExit(f"{name}, {law}, seed {seed}: PPL has other vertices")
+        runs.append((alone, peer, peer / alone, checked, memory))
+    alone, peer, ratio, checked = (median(run[k] for run in runs) for k in range(4))
+    over = "over " if name == "facets" and peer == PEER_SECONDS else ""
+    cells = [features, f"{count:,}", law, f"{alone:.3g}", f"{over}{peer:.3g}", f"{over}{ratio:.0f}"]
+    return (
+        "| "
+        + " | ".join(map(str, [*cells, f"{checked:.2g}", f"{max(r[4] for r in runs):.0f}"]))
+        + " |"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=WORKLOADS, default=list(WORKLOADS))
+    parser.add_argument("--seeds", type=int, default=5)
+    options = parser.parse_args()
+    print("| Features | Rows | Law | Ours, s | Peer, s | Ratio | All parts checked, s | Peak MB |")
+    print("|---" * 8 + "|")
+    for name in options.only:
+        for law in ("binomial", "gaussian"):
+            print(measure(name, law, options.seeds), flush=True)
+
+
+if __name__ == "__main__":
+    main()
