@@ -22,7 +22,7 @@ WORKLOADS = {
     "wide": (10, 4_200),
     "facets": (20, 4_200),
 }
-PEER_SECONDS = 120
+PEER_SECONDS = 30
 
 
 def comparisons(features: int, count: int, law: str, seed: int) -> np.ndarray:

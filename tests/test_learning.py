@@ -3,6 +3,7 @@
 import io
 import json
 import math
+import pickle
 from fractions import Fraction
 from itertools import combinations
 from pathlib import Path
@@ -145,6 +146,20 @@ def test_frames_are_matched_by_name():
     assert learner.predict(pd.DataFrame({"y": [1, -3], "x": [-1, 2]})).tolist() == [1, 0]
     plain = pd.DataFrame({"x1": [1], "x2": [2]})
     assert verify.CuttingPlaneLearner().fit(plain, [0]).coef_ == unit([1, 2])
+
+
+def test_a_frame_that_pairs_up_only_in_part_is_not_guessed():
+    frame = pd.DataFrame({"price": [-1], "brand_1": [True], "brand_2": [False]})
+    with pytest.raises(verify.InputError, match="pass features"):
+        verify.CuttingPlaneLearner().fit(frame, [0])
+    learner = verify.CuttingPlaneLearner(features=list(frame.columns)).fit(frame, [0])
+    assert pickle.loads(pickle.dumps(learner)).coef_ == unit([-1, 1, 0])
+
+
+def test_elicit_does_not_replace_a_learned_model(cli):
+    Path("c.csv").write_text(CANDIDATES)
+    Path("m.json").write_bytes(MODEL.read_bytes())
+    assert cli("elicit", "c.csv", "-o", "m.json").refused("--restart")
 
 
 def test_the_commands_learn_predict_and_evaluate(cli):

@@ -1,6 +1,7 @@
 """The command ``region``, its readers, and what the kernel refuses."""
 
 import json
+import pickle
 from fractions import Fraction
 from pathlib import Path
 
@@ -119,14 +120,21 @@ def test_bad_rows_are_named(rows, place):
         "\ufeff" + TRIANGLE.replace("\n", "\r\n").replace(" ", "\t"),
         TRIANGLE.replace("1/2", "* a comment\n0.5\n").replace("rational", "real"),
         TRIANGLE.replace("3 3", "***** 3") + "maximize\n0 1 1\n",
-        "nonnegative\nbegin\n1 3 integer\n1 -2 -2\nend",
+        "nonnegative * x >= 0\nbegin\n1 3 integer\n1 -2 -2\nend",
     ],
 )
 def test_ine_files(cli, text):
     assert cli("region", written("p.ine", text), "--json").json["volume"] == "1/8"
 
 
-@pytest.mark.parametrize("text", ["linearity 1 3\n" + TRIANGLE, TRIANGLE + "linearity 1 3\n"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "linearity 1 3 * the last\n" + TRIANGLE,
+        TRIANGLE + "linearity 1 3\n",
+        TRIANGLE.replace("tation", "tation linearity 1 3"),
+    ],
+)
 def test_equations_stand_before_or_after_the_rows(cli, text):
     assert cli("region", written("p.ine", text), "--json").json["centroid"] == ["1/4", "1/4"]
 
@@ -139,13 +147,35 @@ def test_equations_stand_before_or_after_the_rows(cli, text):
         (TRIANGLE.replace("3 3", "4 3"), ["line 4", "4 rows of 3", "9 numbers"]),
         (TRIANGLE.replace("1/2", "half"), ["line 7", "'half'"]),
         (TRIANGLE.replace("1/2", "1e999999999"), ["line 7", "limit"]),
-        (TRIANGLE.replace("H-", "V-"), ["line 2", "lists points"]),
+        (
+            TRIANGLE.replace("H-representation", "V-representation * points"),
+            ["line 2", "lists points"],
+        ),
         (TRIANGLE + "linearity 1 4", ["line 9", "at most 3"]),
         (TRIANGLE + "linearity 2 1", ["line 9", "announces 2"]),
     ],
 )
 def test_a_faulty_ine_file(cli, text, words):
     assert cli("region", written("p.ine", text)).refused("p.ine", *words)
+
+
+def test_a_frame_is_picked_by_name_and_a_region_can_be_pickled():
+    frame = pd.DataFrame({"a": [True], "b": [False]})
+    region = pickle.loads(pickle.dumps(verify.feasible_region(frame, features=["b", "a"])))
+    assert (region.features, region.centroid) == (("b", "a"), (0, Fraction(1, 2)))
+
+
+def test_a_polygon_with_many_sides():
+    tangents = [[k * k, -2 * k, 1] for k in range(400)]
+    assert len(verify.polyhedron(tangents).certify("vertices").vertices) == 399
+
+
+def test_long_numbers_count_against_the_limits():
+    rows = [
+        [f"{(i + 2) ** j + 1}e9999" if (i + j) % 3 else 1 for j in range(31)] for i in range(30)
+    ]
+    with pytest.raises(verify.LimitError):
+        verify.polyhedron(rows, equations=range(1, 31)).certify()
 
 
 def stored(name):

@@ -11,6 +11,8 @@ from jsonschema import Draft202012Validator
 
 import verify
 from generators import SMOOTH, documents
+from verify.claims.examples import named_instances
+from verify.claims.stored import stored_proofs
 
 ROOT = Path(__file__).parent.parent
 FROZEN = ROOT / "tests/frozen"
@@ -20,11 +22,14 @@ SCHEMA = Draft202012Validator(json.loads(verify.instance_schema()))
 def test_bundled_instances_and_proofs_are_not_stale(tmp_path):
     for folder in ("instances", "proofs"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
-    assert verify.generate_bundled(tmp_path) == ()
-    fresh = {
-        path.relative_to(tmp_path / "new") for path in verify.generate_bundled(tmp_path / "new")
-    }
-    assert fresh == {path.relative_to(tmp_path) for path in tmp_path.glob("*/*.json")}
+    (tmp_path / "proofs/one-copy.json").write_bytes((ROOT / "proofs/one-voter.json").read_bytes())
+    (tmp_path / "instances/chain.json").unlink()
+    assert [path.stem for path in verify.generate_bundled(tmp_path)] == ["chain", "one-copy"]
+
+
+def test_nothing_is_bundled_that_no_command_makes():
+    assert {path.stem for path in ROOT.glob("instances/*")} == {i.name for i in named_instances()}
+    assert {path.stem for path in ROOT.glob("proofs/*")} == {name for name, _ in stored_proofs()}
 
 
 @pytest.mark.parametrize("path", sorted(FROZEN.glob("certificate-*")), ids=lambda path: path.stem)

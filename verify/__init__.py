@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from verify.api.checking import check
+    from verify.api.claiming import check_claims
     from verify.api.eliciting import Elicitation
     from verify.api.files import instance_schema, list_instances, load, load_model, save
     from verify.api.fitting import certify, fit
@@ -18,7 +19,8 @@ if TYPE_CHECKING:
     from verify.api.learning import evaluate, learn, predict
     from verify.api.region_results import Ball, RegionResult
     from verify.api.regions import Region, feasible_region, load_region, polyhedron
-    from verify.api.results import Enclosure, Result, Verdict, Violation
+    from verify.api.results import Enclosure, Piece, Result, Verdict, Violation
+    from verify.claims.ledger import LedgerEntry
     from verify.formats.documents import to_dict
     from verify.formats.models import Model
     from verify.formats.tables import TableOptions
@@ -38,6 +40,7 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "api.checking": "check",
+    "api.claiming": "check_claims",
     "api.eliciting": "Elicitation",
     "api.files": "instance_schema list_instances load load_model save",
     "api.fitting": "certify fit",
@@ -47,7 +50,8 @@ _HOMES = {
     "api.learning": "evaluate learn predict",
     "api.region_results": "Ball RegionResult",
     "api.regions": "Region feasible_region load_region polyhedron",
-    "api.results": "Enclosure Result Verdict Violation",
+    "api.results": "Enclosure Piece Result Verdict Violation",
+    "claims.ledger": "LedgerEntry",
     "formats.documents": "to_dict",
     "formats.models": "Model",
     "formats.tables": "TableOptions",
@@ -69,8 +73,10 @@ __all__ = [
     "Evaluation",
     "InputError",
     "Instance",
+    "LedgerEntry",
     "LimitError",
     "Model",
+    "Piece",
     "Prediction",
     "Region",
     "RegionResult",
@@ -83,6 +89,7 @@ __all__ = [
     "Voter",
     "certify",
     "check",
+    "check_claims",
     "evaluate",
     "feasible_region",
     "fit",

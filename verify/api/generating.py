@@ -4,12 +4,12 @@ from pathlib import Path
 
 from verify.api.checking import check
 from verify.api.files import FilePath, save
-from verify.api.fitting import Number, certify
-from verify.api.results import Result
-from verify.claims.examples import STORED_PROOFS, named_instances
-from verify.claims.polynomial import polynomial_instance
+from verify.api.fitting import Number
+from verify.claims.examples import named_instances
+from verify.claims.polynomial import Construction
 from verify.model import fields, limits
-from verify.model.errors import AxiomcertError, InputError, UndecidedError, within
+from verify.model.certificate import Certificate
+from verify.model.errors import AxiomcertError, InputError, within
 from verify.model.instance import Instance
 from verify.model.losses import make_loss
 from verify.model.rationals import to_fraction
@@ -27,11 +27,13 @@ def generate_polynomial(
     """
     with within("the option loss"):
         make_loss(fields.text(loss, ""), {})
-    return polynomial_instance(
+    construction = Construction(
         fields.integer(degree, "the option degree", 1, limits.DEGREE),
         to_fraction(fields.rational(alpha, "the option alpha")),
-        None if delta is None else to_fraction(fields.positive(delta, "the option delta")),
         loss,
+    )
+    return construction.instance(
+        None if delta is None else to_fraction(fields.positive(delta, "the option delta"))
     )
 
 
@@ -40,32 +42,33 @@ def generate_bundled(folder: FilePath) -> tuple[Path, ...]:
 
     Witnesses differ between machines, so a proof is replaced only if it is stale.
     """
-    changed = []
-    for instance in named_instances():
-        name = instance.name or ""
-        path, proof = (Path(folder, part, f"{name}.json") for part in ("instances", "proofs"))
-        try:
-            for parent in (path.parent, proof.parent):
-                parent.mkdir(parents=True, exist_ok=True)
+    from verify.claims.stored import stored_proofs  # The ledger loads SymPy.
+
+    instances, proofs, changed = Path(folder, "instances"), Path(folder, "proofs"), []
+    try:
+        for parent in (instances, proofs):
+            parent.mkdir(parents=True, exist_ok=True)
+        for instance in named_instances():
+            path = instances / f"{instance.name}.json"
             before = path.read_bytes() if path.exists() else None
-        except OSError as error:
-            raise InputError(str(folder), f"cannot be written ({error.strerror})") from None
-        save(instance, path)
-        changed += [path] if path.read_bytes() != before else []
-        if name in STORED_PROOFS and _is_stale(proof, instance, STORED_PROOFS[name]):
-            result = certify(instance, STORED_PROOFS[name])
-            if result.certificate is None or result.verdict != "violated":
-                raise UndecidedError(f"the violation in {name} could not be certified")
-            save(result.certificate, proof)
-            changed.append(proof)
+            save(instance, path)
+            changed += [path] if path.read_bytes() != before else []
+    except OSError as error:
+        raise InputError(str(folder), f"cannot be written ({error.strerror})") from None
+    for name, fresh in stored_proofs():
+        if _is_stale(path := proofs / f"{name}.json", fresh):
+            save(fresh, path)
+            changed.append(path)
     return tuple(changed)
 
 
-def _is_stale(proof: Path, instance: Instance, axiom: str) -> bool:
+def _is_stale(path: Path, fresh: Certificate) -> bool:
     try:
-        stored = check(proof)
+        stored = check(path).certificate
     except AxiomcertError:
         return True
-    if not isinstance(stored, Result) or stored.instance != instance:
-        return True
-    return (stored.question["axiom"], stored.verdict) != (axiom, "violated")
+    return stored is None or _subject(stored) != _subject(fresh)
+
+
+def _subject(certificate: Certificate) -> tuple[object, ...]:
+    return certificate.input, certificate.question, certificate.claim["verdict"]

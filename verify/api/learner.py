@@ -1,10 +1,11 @@
 """The cutting-plane learner in the shape of a scikit-learn classifier."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from fractions import Fraction
 from typing import Any, Self
 
 import numpy as np
+from flint import arb, fmpq
 
 from verify.api.arguments import require_known
 from verify.api.learning import learn, predict_samples, tie_option
@@ -39,12 +40,13 @@ class CuttingPlaneLearner:
     seed: int = 0
     strict: bool = False
     tie_label: int = 0
+    features: Sequence[str] | None = None  # Names an array's columns, or picks a frame's.
 
     def fit(self, X: object, y: object) -> Self:
         """Sets ``model_``, ``region_`` (of all rows) and ``coef_`` (the estimate)."""
         if y is None:
             raise InputError("y", "labels are needed")
-        samples = array_samples(X, y, None)
+        samples = array_samples(X, y, self.features)
         region = Region(Analysis(Rows.of(samples.system(self.strict))))
         self.model_: Model = learn(
             region, estimator=self.estimator, tolerate=self.tolerate, time=self.time, seed=self.seed
@@ -72,10 +74,9 @@ class CuttingPlaneLearner:
     def decision_function(self, X: object) -> Any:
         """The second side's score minus the first's, so that a positive value means label 1."""
         rows, direction = self._samples(X).differences, scaled(self.model_.direction)[0]
-        largest, factor = max(map(abs, direction)), -abs(self.coef_).max()
-        return (
-            np.array([float(Fraction(inner(x, direction), d * largest)) for x, d in rows]) * factor
-        )
+        length = arb(inner(direction, direction)).sqrt()
+        scores = (fmpq(-inner(x, direction), denominator) for x, denominator in rows)
+        return np.array([float(arb(score) / length) for score in scores])
 
     def evaluate(self, X: object, y: object) -> Evaluation:
         samples, tie_label = self._samples(X, y), tie_option(self.tie_label)

@@ -66,6 +66,12 @@ def learn(
         raise UndecidedError(f"the {estimator} is {error.reason}; try another estimator") from None
 
 
+def _table_path(pairs: object) -> Path:
+    if not origin(pairs):
+        raise InputError("pairs", "expected the path of a table; CuttingPlaneLearner takes arrays")
+    return Path(origin(pairs))
+
+
 def tie_option(tie_label: object) -> int:
     return fields.integer(tie_label, "the option tie-label", 0, 1)
 
@@ -82,7 +88,7 @@ def predict(
     model = load_model(model)
     with within(origin(pairs)):
         layout = replace(pairs_layout(), labels=(), features=model.features)
-        samples = read_samples(Path(pairs), layout, table)
+        samples = read_samples(_table_path(pairs), layout, table)
     return predict_samples(model, samples, tie_label)
 
 
@@ -96,6 +102,6 @@ def evaluate(
         raise InputError("the option features", f"the model has {', '.join(model.features)}")
     with within(origin(pairs)):
         samples = read_samples(
-            Path(pairs), replace(layout, features=model.features), options.get("table")
+            _table_path(pairs), replace(layout, features=model.features), options.get("table")
         )
     return evaluation(scaled(model.direction)[0], samples.differences, samples.labels, tie_label)

@@ -18,6 +18,7 @@ from verify.api.results import Enclosure, enclosure_from
 from verify.formats import preflib
 from verify.formats.bundled import bundled
 from verify.formats.comparisons import instance_system, read_samples
+from verify.formats.enclosures import steady_enclosure
 from verify.formats.ine import read_ine
 from verify.kernel.regions.check import KEYS
 from verify.model import fields, limits
@@ -26,7 +27,7 @@ from verify.model.errors import InputError, within
 from verify.model.system import System, exact_row, scaled
 from verify.regions import centres
 from verify.regions.analysis import MOST_VERTICES, Analysis
-from verify.regions.certify import certify_region, steady_enclosure
+from verify.regions.certify import certify_region
 from verify.regions.rows import Rows, given_rows
 
 _PART_OF = {key: part for part, keys in KEYS.items() for key in keys}
@@ -44,6 +45,15 @@ class Region:
     _analysis: Analysis = field(repr=False)
     _digits: int = field(default=12, repr=False)
     _pairs: Sequence[tuple[str, str]] = field(default=(), repr=False)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A copy keeps the rows, and works out its parts again."""
+        return _restored, (
+            self._analysis.rows.system,
+            self._digits,
+            self._analysis.most.most,
+            self._pairs,
+        )
 
     def __repr__(self) -> str:
         return f"<Region of {len(self._analysis.rows.floats)} rows in {self.features}>"
@@ -165,6 +175,10 @@ def _region(
 ) -> Region:
     most = fields.integer(max_vertices, "the option max-vertices", 1, limits.VERTICES)
     return Region(Analysis(rows, most), digit_option(digits), pairs)
+
+
+def _restored(system: System, digits: int, most: int, pairs: Sequence[tuple[str, str]]) -> Region:
+    return _region(Rows.of(system), digits, most, pairs)
 
 
 def feasible_region(

@@ -3,13 +3,14 @@
 import textwrap
 from fractions import Fraction
 
-from verify.api.results import Enclosure, Result, Verdict
-from verify.api.text import approximately, columns, counted, more, shown
+from verify.api.results import Enclosure, Piece, Result, Verdict
+from verify.api.text import approximately, columns, counted, more, rounded, shown
 from verify.formats.documents import number_form
 from verify.model.instance import Instance
 
 TOP = 10
 _WIDTH = 96
+_MOST_PARAMETERS = 5
 _AXIOMS = {
     "po": ("Pareto optimality", "unanimous pair", "no pair is held by every voter without dissent"),
     "pmc": (
@@ -18,11 +19,19 @@ _AXIOMS = {
         "the majority pairs form no total order",
     ),
 }
+_AGREEING = {"po": "all voters agree", "pmc": "a majority agrees"}
+_OVER_ALL_SPACE = {
+    Verdict.HOLDS: "holds: the optimal reward rises in every direction on which {}",
+    Verdict.VIOLATED: "is violated: the optimal reward fails in a direction on which {}",
+    Verdict.VACUOUS: "is vacuous here: there is no direction on which {}, or no reward fits all",
+}
 
 
 def describe(result: Result, top: int = TOP) -> str:
     blocks = [
         [_headline(result)],
+        _pieces(result),
+        _wrong_direction(result),
         _violations(result, top),
         _undecided(result, top),
         _advice(result),
@@ -37,12 +46,14 @@ def describe(result: Result, top: int = TOP) -> str:
 
 def summary(result: Result) -> list[str]:
     """The verdict, and the terms on which it holds."""
-    return [_headline(result), *_terms(result)]
+    return [_headline(result), *_pieces(result), *_terms(result)]
 
 
 def _headline(result: Result) -> str:
     """The verdict in a sentence."""
     verdict, reason = result.verdict, result.info.get("reason", "some margins are unresolved")
+    if result.pieces and verdict is not Verdict.UNDECIDED:
+        return _range_headline(result)
     if verdict is Verdict.NO_MINIMISER:
         return "There is no minimiser: every reward is beaten by another with a lower loss."
     if verdict is Verdict.UNDECIDED:
@@ -50,6 +61,8 @@ def _headline(result: Result) -> str:
     if verdict is Verdict.FITTED:
         return "The optimal reward is certified."
     axiom, noun, unmet = _AXIOMS[result.question["axiom"]]
+    if result.question.get("data") == "uniform":
+        return f"{axiom} {_OVER_ALL_SPACE[verdict].format(_AGREEING[result.question['axiom']])}."
     count, failed = result.demanded_count or 0, result.violation_count
     every = {1: f"the one {noun}", 2: f"both {noun}s"}.get(count, f"all {counted(count, noun)}")
     if verdict is Verdict.VACUOUS:
@@ -65,6 +78,45 @@ def _headline(result: Result) -> str:
     return f"{axiom} is violated: every optimal reward fails {share}."
 
 
+def _range_headline(result: Result) -> str:
+    axiom, name = (
+        _AXIOMS[result.question["axiom"]][0],
+        shown(result.question["for_all"]["parameter"]),
+    )
+    if result.verdict is Verdict.MIXED:
+        return f"{axiom} is mixed: the verdict depends on {name}."
+    whole = f"for all {_interval(result.pieces[0], name)}"
+    if result.verdict is Verdict.NO_MINIMISER:
+        return f"There is no minimiser, {whole}."
+    return f"{axiom} {'' if result.verdict is Verdict.HOLDS else 'is '}{result.verdict} {whole}."
+
+
+def _interval(piece: Piece, name: str) -> str:
+    lower, upper = number_form(piece.lower), number_form(piece.upper)
+    if lower == upper:
+        return f"{name} = {lower}"
+    return f"{lower} <{'=' * piece.includes_lower} {name} <{'=' * piece.includes_upper} {upper}"
+
+
+def _pieces(result: Result) -> list[str]:
+    if len(result.pieces) < 2:
+        return []
+    name = shown(result.question["for_all"]["parameter"])
+    lines = columns([(piece.verdict, _interval(piece, name)) for piece in result.pieces])
+    if result.thresholds:
+        places = ", ".join(_number(result, x) for x in result.thresholds)
+        lines.append(f"The verdict changes at {name} = {places}.")
+    return lines
+
+
+def _wrong_direction(result: Result) -> list[str]:
+    if "direction" not in result.info:
+        return []
+    return [
+        f"Such directions lie next to ({', '.join(f'{x:.6g}' for x in result.info['direction'])})."
+    ]
+
+
 def _number(result: Result, value: Enclosure | None) -> str:
     if value is None:
         return "undetermined"
@@ -78,6 +130,9 @@ def _violations(result: Result, top: int) -> list[str]:
     for violation in result.violations[:top]:
         tie = violation.margin == Enclosure(Fraction(0), Fraction(0))
         margin = "0 (an exact tie)" if tie else _number(result, violation.margin)
+        if result.pieces and not tie:
+            ends = (rounded(x, 6) for x in (violation.margin.lower, violation.margin.upper))
+            margin = f"between {' and '.join(ends)}"
         rows.append((shown(violation.winner), shown(violation.loser), margin))
     return columns(rows) + more(len(result.violations), top)
 
@@ -94,7 +149,7 @@ def _undecided(result: Result, top: int) -> list[str]:
 def _advice(result: Result) -> list[str]:
     if result.verdict is not Verdict.NO_MINIMISER:
         return []
-    lines = []
+    lines = ["All voters point the same way."] * ("data" in result.question)
     if separated := result.info.get("separated"):
         count = counted(result.info["separated_count"], "comparison")
         lines.append(f"One direction raises the margin of {count} and lowers none, such as:")
@@ -146,20 +201,25 @@ def _formula(result: Result, most: int) -> list[str]:
     return lines
 
 
-def rule_in_words(instance: Instance) -> str:
+def rule_in_words(instance: Instance, varying: str | None = None) -> str:
     rule = instance.rule
     degree = {1: "linear", "free": "free"}.get(rule.degree, f"degree-{rule.degree}")
     parts = [f"{degree} rewards", f"loss {shown(rule.loss)}"]
     parts += ["mean over comparisons"] if rule.reduction == "mean" else []
     settings = {"ridge": rule.ridge or None, "norm bound": rule.norm_bound}
     parts += [f"{name} {number_form(value)}" for name, value in settings.items() if value]
-    for name, default in instance.parameters.items():
+    fixed = [(name, value) for name, value in instance.parameters.items() if name != varying]
+    for name, default in fixed if len(fixed) <= _MOST_PARAMETERS else ():
         parts.append(
             f"{name} = {shown(default) if isinstance(default, str) else number_form(default)}"
         )
-    return ", ".join(parts)
+    return ", ".join(parts + [f"{len(fixed)} parameters"] * (len(fixed) > _MOST_PARAMETERS))
 
 
 def _terms(result: Result) -> list[str]:
     assumed = [f"Assumed, not proved: {assumption}." for assumption in result.assumptions]
-    return [f"Rule: {rule_in_words(result.instance)}.", *assumed]
+    asked = result.question.get("for_all", {})
+    rule = rule_in_words(result.instance, asked.get("parameter"))
+    if Fraction(asked.get("tolerance", 0)):
+        rule += f", each parameter give or take {rounded(Fraction(asked['tolerance']), 12)}"
+    return [f"Rule: {rule}{', uniform data' * ('data' in result.question)}.", *assumed]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
 from typing import Any
@@ -24,6 +24,7 @@ class Verdict(StrEnum):
     AMBIGUOUS = "ambiguous"
     VACUOUS = "vacuous"
     NO_MINIMISER = "no-minimiser"
+    MIXED = "mixed"
     FITTED = "fitted"
     UNDECIDED = "undecided"
 
@@ -63,6 +64,17 @@ class Violation:
     margin: Enclosure
 
 
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """A range of a parameter, in all of which the verdict is the same."""
+
+    lower: Fraction
+    upper: Fraction
+    includes_lower: bool
+    includes_upper: bool
+    verdict: Verdict
+
+
 @dataclass(frozen=True)
 class Result:
     """A verdict with its evidence. All but ``info`` is what ``certificate`` proves.
@@ -85,6 +97,8 @@ class Result:
     info: Mapping[str, Any] = field(compare=False, repr=False)
     instance: Instance = field(repr=False)
     certificate: Certificate | None = field(repr=False)
+    pieces: tuple[Piece, ...] = ()
+    thresholds: tuple[Enclosure, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         """What ``--json`` prints."""
@@ -109,6 +123,12 @@ def enclosure_from(stated: Mapping[str, object]) -> Enclosure:
     )
 
 
+def _piece(stated: Mapping[str, Any]) -> Piece:
+    ends = enclosure_from(stated)
+    included = stated["includes_lower"], stated["includes_upper"]
+    return Piece(ends.lower, ends.upper, *included, Verdict(stated["verdict"]))
+
+
 def result_from(
     instance: Instance,
     question: Question,
@@ -116,7 +136,7 @@ def result_from(
     info: Mapping[str, object],
 ) -> Result:
     """The result that a checked certificate states."""
-    claim = _unproved(asdict(question)) if certificate is None else certificate.claim
+    claim = _unproved(question.to_dict()) if certificate is None else certificate.claim
 
     def table(key: str) -> Mapping[str, Enclosure | None] | None:
         if key not in claim:
@@ -136,9 +156,11 @@ def result_from(
         coefficients=table("coefficients"),
         objective=enclosure_from(claim["objective"]) if "objective" in claim else None,
         assumptions=claim["assumptions"],
-        question=fields.FrozenDict(asdict(question)),
+        question=fields.frozen(question.to_dict(), "question"),
         checked_by=None if certificate is None else "kernel",
         info=fields.frozen(info, "info"),
         instance=instance,
         certificate=certificate,
+        pieces=tuple(map(_piece, claim.get("pieces", ()))),
+        thresholds=tuple(map(enclosure_from, claim.get("thresholds", ()))),
     )

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from verify.claims.polynomial import polynomial_instance
+from verify.claims.polynomial import Construction
 from verify.model.instance import Instance
 
 
@@ -30,6 +30,13 @@ def _counterexamples() -> list[Instance]:
             parameters={"epsilon": "1/100"},
             name="one-copy",
             description="Section 3: copying one member of the triple is enough.",
+        ),
+        Instance(
+            {"a": [0, 0], "b": ["1 + t", 1], "c": ["3 + t", -1]},
+            [{"direction": [1, 0], "weight": 2}, {"direction": [0, 1]}],
+            parameters={"t": 1},
+            name="three-candidates",
+            description="Section 3: three candidates that are not on a line keep PO.",
         ),
         Instance(
             {"a": [1, 0], "b": [0, 0], "c": ["-delta", "delta"]},
@@ -76,19 +83,27 @@ def _edge_cases() -> list[Instance]:
     ]
 
 
+def _uniform_panels() -> list[Instance]:
+    return [
+        Instance(
+            {},
+            [{"direction": [1, 0], "weight": 3}, {"direction": [0, 1]}],
+            name="uniform-3-to-1",
+            description="Theorem 5.2: with --data uniform, PO holds and PMC fails.",
+        ),
+        Instance(
+            {},
+            [{"direction": [1, 0]}, {"direction": [2, 0]}],
+            name="uniform-parallel",
+            description="Claim 6: with --data uniform, these distinct voters have no minimiser.",
+        ),
+    ]
+
+
+def example(name: str) -> Instance:
+    return next(i for i in (*_counterexamples(), *_uniform_panels()) if i.name == name)
+
+
 def named_instances() -> list[Instance]:
-    polynomials = [polynomial_instance(d, Fraction(2, 3), None, "bradley-terry") for d in (1, 2, 3)]
-    return [*_counterexamples(), *polynomials, *_edge_cases()]
-
-
-STORED_PROOFS = {
-    "four-candidates": "po",
-    "six-candidates": "po",
-    "one-copy": "po",
-    "one-voter": "po",
-    "polynomial-1": "po",
-    "polynomial-2": "po",
-    "polynomial-3": "po",
-    "majority-tie": "pmc",
-}
-"""The named instances whose violation has a certificate in proofs/, with the axiom."""
+    polynomials = [Construction(d, Fraction(2, 3), "bradley-terry").instance() for d in range(1, 7)]
+    return [*_counterexamples(), *polynomials, *_uniform_panels(), *_edge_cases()]

@@ -54,7 +54,9 @@ def elicit(
     """Learn a person's preference vector by asking about pairs. Each answer is saved at once."""
     require_writable(output, candidates)
     screen = sys.stderr if as_json else sys.stdout
-    resumes = not restart and holds_model(output) and bool(verify.load_model(output).answers)
+    resumes = not restart and holds_model(output)
+    if resumes and not verify.load_model(output).answers:
+        raise verify.InputError(str(output), "holds a model from 'learn'; --restart replaces it")
     with progress():
         asking = verify.Elicitation(
             candidates,

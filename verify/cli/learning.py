@@ -86,9 +86,11 @@ def learn(
         print_json(outline(model, output) | drops | {"checked_by": "solver" if count else "kernel"})
         return
     print(*estimate_lines(model), "", sep="\n")
-    print(f"It agrees with {model.row_count - count:,} of {counted(model.row_count, 'row')}.")
+    unmet = "only those dropped" if count else "none"
+    print(f"Of the {counted(model.row_count, 'row')}, it contradicts {unmet}.")
     if count:
-        print(f"Dropped: {rows_named(model.dropped)}{'; the model lists them all' * (count > 30)}.")
+        rest = "; the model lists them all" if count > 30 else ""
+        print(f"Dropped {count:,}: {rows_named(model.dropped)}{rest}.")
         doubt = f"Fewer may do: in the time, the solver showed only that {least:,} must go."
         print("The solver found that no fewer will do." if count == least else doubt)
     print(f"The model is in {output}.")

@@ -39,6 +39,9 @@ Settings = Annotated[list[str] | None, _option("--set", "NAME=Q", "Set a paramet
 AssumeConvex = Annotated[
     bool, typer.Option("--assume-convex", help="Take a formula's convexity on trust, and say so.")
 ]
+Data = Annotated[
+    str | None, _option("--data", "finite|uniform", "Uniform: every direction of space.")
+]
 Digits = Annotated[int, typer.Option(metavar="N", help="Digits in each enclosure.")]
 AllRewards = Annotated[
     bool, typer.Option("--all-rewards", help="List the rewards even of over 5,000 candidates.")
@@ -65,6 +68,13 @@ def certify(
     reduction: Reduction = None,
     settings: Settings = None,
     assume_convex: AssumeConvex = False,
+    data: Data = None,
+    for_all: Annotated[
+        str | None, _option("--for-all", "NAME=LOW..HIGH", "Cover a range of a parameter.")
+    ] = None,
+    tolerance: Annotated[
+        str, _option("--tolerance", "Q", "With it, let the others vary by Q.")
+    ] = "0",
     expect: Annotated[str | None, _option("--expect", "VERDICT", "Exit 1 on any other.")] = None,
     digits: Digits = 12,
     all_rewards: AllRewards = False,
@@ -80,7 +90,9 @@ def certify(
         )
     require_writable(output, instance)
     with progress():
-        result = verify.certify(instance, axiom, **_fit_options(context.params))
+        result = verify.certify(
+            instance, axiom, for_all=for_all, tolerance=tolerance, **_fit_options(context.params)
+        )
     status = _present(result, top, output, as_json)
     if status is Exit.ANSWER and expect not in (None, result.verdict):
         complain(f"expected {expect!r}, but the verdict is {result.verdict!r}")
@@ -100,6 +112,7 @@ def fit(
     reduction: Reduction = None,
     settings: Settings = None,
     assume_convex: AssumeConvex = False,
+    data: Data = None,
     digits: Digits = 12,
     all_rewards: AllRewards = False,
     max_precision: Precision = None,
@@ -147,4 +160,5 @@ def _present(result: verify.Result, top: int | None, output: Path | None, as_jso
         print(describe(result, TOP if top is None else top))
         if saved:
             print(f"The certificate is in {output}.")
-    return Exit.UNDECIDED if result.verdict == "undecided" else Exit.ANSWER
+    verdicts = [result.verdict, *(piece.verdict for piece in result.pieces)]
+    return Exit.UNDECIDED if "undecided" in verdicts else Exit.ANSWER

@@ -38,13 +38,19 @@ def array_samples(data: Any, labels: object, features: Sequence[str] | None) -> 
     return Samples(tuple(names), differences, [_LABELS[str(label)] for label in given])
 
 
+def frame_rows(frame: Any, columns: Sequence[object]) -> list[tuple[object, ...]]:
+    """Column by column, as one array would round large integers. True and False are 1 and 0."""
+    cells = ([int(x) if isinstance(x, bool) else x for x in frame[c].to_list()] for c in columns)
+    return list(zip(*cells, strict=True))
+
+
 def _frame_rows(frame: Any, features: Sequence[str] | None) -> tuple[list[str], list[Any]]:
     columns = {str(name): name for name in frame.columns}
     if len(columns) < len(frame.columns):
         raise InputError("X", "two columns have the same name")
 
     def rows(names: Sequence[str]) -> list[tuple[object, ...]]:
-        return list(zip(*(frame[columns[name]].to_list() for name in names), strict=True))
+        return frame_rows(frame, [columns[name] for name in names])
 
     if features is not None and columns.keys() >= set(features):
         return list(features), rows(features)
@@ -56,6 +62,10 @@ def _frame_rows(frame: Any, features: Sequence[str] | None) -> tuple[list[str], 
         raise InputError(
             "X", f"needs the columns {quoted(list(features or ()))}, or a pair for each"
         ) from None
+    used = {name for pair in pairs.values() for name in pair}
+    if features is None and (others := [n for n in columns if n not in used and n != "label"]):
+        reason = f"{quoted(list(pairs))} look like pairs of columns, but {quoted(others)} do not"
+        raise InputError("X", f"{reason}; pass features, with the pairs' names or the columns'")
     sides = (rows([pair[side] for pair in pairs.values()]) for side in (0, 1))
     return list(pairs), list(zip(*sides, strict=True))
 

@@ -1,12 +1,17 @@
 """The text of an enclosure: decimal bounds, rounded outward."""
 
+from collections.abc import Mapping
 from decimal import Decimal
+from fractions import Fraction
 from math import floor
+from typing import Any
 
 from flint import arb, ctx, fmpq
 
 from verify.kernel.findings import Value
+from verify.kernel.statement import Bounded, Enclosed
 from verify.model import limits
+from verify.model.rationals import to_fmpq
 from verify.model.symbolic import ball
 
 _EXACT_BITS = 100  # A longer fraction is easier to read as two decimals.
@@ -43,3 +48,31 @@ def _accurate(value: Value, digits: int) -> arb:
         if result.rel_accuracy_bits() > 4 * digits + 16 or bits > limits.PRECISION.most:
             return result
         bits *= 2
+
+
+def steady_enclosure(value: Value, digits: int) -> dict[str, str]:
+    """An enclosure that does not show by which route a ball around 0 was reached."""
+    with ctx.workprec(4 * digits + 128):
+        if isinstance(value, arb) and value.contains(0):
+            value = value.union(arb(0, arb(10) ** -(digits + 4)))
+        return enclosure(value, digits)
+
+
+def written_findings(found: object, digits: int) -> Any:
+    """The claim that states what the kernel found."""
+    if isinstance(found, Enclosed):
+        return steady_enclosure(found.value, digits)
+    if isinstance(found, Bounded):  # Widened, for another platform's rounding.
+        lower, upper = (
+            x + side * abs(x) / 1000 for x, side in ((found.lower, -1), (found.upper, 1))
+        )
+        return {"lower": _rough(lower)["lower"], "upper": _rough(upper)["upper"]}
+    if isinstance(found, Mapping):
+        return {key: written_findings(item, digits) for key, item in found.items()}
+    if isinstance(found, list | tuple):
+        return [written_findings(item, digits) for item in found]
+    return str(to_fmpq(found)) if isinstance(found, Fraction) else found
+
+
+def _rough(value: fmpq) -> dict[str, str]:
+    return enclosure(arb(value) if value else value, 2)

@@ -91,7 +91,7 @@ def _check_table(
             check_enclosure(stated[name], value, digits, place)
 
 
-def _is_narrow(lower: fmpq, upper: fmpq, digits: int) -> bool:
+def is_narrow(lower: fmpq, upper: fmpq, digits: int) -> bool:
     return (upper - lower) * fmpq(10) ** digits <= max(fmpq(1), lower, -upper)
 
 
@@ -104,5 +104,5 @@ def check_enclosure(given: object, value: Value, digits: int, place: str) -> fmp
     else:
         holds = sign(value - lower) >= 0 and sign(upper - value) >= 0
     require(holds, place, "is not proved to contain the true value")
-    require(_is_narrow(lower, upper, digits), place, f"is too wide for {digits} digits")
+    require(is_narrow(lower, upper, digits), place, f"is too wide for {digits} digits")
     return upper

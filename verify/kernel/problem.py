@@ -1,8 +1,8 @@
 """The optimisation problem and the demands that an instance and a question define."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
-from flint import arb
+from flint import arb, arb_mat
 
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.features import Features, FreeFeatures, PolynomialFeatures
@@ -14,9 +14,13 @@ from verify.model.instance import Instance
 from verify.model.losses import make_loss
 from verify.model.question import Question
 from verify.model.rationals import to_fmpq
-from verify.model.symbolic import ZERO, Real, ball, total
+from verify.model.symbolic import ZERO, Real, ball, total, varies
 
 CONVEXITY_ASSUMPTION = "the loss is defined and convex on the whole real line"
+
+
+def assumed(question: Question, convexity_proved: bool) -> list[str]:
+    return [CONVEXITY_ASSUMPTION] if question.assume_convex and not convexity_proved else []
 
 
 class Problem:
@@ -26,13 +30,17 @@ class Problem:
     as ``divisor`` times itself, which leaves the weights alone and scales the ridge.
     """
 
-    def __init__(self, instance: Instance, question: Question) -> None:
+    def __init__(
+        self, instance: Instance, question: Question, parameters: Mapping[str, Real] | None = None
+    ) -> None:
         if not instance.candidates:
             raise InputError("candidates", "at least one candidate is needed")
-        rule, profile = instance.rule, Profile(instance)
+        rule, profile = instance.rule, Profile(instance, parameters)
         self.question, self.names = question, profile.names
         with within("rule.loss"):
-            self.loss = make_loss(rule.loss, profile.parameters)
+            self.loss = make_loss(
+                rule.loss, {k: v for k, v in profile.parameters.items() if not varies(v)}
+            )
         self.features: Features = (
             FreeFeatures(len(self.names))
             if rule.degree == "free"
@@ -46,8 +54,7 @@ class Problem:
         demanded = set(AXIOMS[question.axiom](profile)) if question.axiom else set()
         self.demanded = [j for j, pair in enumerate(self.pairs) if pair in demanded]
         self.convexity_proved = is_convex(self.loss)
-        assumed = question.assume_convex and not self.convexity_proved
-        self.assumptions = [CONVEXITY_ASSUMPTION] if assumed else []
+        self.assumptions = assumed(question, self.convexity_proved)
 
     def arguments(self, theta: Sequence[arb]) -> list[arb]:
         """Enclose every a_j . theta."""
@@ -60,12 +67,26 @@ class Problem:
 
     def loss_gradient(self, arguments: Sequence[arb]) -> list[arb]:
         """Enclose the gradient of the loss, without the ridge, where a_j . theta is as given."""
+        return self.features.combine_balls(self.net_forces(map(ball, self.weights), arguments))
+
+    def net_forces(self, weights: Iterable[arb], arguments: Sequence[arb]) -> list[arb]:
+        """The gradient in the candidates' rewards."""
         net = [arb(0)] * self.features.size
-        for (winner, loser), weight, x in zip(self.pairs, self.weights, arguments, strict=True):
-            force = ball(weight) * self.loss.slope(x)
+        for (winner, loser), weight, x in zip(self.pairs, weights, arguments, strict=True):
+            force = weight * self.loss.slope(x)
             net[loser] += force
             net[winner] -= force
-        return self.features.combine_balls(net)
+        return net
+
+    def laplacian(self, curvatures: Sequence[arb]) -> arb_mat:
+        """The Hessian in the candidates' rewards, given each comparison's weighted curvature."""
+        size = self.features.size
+        entries = [arb(0)] * size**2
+        for (a, b), curvature in zip(self.pairs, curvatures, strict=True):
+            entries[a * size + a] += curvature
+            entries[b * size + b] += curvature
+            entries[a * size + b] = entries[b * size + a] = entries[a * size + b] - curvature
+        return arb_mat(size, size, entries)
 
     def combination(self, factors: Iterable[tuple[int, Real]]) -> dict[int, Real]:
         """The sum of factor * a_j, as a combination of candidates."""

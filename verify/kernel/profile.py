@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import combinations
 from math import comb
 from typing import TypeAlias
@@ -22,6 +23,28 @@ def dot(left: Iterable[Real], right: Iterable[Real]) -> Real:
     return sum((a * b for a, b in zip(left, right, strict=True)), start=ZERO)
 
 
+def real_value(value: Quantity, place: str, parameters: Mapping[str, Real]) -> Real:
+    if isinstance(value, Fraction):
+        return to_fmpq(value)
+    with within(place):
+        formula = Formula(value, parameters)
+        result = formula.evaluate(parameters)
+        if not all(sign(condition) > 0 for condition in formula.conditions):
+            raise InputError("", f"{quoted(value)} is not defined in all of the range")
+    return result
+
+
+def parameter_values(instance: Instance) -> dict[str, Real]:
+    return {k: real_value(x, f"parameters.{k}", {}) for k, x in instance.parameters.items()}
+
+
+def voter_weight(voter: Voter, position: int, parameters: Mapping[str, Real]) -> Real:
+    place = f"voters[{position}].weight"
+    if sign(weight := real_value(voter.weight, place, parameters)) <= 0:
+        raise InputError(place, f"{quoted(voter.weight)} is not positive")
+    return weight
+
+
 class Profile:
     """Every ordered pair that some voter holds.
 
@@ -29,12 +52,11 @@ class Profile:
     loss, which also counts repeats.
     """
 
-    def __init__(self, instance: Instance) -> None:
+    def __init__(self, instance: Instance, parameters: Mapping[str, Real] | None = None) -> None:
         self.names = list(instance.candidates)
         self._index = {name: i for i, name in enumerate(self.names)}
-        self.parameters: dict[str, Real] = {}
-        for name, default in instance.parameters.items():
-            self.parameters[name] = self._real(default, f"parameters.{name}")
+        self.parameters = parameters or parameter_values(instance)
+        self._real = partial(real_value, parameters=self.parameters)
         self.points = [
             [self._real(entry, f"candidates[{quoted(name)}]") for entry in point]
             for name, point in instance.candidates.items()
@@ -48,9 +70,7 @@ class Profile:
         self.support: dict[Pair, Real] = {}
         self.weight: dict[Pair, Real] = {}
         for i, voter in enumerate(instance.voters):
-            weight = self._real(voter.weight, f"voters[{i}].weight")
-            if sign(weight) <= 0:
-                raise InputError(f"voters[{i}].weight", f"{quoted(voter.weight)} is not positive")
+            weight = voter_weight(voter, i, self.parameters)
             self.voter_weight += weight
             if voter.comparisons is None:
                 held = dict.fromkeys(self.ordered(voter, f"voters[{i}]"), weight)
@@ -62,12 +82,6 @@ class Profile:
             for pair, amount in held.items():
                 self.support[pair] = self.support.get(pair, ZERO) + weight
                 self.weight[pair] = self.weight.get(pair, ZERO) + amount
-
-    def _real(self, value: Quantity, place: str) -> Real:
-        if isinstance(value, Fraction):
-            return to_fmpq(value)
-        with within(place):
-            return Formula(value, self.parameters).evaluate(self.parameters)
 
     def _most_comparisons(self, voter: Voter) -> int:
         """An upper bound, found before any pair is listed."""

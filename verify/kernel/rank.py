@@ -39,11 +39,16 @@ def _rank_over_rationals(rows: Iterable[Vector]) -> int:
     return fmpq_mat([[row.get(key, ZERO) for key in columns] for row in expanded]).rank()
 
 
+def most_rank(rows: Sequence[Vector]) -> int:
+    """An upper bound on the rank, whatever the values of the atoms."""
+    return min(_rank_over_rationals(rows), _rank_over_rationals(zip(*rows, strict=True)))
+
+
 def rank(rows: Sequence[Vector], width: int) -> int:
     """The rank. With irrational entries, an upper and a lower bound have to meet."""
     if (matrix := rational_matrix(rows, width)) is not None:
         return matrix.rank()
-    most = min(_rank_over_rationals(rows), _rank_over_rationals(zip(*rows, strict=True)))
+    most = most_rank(rows)
     independent: list[Vector] = []
     for row in rows:
         trial = ball_matrix([*independent, row], width)

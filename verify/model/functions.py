@@ -1,5 +1,7 @@
 """The elementary functions and the derivative, on exact symbolic values."""
 
+from math import prod
+
 from flint import fmpq
 
 from verify.model.symbolic import (
@@ -10,6 +12,7 @@ from verify.model.symbolic import (
     Real,
     atom,
     atoms,
+    exp,
     inverse,
     term,
     terms,
@@ -64,8 +67,24 @@ def sin(angle: Real) -> Real:
     return atom("sin", angle) if _half_turns(angle) is None else cos(PI * _HALF - angle)
 
 
+def substitute(value: Real, x: fmpq) -> Real:
+    """The value at this x, where a ball must have shown it to be finite."""
+    apply = {"sqrt": sqrt, "exp": exp, "log": log, "sin": sin, "cos": cos, "inverse": inverse}
+    known = {
+        a: x if a.function == "x" else apply[a.function](substitute(a.argument, x))
+        for a in atoms(value)
+        if a.varies
+    }
+    return total(
+        prod((known[a] ** n if a.varies else term([(a, n)]) for a, n in monomial), start=c)
+        for monomial, c in terms(value).items()
+    )
+
+
 def derivative(value: Real, known: dict[Atom, Real] | None = None) -> Real:
     """The derivative in x, valid wherever every sqrt has a positive argument."""
+    if isinstance(value, fmpq):
+        return ZERO
     known = {} if known is None else known
     for a in atoms(value):
         if a.varies and a not in known:

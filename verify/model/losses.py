@@ -11,7 +11,7 @@ from flint import arb
 from verify.model.errors import InputError, LimitError, quoted
 from verify.model.formulas import Formula
 from verify.model.functions import derivative
-from verify.model.symbolic import Real, X, ball, budgeted, numerator
+from verify.model.symbolic import Real, X, ball, budgeted, log_ball, numerator
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,10 @@ class Derivatives:
 
 @dataclass(frozen=True)
 class Loss:
-    """A loss. The named ones are convex; a formula carries what is needed to prove that."""
+    """A loss. The named ones are convex; a formula carries what is needed to prove that.
+
+    ``value`` and ``slope`` also take complex balls, and are finite only where they are analytic.
+    """
 
     name: str
     value: Callable[[arb], arb]
@@ -34,6 +37,10 @@ class Loss:
     increasing: bool = False  # Strictly, on the whole line.
     balanced: bool = False  # Wherever it is analytic, slope(x) + slope(-x) is one constant.
     formula: Derivatives | None = None
+
+
+def _exp(x: arb) -> arb:
+    return x.exp()
 
 
 def _normal_tail(x: arb) -> arb:
@@ -56,16 +63,18 @@ def _not_smooth(_: arb) -> arb:
 
 BRADLEY_TERRY = Loss(
     "bradley-terry",
-    lambda x: x.exp().log1p(),
+    lambda x: x.exp().log1p() if isinstance(x, arb) else log_ball(1 + x.exp()),
     lambda x: 1 / (1 + (-x).exp()),
     lambda x: 1 / (2 + 2 * x.cosh()),
     increasing=True,
     balanced=True,
 )
-EXPONENTIAL = Loss("exponential", arb.exp, arb.exp, arb.exp, increasing=True)
-SQUARED = Loss("squared", lambda x: (1 + x) * (1 + x), lambda x: 2 * (1 + x), lambda _: arb(2))
+EXPONENTIAL = Loss("exponential", _exp, _exp, _exp, increasing=True)
+SQUARED = Loss(
+    "squared", lambda x: (1 + x) * (1 + x), lambda x: 2 * (1 + x), lambda _: arb(2), balanced=True
+)
 PROBIT = Loss(
-    "probit", lambda x: -_normal_tail(x).log(), _hazard, _probit_curvature, increasing=True
+    "probit", lambda x: -log_ball(_normal_tail(x)), _hazard, _probit_curvature, increasing=True
 )
 HINGE = Loss("hinge", lambda x: (1 + x).max(0), _not_smooth, _not_smooth)
 NAMED = {loss.name: loss for loss in (BRADLEY_TERRY, EXPONENTIAL, SQUARED, PROBIT, HINGE)}

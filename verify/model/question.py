@@ -5,7 +5,30 @@ from __future__ import annotations
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from flint import fmpq
+
 from verify.model import fields, limits
+from verify.model.errors import InputError
+
+
+@dataclass(frozen=True)
+class Range:
+    """Every low < value <= high of one parameter. The others may be off by ``tolerance``."""
+
+    parameter: str
+    low: fmpq
+    high: fmpq
+    tolerance: fmpq
+
+    @classmethod
+    def from_dict(cls, value: object, place: str) -> Range:
+        keys = fields.record(value, place, ["parameter", "low", "high", "tolerance"])
+        low, high, tolerance = (
+            fields.rational(keys[k], place) for k in ("low", "high", "tolerance")
+        )
+        if not (low < high and tolerance >= 0):
+            raise InputError(place, "needs a low end below the high one, and no negative tolerance")
+        return cls(fields.text(keys["parameter"], place), low, high, tolerance)
 
 
 @dataclass(frozen=True)
@@ -15,19 +38,30 @@ class Question:
     axiom: str | None
     digits: int = 12
     assume_convex: bool = False
+    data: str = "finite"
+    for_all: Range | None = None
 
     @classmethod
     def from_dict(cls, value: object, place: str, axioms: Collection[str]) -> Question:
         keys = {**vars(cls(None)), **fields.record(value, place, ["axiom"], vars(cls(None)))}
-        axiom, assume = keys["axiom"], keys["assume_convex"]
-        prefix = f"{place}." if place else ""
+        axiom, assume, for_all = keys["axiom"], keys["assume_convex"], keys["for_all"]
         if not isinstance(assume, bool):
-            raise fields.expected("true or false", assume, f"{prefix}assume_convex")
+            raise fields.expected("true or false", assume, f"{place}.assume_convex")
+        if for_all is not None and (axiom is None or keys["data"] != "finite"):
+            raise InputError(f"{place}.for_all", "needs an axiom and finite data")
         return cls(
-            None if axiom is None else fields.choice(axiom, f"{prefix}axiom", axioms),
-            fields.integer(keys["digits"], f"{prefix}digits", 1, limits.RESULT_DIGITS),
+            None if axiom is None else fields.choice(axiom, f"{place}.axiom", axioms),
+            fields.integer(keys["digits"], f"{place}.digits", 1, limits.RESULT_DIGITS),
             assume,
+            fields.choice(keys["data"], f"{place}.data", ["finite", "uniform"]),
+            None if for_all is None else Range.from_dict(for_all, f"{place}.for_all"),
         )
+
+    def to_dict(self) -> dict[str, object]:
+        keys: dict[str, object] = {k: vars(self)[k] for k in ("axiom", "digits", "assume_convex")}
+        if self.for_all is not None:
+            keys["for_all"] = {key: str(part) for key, part in vars(self.for_all).items()}
+        return keys if self.data == "finite" else keys | {"data": self.data}
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,10 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import count
 from math import prod
-from typing import TypeAlias
+from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
 
-from flint import arb, ctx, fmpq
+from flint import acb, arb, ctx, fmpq
 
 from verify.model import limits
 from verify.model.errors import UndecidedError
@@ -23,6 +23,17 @@ from verify.model.errors import UndecidedError
 ZERO, ONE = fmpq(0), fmpq(1)
 _serials = count()
 _products: ContextVar[int | None] = ContextVar("products", default=None)
+_varying_sign: ContextVar[Callable[[Real], int]] = ContextVar("varying_sign")
+
+
+@contextmanager
+def signs_by(rule: Callable[[Real], int]) -> Iterator[None]:
+    """In the block, ``sign`` hands values that contain x to this rule."""
+    token = _varying_sign.set(rule)
+    try:
+        yield
+    finally:
+        _varying_sign.reset(token)
 
 
 @contextmanager
@@ -168,14 +179,20 @@ def numerator(value: Real) -> Real:
     return value
 
 
-_ON_BALLS: dict[str, Callable[[arb], arb]] = {
+def log_ball(u: Any) -> Any:
+    """Not finite on a complex ball that meets the branch cut, as an integral requires."""
+    return u.log(analytic=True) if isinstance(u, acb) else u.log()
+
+
+_ON_BALLS: dict[str, Callable[[Any], Any]] = {
     "pi": lambda _: arb.pi(),
+    "unknown": lambda _: arb(0, 1),  # Any number in [-1, 1]. Its argument only names it.
     "inverse": lambda u: 1 / u,
-    "sqrt": arb.sqrt,
-    "exp": arb.exp,
-    "log": arb.log,
-    "sin": arb.sin,
-    "cos": arb.cos,
+    "sqrt": lambda u: u.sqrt(analytic=True) if isinstance(u, acb) else u.sqrt(),
+    "exp": lambda u: u.exp(),
+    "log": log_ball,
+    "sin": lambda u: u.sin(),
+    "cos": lambda u: u.cos(),
 }
 
 
@@ -189,8 +206,10 @@ def ball(value: Real, x: arb | None = None, known: dict[Atom, arb] | None = None
         product = arb(coefficient)
         for a, power in monomial:
             if a not in known:
-                is_x = a.function == "x" and x is not None
-                known[a] = arb(x) if is_x else _ON_BALLS[a.function](ball(a.argument, x, known))
+                if a.function == "x" and x is not None:
+                    known[a] = x
+                else:
+                    known[a] = _ON_BALLS[a.function](ball(a.argument, x, known))
             # Not **: python-flint gives nan for a power of a ball centred on zero.
             product = prod([known[a]] * power, start=product)
         result += product
@@ -201,6 +220,8 @@ def sign(value: Real) -> int:
     """The sign of a constant. Raises UndecidedError if it may be a hidden zero."""
     if isinstance(value, fmpq):
         return (value > 0) - (value < 0)
+    if varies(value):
+        return _varying_sign.get()(value)
     for bits in (64, 512, 4096, limits.PRECISION.most):
         with ctx.workprec(bits):
             enclosure = ball(value)

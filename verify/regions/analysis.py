@@ -12,7 +12,6 @@ import numpy as np
 from flint import fmpq_mat, fmpz
 
 from verify.kernel.regions.cone import Cone
-from verify.kernel.regions.linear import negated
 from verify.kernel.regions.shape import Shape, box_sides, cone_of, generators
 from verify.kernel.regions.volume import volume_and_centroid
 from verify.model import limits
@@ -20,9 +19,10 @@ from verify.model.errors import UndecidedError
 from verify.model.system import Integers
 from verify.regions.forms import Forms
 from verify.regions.hull import Hull, find_hull, minimal_conflict, span
-from verify.regions.outline import Outline, duplicate, find_outline
+from verify.regions.outline import Outline, find_outline
 from verify.regions.rows import Rows
 from verify.solvers.nearest import unit_rows
+from verify.solvers.threads import one_thread
 
 _log = logging.getLogger(__name__)
 MOST_VERTICES = 20_000
@@ -58,7 +58,8 @@ class Analysis:
     @cached_property
     def hull(self) -> Hull:
         _log.info("Looking for a point inside %d rows", len(self.rows.floats))
-        return find_hull(self.constraints)
+        with one_thread():
+            return find_hull(self.constraints)
 
     @property
     def inside(self) -> Integers:
@@ -95,9 +96,9 @@ class Analysis:
         if self._earlier is not None and self._earlier[0].space.rank == hull.space.rank:
             earlier = self._earlier[1], self._earlier[0].forms.count
         self._earlier = None
-        return find_outline(
-            hull.forms, hull.point or (), self.most, self.constraints.comparisons, earlier
-        )
+        comparisons = self.constraints.comparisons
+        with one_thread():
+            return find_outline(hull.forms, hull.point or (), self.most, comparisons, earlier)
 
     @cached_property
     def shape(self) -> Shape:
@@ -113,13 +114,12 @@ class Analysis:
 
     @cached_property
     def cone(self) -> Cone:
-        cone = duplicate(self.open_cone)
+        cone = self.open_cone.copy()
         sides = Forms.of(self.shape.box, cone.width)
         waiting = np.arange(sides.count)
         while len(waiting):  # Most sides cut nothing once the nearest has been applied.
             cone.cut(sides.exact(int(waiting[0])))
-            points = [*cone.rays.values(), *cone.lines, *map(negated, cone.lines)]
-            waiting = waiting[1:][sides.least_signs(waiting[1:], points) < 0]
+            waiting = waiting[1:][sides.least_signs(waiting[1:], cone.generators()) < 0]
         return cone
 
     @cached_property

@@ -1,42 +1,20 @@
 """From a region to a certificate that the kernel has accepted, leaving out what is too large."""
 
 import logging
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from dataclasses import asdict
-from fractions import Fraction
 
-from flint import arb, ctx
-
-from verify.formats.enclosures import enclosure
-from verify.kernel.findings import Value
-from verify.kernel.regions.check import KEYS, Enclosed, confirm, derive
+from verify.formats.enclosures import written_findings
+from verify.kernel.regions.check import KEYS, derive
+from verify.kernel.statement import confirm_found
 from verify.model.certificate import Certificate
 from verify.model.errors import LimitError, UndecidedError
 from verify.model.question import RegionQuestion
-from verify.model.rationals import to_fmpq
 from verify.regions import centres
 from verify.regions.analysis import Analysis
 
 _log = logging.getLogger(__name__)
 _ON_VERTICES = ("vertices", "volume", "centroid")
-
-
-def steady_enclosure(value: Value, digits: int) -> dict[str, str]:
-    """An enclosure that does not show by which route a ball around 0 was reached."""
-    with ctx.workprec(4 * digits + 128):
-        if isinstance(value, arb) and value.contains(0):
-            value = value.union(arb(0, arb(10) ** -(digits + 4)))
-        return enclosure(value, digits)
-
-
-def _written(found: object, digits: int) -> object:
-    if isinstance(found, Enclosed):
-        return steady_enclosure(found.value, digits)
-    if isinstance(found, Mapping):
-        return {key: _written(item, digits) for key, item in found.items()}
-    if isinstance(found, list | tuple):
-        return [_written(item, digits) for item in found]
-    return str(to_fmpq(found)) if isinstance(found, Fraction) else found
 
 
 def certify_region(
@@ -62,9 +40,9 @@ def certify_region(
     except LimitError as error:  # The volume is worked out by the kernel alone.
         left_out |= {part: error.reason for part in ("volume", "centroid") if part in wanted}
         question, found = attempt()
-    claim = {key: _written(item, digits) for key, item in found.items()}
+    claim = written_findings(found, digits)
     certificate = Certificate(kind, region.rows.system, asdict(question), claim, witness)
-    confirm(found, certificate.claim, digits)
+    confirm_found(found, certificate.claim, digits)
     return certificate, left_out
 
 

@@ -37,8 +37,12 @@ def _mean(region: Analysis, seed: int) -> Iterator[Integers]:
     normals = _normals(region)
     across = Subspace(normals, len(normals[0]))
     if across.rank > _EXACT_MEAN:
+        size = region.hull.space.rank
+        chains = min(
+            1024, max(4 * size + 32, 150_000 // size**2)
+        )  # Steps cost more in many dimensions.
         for attempt in range(3):
-            mean = sample(region, seed + attempt, chains=1024, sweeps=60).mean()
+            mean = sample(region, seed + attempt, chains, sweeps=60).mean()
             yield directions(fmpq_mat([mean]) * across.projector())[0]  # It is 0 along lines.
         return
     rays = [scaled(ray)[0] for ray in generators(region.hull.space, region.open_cone)["rays"]]
@@ -79,7 +83,7 @@ def _on_grid(value: arb, digits: int) -> fmpq:
 def _max_margin(region: Analysis, _: int) -> Iterator[Integers]:
     """The shortest w with d . w >= 1 for every row d that is not 0 all over the region."""
     space, size = region.hull.space, len(region.rows.header.features)
-    given = [region.rows.row(i - 1) for i in region.hull.forms.nonzero().tolist() if i]
+    given = [region.rows.row(i - 1) for i in region.hull.forms.nonzero.tolist() if i]
     rows = [(denominator, *row) for row, denominator in given]
     if space.rank < space.width:  # The projector leaves the first coordinate alone.
         rows = directions(fmpq_mat(matrix_of(rows, size + 1)) * space.projector())
@@ -105,7 +109,7 @@ _CANDIDATES: dict[str, Callable[[Analysis, int], Iterator[Integers]]] = {
 
 def estimate(region: Analysis, estimator: str, seed: int) -> Integers:
     """A direction in the relative interior of a region of comparisons that is not empty."""
-    forms, live = region.constraints.forms, region.hull.forms.nonzero()[1:]
+    forms, live = region.constraints.forms, region.hull.forms.nonzero[1:]
     if not len(live):
         raise UndecidedError("the estimate is undetermined, as the comparisons prefer no v to -v")
     level = [forms.exact(i) for circuit in region.hull.circuits for i in circuit]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from verify.kernel.regions.linear import Subspace, inner, matrix_of
 from verify.model.system import Integers
 from verify.solvers.nearest import unit_rows
 
-_CELLS = 2**20  # In one product, to bound the memory.
+_CELLS = 2**17  # In one product, which then stays in the cache.
 
 
 class Forms:
@@ -42,6 +42,7 @@ class Forms:
             return self
         return Forms.of(space.restrict(list(map(self.exact, range(self.count)))), space.rank)
 
+    @cached_property
     def nonzero(self) -> Any:
         return np.flatnonzero(np.einsum("ij,ij->i", self.floats, self.floats))
 
@@ -58,13 +59,12 @@ class Forms:
         for some, values in self.products(numbers, floats):
             least = values.min(axis=0, initial=1)
             signs.append(np.sign(least).astype(int))
-            for k in np.flatnonzero(abs(least) <= self.tolerance).tolist():
-                row, close = (
-                    self.exact(int(some[k])),
-                    np.flatnonzero(values[:, k] <= self.tolerance),
-                )
-                value = min(inner(row, points[j]) for j in close.tolist())
-                signs[-1][k] = (value > 0) - (value < 0)
+            unclear = np.flatnonzero(abs(least) <= self.tolerance)
+            exact: dict[int, int] = {}
+            for i, j in np.argwhere(self.tolerance >= values[:, unclear].T).tolist():
+                value = inner(self.exact(int(some[unclear[i]])), points[j])
+                exact[i] = min(exact.get(i, 1), (value > 0) - (value < 0))
+            signs[-1][unclear] = list(exact.values())
         return np.concatenate(signs)
 
     def first_crossed(
@@ -76,7 +76,10 @@ class Forms:
         """
         heights = self.floats[numbers] @ unit_rows([inside], self.width)[0]
         if heights.min() > 1e4 * self.tolerance:
-            least, chosen = np.full(len(points), -1e-3), np.full(len(points), -1)
+            least, chosen = (
+                np.full(len(points), -8 * self.tolerance / heights.min()),
+                np.full(len(points), -1),
+            )
             scaled = Forms(self.floats[numbers] / heights[:, None], self.exact)
             for some, values in scaled.products(
                 np.arange(len(numbers)), unit_rows(points, self.width)

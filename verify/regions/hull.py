@@ -53,16 +53,17 @@ def _tightest(floats: Any) -> Any:
         weights = float_weights(rows, target)
         working, residual = working[weights > 0], target - weights @ rows
         shortfall = residual[0] + floats @ residual[1:]
-        # Half of the best margin is central enough.
-        if residual[0] < 1e-14 or shortfall.max(initial=0) < residual[0] / 2:
+        short = np.flatnonzero(shortfall > residual[0] / 2)  # Half of the best margin will do.
+        if residual[0] < 1e-14 or not len(short):
             break
-        working = np.union1d(working, np.argpartition(-shortfall, min(batch, count - 1))[:batch])
+        short = short[:: max(1, len(short) // 2000)]
+        working = np.union1d(working, short[np.argsort(-shortfall[short])[:batch]])
     return working
 
 
 def _inner_point(forms: Forms) -> Integers | list[int]:
     """A point at which every form that is not zero is positive, or else forms that cancel."""
-    live, width = forms.nonzero(), forms.width
+    live, width = forms.nonzero, forms.width
     working: list[int] = live[_tightest(forms.floats[live])].tolist()
     guess = np.linalg.lstsq(forms.floats[working], np.ones(len(working)))[0]
     point = primitive(int(x) for x in np.rint(guess / (abs(guess).max(initial=0) or 1) * 2.0**60))
@@ -86,7 +87,7 @@ def span(forms: Forms, level: Sequence[Integers], strict: Any = None) -> Hull:
         if strict is not None and any(strict[circuit].any() for circuit in circuits):
             return Hull(space, forms, circuits, None)
         restricted = forms.restricted(space)
-        if strict is not None and strict[restricted.nonzero()].sum() < strict.sum():
+        if strict is not None and strict[restricted.nonzero].sum() < strict.sum():
             return Hull(space, forms, circuits, None)
         found = _inner_point(restricted)
         if isinstance(found, tuple):

@@ -10,13 +10,15 @@ from verify.regions.estimators import estimate, is_sampled
 from verify.regions.prediction import essential_rows
 from verify.regions.rows import Rows
 from verify.regions.tolerance import fewest_to_drop
+from verify.solvers.threads import one_thread
 
 _log = logging.getLogger(__name__)
 
 
 def model_of(region: Analysis, estimator: str, seed: int) -> Model:
     _log.info("Working out the estimate")
-    direction = estimate(region, estimator, seed)
+    with one_thread():
+        direction = estimate(region, estimator, seed)
     return Model(
         estimator,
         is_sampled(region, estimator),
@@ -28,7 +30,8 @@ def model_of(region: Analysis, estimator: str, seed: int) -> Model:
 
 def tolerant_model(region: Analysis, estimator: str, seed: int, seconds: float) -> Model:
     """The model of an empty region's rows, less as few as can be found in the time."""
-    dropped, bound = fewest_to_drop(region.constraints, seconds, seed)
+    with one_thread():
+        dropped, bound = fewest_to_drop(region.constraints, seconds, seed)
     system, gone = region.rows.system, set(dropped)
     blank = ((0,) * len(system.features), 1)
     rows = tuple(blank if i in gone else row for i, row in enumerate(system.rows, start=1))

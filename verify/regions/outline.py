@@ -1,7 +1,6 @@
 """The facets of a cone with an inner point: by its rays, or by Clarkson's method."""
 
 import logging
-from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,9 +13,10 @@ from verify.model.errors import LimitError
 from verify.model.limits import Limit
 from verify.model.system import Integers, primitive
 from verify.regions.forms import Forms
-from verify.solvers.nearest import nearest
+from verify.solvers.nearest import nearest, unit_rows
 
 _log = logging.getLogger(__name__)
+_FIRST_ROWS = 400
 _FEW_DIMENSIONS = 9  # Above this rank, listing rays is the slower way to the facets.
 
 
@@ -34,12 +34,6 @@ class Outline:
     cone: Cone | None = None
     added: tuple[int, ...] = ()  # The rows that the cone was cut with.
     bases: dict[int, list[int]] | None = None
-
-
-def duplicate(cone: Cone) -> Cone:
-    twin = copy(cone)
-    vars(twin).update({key: copy(part) for key, part in vars(cone).items()})
-    return twin
 
 
 def find_outline(
@@ -65,15 +59,15 @@ def _by_rays(
     comparisons: bool,
     earlier: tuple[Outline, int] | None,
 ) -> Outline:
-    pending = forms.nonzero()
+    pending = forms.nonzero
     if earlier is not None and earlier[0].cone is not None:
         outline, count = earlier
-        cone, added = duplicate(earlier[0].cone), list(outline.added)
+        cone, added = earlier[0].cone.copy(), list(outline.added)
         pending = np.concatenate([outline.touching, pending[pending >= count]]).astype(int)
     else:
         cone, added = Cone(forms.width, most), [0]
         cone.cut(forms.exact(0))
-    pending = pending[pending > 0]
+    pending, later = _nearest_first(forms, pending[pending > 0], inside)
     while True:
         if cone.lines:
             points = [*cone.lines, *map(negated, cone.lines)]
@@ -84,7 +78,10 @@ def _by_rays(
             signs = forms.least_signs(pending, points)
             pending, signs = pending[signs <= 0], signs[signs <= 0]
         if not (signs < 0).any():
-            break
+            if not len(later):
+                break
+            pending, later = np.concatenate([pending, later]), later[:0]
+            continue
         for number in forms.first_crossed(pending[signs < 0], inside, points):
             cone.cut(forms.exact(number))
             added.append(number)
@@ -105,10 +102,21 @@ def _by_rays(
     )
 
 
+def _nearest_first(forms: Forms, numbers: Any, inside: Integers) -> tuple[Any, Any]:
+    """The rows that pass close to the inner point, and the rest, which one pass mostly clears."""
+    if len(numbers) <= 2 * _FIRST_ROWS:
+        return numbers, numbers[:0]
+    heights = (forms.floats @ unit_rows([inside], forms.width)[0])[numbers]
+    near = heights <= np.quantile(
+        heights[:: len(numbers) // _FIRST_ROWS], _FIRST_ROWS / len(numbers)
+    )
+    return numbers[near], numbers[~near]
+
+
 def _by_projection(
     forms: Forms, inside: Integers, earlier: Outline | None, comparisons: bool
 ) -> Outline:
-    lowest = {forms.exact(i): i for i in forms.nonzero()[::-1].tolist()}
+    lowest = {forms.exact(i): i for i in forms.nonzero[::-1].tolist()}
     numbers = np.array(sorted(lowest.values()))
     facets = [0] if earlier is None else list(earlier.facets)
     bases = dict(earlier.bases or {}) if earlier else {}

@@ -55,8 +55,7 @@ def implied(region: Analysis, rows: Sequence[Integers], strict: Sequence[bool]) 
 
     if cone is None:
         return list(map(without_exception, lifted, strict))
-    points = [ray for ray in cone.rays.values() if any(ray[1:])]
-    points += [*cone.lines, *map(negated, cone.lines)]
+    points = [ray for ray in cone.generators() if any(ray[1:])]
     signs = Forms.of(space.restrict(lifted), space.rank).least_signs(np.arange(len(rows)), points)
     return [
         without_exception(row, True) if sign == 0 and strictly else sign >= 0

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from verify.formats.arrays import frame_rows
 from verify.model import fields
 from verify.model.errors import InputError
 from verify.model.system import Integers, System, exact_row, primitive, scaled
@@ -47,22 +48,17 @@ class Rows:
         )
         strict = np.zeros(count + 1, dtype=bool)
         strict[[0, *header.strict]] = True
-        return Constraints(forms, strict & floats.any(axis=1), header.equations, header.comparisons)
+        strict[strict] = floats[strict].any(axis=1)
+        return Constraints(forms, strict, header.equations, header.comparisons)
 
 
 def numeric_rows(
     value: Any, place: str, width: int | None
 ) -> tuple[Callable[[int], tuple[Integers, int]], Any]:
-    """Exact rows on demand and their unit floats, from nested lists, an array or a data frame."""
-    if hasattr(value, "columns"):  # Column by column, as one array would round large integers.
-        columns = [np.asarray(value[name]) for name in value.columns]
-        alike = len({column.dtype for column in columns}) == 1
-        value = (
-            np.column_stack(columns)
-            if alike
-            else list(zip(*(c.tolist() for c in columns), strict=True))
-        )
-    elif hasattr(value, "__array__"):
+    """Exact rows on demand and their unit floats, from nested lists or an array."""
+    if np.ma.is_masked(value):
+        raise InputError(place, "has masked entries")
+    if hasattr(value, "__array__"):
         value = np.asarray(value)
     if (
         isinstance(value, np.ndarray)
@@ -73,13 +69,14 @@ def numeric_rows(
         if width not in (None, value.shape[1]):
             raise InputError(place, f"expected {width} columns, found {value.shape[1]}")
         array, floats = value.copy(), value.astype(float)
-        for i, j in np.argwhere(~np.isfinite(floats))[:1].tolist():
+        if not np.isfinite(floats).all():
+            i, j = np.argwhere(~np.isfinite(floats))[0].tolist()
             raise fields.expected("a finite number", floats[i, j].item(), f"{place}[{i}][{j}]")
-        largest = abs(floats).max(axis=1, initial=0, keepdims=True)
-        unit = normalised(floats / np.where(largest > 0, largest, 1))
         if value.dtype.kind == "f":
+            largest = abs(floats).max(axis=1, initial=0, keepdims=True)
+            unit = normalised(floats / np.where(largest > 0, largest, 1))
             return lambda i: scaled(list(map(Fraction, array[i].tolist()))), unit
-        return lambda i: (tuple(array[i].tolist()), 1), unit
+        return lambda i: (tuple(array[i].tolist()), 1), normalised(floats)
     listed = fields.sequence(value, place)
     if width is None:
         width = len(fields.sequence(listed[0], f"{place}[0]")) if listed else 0
@@ -105,8 +102,13 @@ def given_rows(
     marked: Callable[[int], Collection[int]],
 ) -> Rows:
     """``marked`` gives, for a number of rows, those that are strict or else equations."""
-    if features is None and hasattr(value, "columns"):
-        features = list(map(str, value.columns))[not comparisons :]
+    if hasattr(value, "columns"):
+        columns = list(value.columns)
+        offsets, named = columns[: not comparisons], {str(c): c for c in columns[not comparisons :]}
+        if len(offsets) + len(named) < len(columns):
+            raise InputError(place, "two columns have the same name")
+        features = [fields.choice(name, "features", named) for name in features or named]
+        value = frame_rows(value, offsets + [named[name] for name in features])
     row, floats = numeric_rows(
         value, place, None if features is None else len(features) + (not comparisons)
     )

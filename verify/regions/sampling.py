@@ -1,5 +1,6 @@
 """Points spread evenly over the part of a cone within a ball, by hit-and-run."""
 
+import logging
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +12,8 @@ from verify.model.fields import rational, sequence
 from verify.regions import centres
 from verify.regions.analysis import Analysis
 from verify.solvers.whitening import dyadic, whitened
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,9 @@ class _Walk:
     def run(self, here: Any, spread: Any, steps: int) -> tuple[Any, Any]:
         """The chains' last points, and the average midpoint of their chords."""
         total = np.zeros(here.shape[1])
-        for _ in range(steps):
+        for step in range(steps):
+            if step % 100 == 99:
+                _log.info("Sampling the region: step %d of %d", step + 1, steps)
             heading = self.random.standard_normal(here.shape) @ spread
             rates = heading @ self.pulls.T / np.maximum(1 + here @ self.pulls.T, 1e-300)
             v, speed = self.centre + here @ self.axes, heading @ self.axes

@@ -24,7 +24,7 @@ _log = logging.getLogger(__name__)
 def fewest_to_drop(constraints: Constraints, seconds: float, seed: int) -> tuple[list[int], int]:
     """The rows to drop, and a number below which the solver says that none will do."""
     copies: dict[tuple[Integers, bool], list[int]] = {}
-    for i in constraints.forms.nonzero()[1:].tolist():
+    for i in constraints.forms.nonzero[1:].tolist():
         copies.setdefault((constraints.forms.exact(i), bool(constraints.strict[i])), []).append(i)
     groups = [[], *copies.values()]
     distinct = constraints.pick([group[0] for group in groups[1:]])

@@ -3,13 +3,14 @@
 import logging
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from flint import arb, ctx
 
-from verify.kernel.check import confirm
 from verify.kernel.claim import LISTED_REWARDS, named_pair
+from verify.kernel.kinds import confirm
 from verify.kernel.problem import Problem
+from verify.kernel.uniform.problem import UniformProblem
 from verify.kernel.witness import point
 from verify.model.certificate import Certificate
 from verify.model.errors import CertificateError, InputError, LimitError, UndecidedError, quoted
@@ -49,14 +50,14 @@ def decide(
     try:
         problem = Problem(instance, question)
         info |= {"comparisons": len(problem.pairs), "demanded_count": len(problem.demanded)}
-        _require_convexity(problem)
-        proof = _prove(problem, most_bits)
+        require_convexity(problem)
+        proof = prove(problem, most_bits)
     except UndecidedError as error:
         return Decision(None, info | {"reason": str(error)})
     listed = all_rewards or len(problem.names) <= LISTED_REWARDS
     try:
         claim = write_claim(problem, proof.findings, rewards=listed)
-        certificate = Certificate(proof.kind, instance, asdict(question), claim, proof.witness)
+        certificate = Certificate(proof.kind, instance, question.to_dict(), claim, proof.witness)
         confirm(problem, proof.findings, certificate.witness, certificate.claim)
     except LimitError as error:
         return Decision(None, info | {"reason": f"the answer is too large to write ({error})"})
@@ -64,7 +65,7 @@ def decide(
     return Decision(certificate, info | _remarks(problem, proof))
 
 
-def _require_convexity(problem: Problem) -> None:
+def require_convexity(problem: Problem | UniformProblem) -> None:
     if problem.convexity_proved:
         return
     loss = problem.loss
@@ -79,7 +80,7 @@ def _require_convexity(problem: Problem) -> None:
         raise UndecidedError(f"{reason}; if you know that it is, pass --assume-convex")
 
 
-def _prove(problem: Problem, most_bits: int | None) -> Proof:
+def prove(problem: Problem, most_bits: int | None) -> Proof:
     if problem.loss is HINGE:
         return prove_hinge(problem)
     if problem.ridge == 0 and problem.bound is None and (proof := prove_no_minimiser(problem)):

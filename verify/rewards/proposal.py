@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
-from verify.kernel.check import derive
 from verify.kernel.findings import Findings
+from verify.kernel.kinds import derive
 from verify.kernel.problem import Problem
 from verify.model.errors import UndecidedError
 from verify.model.symbolic import Atom, Real, terms

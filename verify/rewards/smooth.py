@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from flint import arb, ctx, fmpq
 
-from verify.kernel.check import size
 from verify.kernel.features import PolynomialFeatures, length
+from verify.kernel.kinds import size
 from verify.kernel.problem import Problem
 from verify.model import limits
 from verify.model.errors import CertificateError, LimitError, UndecidedError
@@ -62,6 +62,17 @@ def prove_smooth(problem: Problem, most_bits: int | None) -> Proof:
     return best
 
 
+def rough_minimiser(
+    problem: Problem, start: Sequence[arb] | None, bits: int | None
+) -> tuple[list[arb], arb, int]:
+    """An unchecked minimiser, the multiplier of the norm bound, and the precision that served."""
+    search = _Search(problem, start)
+    bits = bits or search.starting_bits(limits.PRECISION.most)
+    with ctx.workprec(bits):
+        proposal = search.propose()
+        return proposal.theta, arb(rational(proposal.parts.get("multiplier", 0), "")).mid(), bits
+
+
 def _magnitude(value: arb) -> int:
     """About log2 of an upper bound, and 0 for anything below 1."""
     return int((1 + value.abs_upper()).log().mid().floor().fmpz()) * 3 // 2
@@ -90,9 +101,9 @@ def _padded(radius: arb) -> tuple[str, arb]:
 class _Search:
     """The best point so far, carried from one precision to the next."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, start: Sequence[arb] | None = None) -> None:
         self.problem, self.newton = problem, Newton(problem)
-        self.theta = [arb(0)] * problem.features.width
+        self.theta = list(start or [arb(0)] * problem.features.width)
         self.multiplier: arb | None = None  # Set once the norm bound is known to bite.
         self._unbounded = (
             problem.bound is not None
@@ -127,7 +138,7 @@ class _Search:
         return most
 
     def prove(self) -> Proof:
-        proposal = self._propose()
+        proposal = self.propose()
         _log.info("Checking the minimiser at %d bits", ctx.prec)
         proof = submit(self.problem, proposal.kind, ctx.prec, **proposal.parts, ties=[])
         if proof.findings.undecided and is_writable(self.problem, proof.findings):
@@ -143,7 +154,7 @@ class _Search:
                 return submit(self.problem, proposal.kind, ctx.prec, **proposal.parts, ties=ties)
         return proof
 
-    def _propose(self) -> _Proposal:
+    def propose(self) -> _Proposal:
         problem, newton = self.problem, self.newton
         ridge, bound = ball(problem.ridge).mid(), problem.bound
         if newton.floats is None or bound is not None:

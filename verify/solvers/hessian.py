@@ -78,7 +78,7 @@ class Hessian:
             table = features.balls() if frame is None else features.balls() * frame.transpose()
             matrix = self._weighted_gram(table.mid(), curvatures)
         else:
-            matrix = self._laplacian(curvatures)
+            matrix = self.problem.laplacian(curvatures).mid()
             for root in set(self._component) if ridge == 0 else ():
                 matrix[root, root] += matrix[root, root] if matrix[root, root] > 0 else 1
         if frame is not None:
@@ -95,19 +95,10 @@ class Hessian:
 
         return solve
 
-    def _laplacian(self, curvatures: Sequence[arb]) -> arb_mat:
-        size = self.problem.features.size
-        entries = [arb(0)] * size**2
-        for (a, b), curvature in zip(self.problem.pairs, curvatures, strict=True):
-            entries[a * size + a] += curvature
-            entries[b * size + b] += curvature
-            entries[a * size + b] = entries[b * size + a] = entries[a * size + b] - curvature
-        return arb_mat(size, size, entries).mid()
-
     def _weighted_gram(self, table: arb_mat, curvatures: Sequence[arb]) -> arb_mat:
         size, width = table.nrows(), table.ncols()
         if size**2 <= len(curvatures) * width:
-            return table.transpose() * (self._laplacian(curvatures) * table).mid()
+            return table.transpose() * (self.problem.laplacian(curvatures).mid() * table).mid()
         rows, pulled = table.tolist(), [[arb(0)] * width for _ in range(size)]
         for (a, b), curvature in zip(self.problem.pairs, curvatures, strict=True):
             for i in range(width):

@@ -1,22 +1,16 @@
 """From a certificate about a region to acceptance or refusal."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from fractions import Fraction
 
-from flint import ctx
-
-from verify.kernel.claim import check_enclosure
-from verify.kernel.findings import Value
 from verify.kernel.regions.centres import check_analytic, check_chebyshev
 from verify.kernel.regions.shape import Shape, box_sides, check_facets, cone_of, generators
 from verify.kernel.regions.status import check_conflict, check_hull
 from verify.kernel.regions.volume import volume_and_centroid
-from verify.kernel.witness import refusing, require
+from verify.kernel.statement import Enclosed
+from verify.kernel.witness import refusing
 from verify.model import fields
-from verify.model.errors import quoted
 from verify.model.question import RegionQuestion
-from verify.model.rationals import to_fmpq
 from verify.model.system import System
 
 KINDS = ("region/1", "empty-region/1")
@@ -29,13 +23,6 @@ KEYS = {
     "analytic": ("analytic",),
 }
 """The keys that each part of the question adds to the claim."""
-
-
-@dataclass(frozen=True)
-class Enclosed:
-    """A finding that a claim states by an enclosure."""
-
-    value: Value
 
 
 def derive(
@@ -81,25 +68,3 @@ def _derive_parts(
     if "analytic" in asked:
         parts["analytic"] = list(map(Enclosed, check_analytic(shape, keys.get("analytic"))))
     return found, parts
-
-
-def confirm(found: Mapping[str, object], claim: object, digits: int) -> None:
-    """Raise CertificateError unless the claim states exactly what was found."""
-    with refusing(), ctx.workprec(4 * digits + 128):
-        _compare(found, claim, digits, "claim")
-
-
-def _compare(found: object, stated: object, digits: int, place: str) -> None:
-    if isinstance(found, Enclosed):
-        check_enclosure(stated, found.value, digits, place)
-    elif isinstance(found, Mapping):
-        for key, item in fields.record(stated, place, found.keys()).items():
-            _compare(found[key], item, digits, f"{place}.{key}")
-    elif isinstance(found, list | tuple):
-        for i, item in enumerate(fields.sequence(stated, place, len(found))):
-            _compare(found[i], item, digits, f"{place}[{i}]")
-    elif isinstance(found, Fraction):
-        require(fields.rational(stated, place) == to_fmpq(found), place, "is not the true value")
-    else:
-        same = type(stated) is type(found) and stated == found
-        require(same, place, f"the witness gives {quoted(found)}, not {quoted(stated)}")

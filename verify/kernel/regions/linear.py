@@ -7,7 +7,7 @@ from operator import mul
 
 from flint import fmpq_mat, fmpz_mat
 
-from verify.model import fields
+from verify.model import fields, limits
 from verify.model.system import Integers, exact_row, primitive, scaled
 
 
@@ -30,16 +30,17 @@ def directions(matrix: fmpq_mat | fmpz_mat) -> list[Integers]:
     return [primitive(map(int, row)) for row in whole.tolist()]
 
 
-def null_vectors(matrix: fmpz_mat) -> list[Integers]:
+def null_vectors(rows: Sequence[Integers], size: int) -> list[Integers]:
     """A basis of the vectors that are orthogonal to every row."""
-    columns, nullity = matrix.nullspace()
-    size = matrix.ncols()
+    bits = max((max(map(int.bit_length, row), default=0) for row in rows), default=0)
+    limits.DIGITS.enforce(min(len(rows), size) * bits * 3 // 10)  # About those of a determinant.
+    columns, nullity = matrix_of(rows, size).nullspace()
     return [primitive(int(columns[i, j]) for i in range(size)) for j in range(nullity)]
 
 
 def positive_dependency(rows: Sequence[Integers], width: int) -> Integers | None:
     """Positive weights under which the rows sum to zero, if these are their only dependency."""
-    found = null_vectors(matrix_of(rows, width).transpose())
+    found = null_vectors([tuple(row[j] for row in rows) for j in range(width)], len(rows))
     if len(found) != 1:
         return None
     weights = found[0] if found[0][0] > 0 else negated(found[0])
@@ -56,7 +57,7 @@ class Subspace:
 
     @classmethod
     def orthogonal_to(cls, rows: Sequence[Integers], width: int) -> Subspace:
-        return cls(null_vectors(matrix_of(rows, width)), width)
+        return cls(null_vectors(rows, width), width)
 
     def restrict(self, rows: Sequence[Integers]) -> list[Integers]:
         """Linear forms in the subspace's coordinates, each up to a positive factor."""

@@ -65,9 +65,10 @@ def check_facets(rows: Sequence[Integers], given: object) -> tuple[list[int], Co
             require(bool(follows), f"{_PLACE}.bases", f"row {i} does not follow from the facets")
         return numbers, None
     cone = cone_of(facets, width)
-    spanning = [*cone.rays.values(), *cone.lines, *map(negated, cone.lines)]
     require(
-        _never_negative(list(lowest), spanning), _PLACE, "a row does not follow from the facets"
+        _never_negative(list(lowest), cone.generators()),
+        _PLACE,
+        "a row does not follow from the facets",
     )
     return numbers, cone
 

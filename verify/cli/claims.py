@@ -1,0 +1,77 @@
+"""The command ``claims``."""
+
+import textwrap
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import verify
+from verify.api.results import enclosure_from
+from verify.api.text import approximately, columns, shown
+from verify.cli.output import Exit, Json, print_json, progress
+from verify.cli.tables import option
+
+app = typer.Typer()
+
+_LEGEND = """Evidence: a proof covers all cases; instances, the scope; a witness, an example.
+Checked by: the weakest link, of the kernel, SymPy and a written argument."""
+_FIGURES = {
+    "thresholds": "The violation ends at delta*, by degree",
+    "half_sphere_losses": "The loss at |theta| = 2 and 60 degrees, by dimension",
+}
+
+
+@app.command()
+def claims(
+    ids: Annotated[
+        list[str] | None, typer.Argument(metavar="[ID...]", help="Ids, or prefixes such as axioms.")
+    ] = None,
+    degree: Annotated[int | None, option("D", "Instead of the degrees 1 to 6.")] = None,
+    alpha: Annotated[str | None, option("Q", "Instead of three shares for the majority.")] = None,
+    loss: Annotated[str | None, option("L", "Instead of three losses.")] = None,
+    output: Annotated[
+        Path | None, typer.Option("-o", "--output", metavar="FOLDER", help="Save the certificates.")
+    ] = None,
+    as_json: Json = False,
+) -> int:
+    """Check the published statements afresh, and say what is proved and what only tried."""
+    if output is not None:
+        try:
+            output.mkdir(exist_ok=True)
+        except OSError as error:
+            raise verify.InputError(str(output), f"cannot be written ({error.strerror})") from None
+    with progress():
+        entries = verify.check_claims(*ids or (), degree=degree, alpha=alpha, loss=loss)
+    for entry in entries:
+        if output is not None and entry.certificate is not None:
+            verify.save(entry.certificate, output / f"{entry.id}.json")
+    if as_json:
+        print_json([entry.to_dict() for entry in entries])
+    else:
+        rows = [(e.id, e.status, e.evidence or "-", e.checked_by or "-") for e in entries]
+        table = columns([("id", "status", "evidence", "checked by"), *rows], indent="")
+        print(*map(_details, entries), "\n".join(table), _LEGEND, sep="\n\n")
+    return Exit.UNDECIDED if any(entry.failure for entry in entries) else Exit.ANSWER
+
+
+def _details(entry: "verify.LedgerEntry") -> str:
+    parts = {
+        "Hypotheses": entry.hypotheses,
+        "Correction": entry.correction,
+        "Scope": f"{entry.scope}.",
+        "By SymPy": "; ".join(entry.info.get("identities", ())),
+        "Failure": entry.failure,
+    }
+    for key, title in _FIGURES.items():
+        values = {name: enclosure_from(ends) for name, ends in entry.info.get(key, {}).items()}
+        parts[title] = "; ".join(
+            f"{n}: {approximately(x.lower, x.upper, 12)}" for n, x in values.items()
+        )
+    lines = [
+        f"{entry.id}: {entry.says}",
+        *(f"  {title}: {shown(text)}" for title, text in parts.items() if text),
+    ]
+    return "\n".join(
+        textwrap.fill(line, 96, subsequent_indent="    ", break_on_hyphens=False) for line in lines
+    )

@@ -1,0 +1,17 @@
+"""Any question about an instance, passed to the method that fits it."""
+
+from verify.model.instance import Instance
+from verify.model.question import Question
+from verify.rewards.decide import Decision, decide
+from verify.rewards.ranges import decide_range
+from verify.rewards.uniform import decide_uniform
+
+
+def answer(
+    instance: Instance, question: Question, *, all_rewards: bool, most_bits: int | None = None
+) -> Decision:
+    if question.for_all is not None:
+        return decide_range(instance, question, question.for_all)
+    if question.data == "uniform":
+        return decide_uniform(instance, question)
+    return decide(instance, question, all_rewards=all_rewards, most_bits=most_bits)
