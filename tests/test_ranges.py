@@ -39,13 +39,13 @@ def outline(result):
     ]
 
 
-@pytest.mark.parametrize(("degree", "stated"), enumerate(THRESHOLDS, start=1))
+@pytest.mark.parametrize(("degree", "stated"), list(enumerate(THRESHOLDS, start=1)))
 def test_the_violation_lasts_to_nine_tenths_of_the_threshold(degree, stated):
     result = covered(f"polynomial-{degree}", ("delta", 0, Fraction(stated) * 9 / 10))
     assert (result.verdict, result.violations[0].winner) == ("violated", "c0")
 
 
-@pytest.mark.parametrize(("degree", "stated"), enumerate(THRESHOLDS, start=1))
+@pytest.mark.parametrize(("degree", "stated"), list(enumerate(THRESHOLDS, start=1)))
 def test_the_stored_threshold_has_the_published_digits(degree, stated):
     claim = json.loads((Path(__file__).parents[1] / f"proofs/threshold-{degree}.json").read_text())[
         "claim"

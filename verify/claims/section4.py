@@ -36,7 +36,6 @@ from verify.model.question import Question, Range
 from verify.model.rationals import to_fmpq
 from verify.model.symbolic import ZERO
 from verify.rewards.probes import Probes
-from verify.solvers.hessian import Hessian
 
 construction = lru_cache(maxsize=64)(Construction)  # The five statements share their work.
 _SHOWN_DEGREE = 2  # That of the paper's figure.
@@ -104,7 +103,9 @@ def _claim_2(cases: Cases) -> Outcome:
 def determines_polynomials(rounded: Instance, exact: Instance, tolerance: Fraction) -> None:
     """The candidates' monomials have full rank: exactly, and by an enclosed inverse for r*."""
     problem = Problem(rounded, Question(None))
-    basis, width = [problem.pairs[j] for j in Hessian(problem).basis], problem.features.width
+    degree, width = int(rounded.rule.degree), problem.features.width
+    # c1, all candidates of the first line, and one fewer from each further line.
+    basis = [(1, 2 + j * (degree + 1) + k) for j in range(degree) for k in range(degree + 1 - j)]
     insist(
         rank(problem.features.vectors(basis), width) == width, "only 0 vanishes on all candidates"
     )
