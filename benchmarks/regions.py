@@ -22,6 +22,7 @@ WORKLOADS = {
     "wide": (10, 4_200),
     "facets": (20, 4_200),
 }
+LAWS = ("binomial", "gaussian")
 PEER_SECONDS = 30
 
 
@@ -118,11 +119,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=WORKLOADS, default=list(WORKLOADS))
     parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--laws", nargs="+", choices=LAWS, default=LAWS)
     options = parser.parse_args()
     print("| Features | Rows | Law | Ours, s | Peer, s | Ratio | All parts checked, s | Peak MB |")
     print("|---" * 8 + "|")
     for name in options.only:
-        for law in ("binomial", "gaussian"):
+        for law in options.laws:
             print(measure(name, law, options.seeds), flush=True)
 
 

@@ -81,8 +81,8 @@ def fails(name, cases=SMALL):
 @pytest.mark.parametrize(
     ("name", "change"),
     [
-        ("six-candidates", {"degree": 2}),
-        ("four-candidates", {"degree": 2}),
+        ("six-candidates", {"degree": "free"}),
+        ("four-candidates", {"degree": "free"}),
         ("three-candidates", {"norm_bound": "1/100", "degree": 1}),
         ("one-voter", {"parameters": {"epsilon": 2}}),
     ],

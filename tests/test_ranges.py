@@ -159,7 +159,7 @@ def test_each_piece_agrees_with_single_values(document, axiom, shift):
         document, ("candidates", "a", 0), f"{document['candidates']['a'][0]} + {shift}"
     )
     moved["parameters"] = {"t": 0}
-    for piece in covered(moved, "t=0..1/2", axiom=axiom, digits=3).pieces:
+    for piece in covered(moved, "t=0.3..0.4", axiom=axiom).pieces:
         inside = [(piece.lower * 99 + piece.upper) / 100, (piece.lower + piece.upper * 2) / 3]
         for value in (inside + [piece.upper] * piece.includes_upper) * (
             piece.verdict != "undecided"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -19,8 +20,9 @@ _CELLS = 2**17  # In one product, which then stays in the cache.
 class Forms:
     """Integer rows, made only when asked for, and the same rows as floats of length 1 or 0."""
 
-    def __init__(self, floats: Any, exact: Callable[[int], Integers]) -> None:
+    def __init__(self, floats: Any, exact: Callable[[int], Integers], longest: float = inf) -> None:
         self.floats, self.exact = floats, cache(exact)
+        self.longest = longest  # No integer row is longer.
         self.count, self.width = floats.shape
         # Twice the worst rounding error of an inner product of two such rows.
         self.tolerance = (self.width + 8) * 2.0**-52
@@ -51,15 +53,21 @@ class Forms:
         step = max(1, _CELLS // max(1, len(points)))
         for start in range(0, len(numbers), step):
             some = numbers[start : start + step]
-            yield some, points @ self.floats[some].T
+            yield some, points @ self.floats.take(some, axis=0).T
 
     def least_signs(self, numbers: Any, points: Sequence[Integers]) -> Any:
         """For each of these forms, the exact sign of its least value at the points."""
         signs, floats = [np.ones(0, dtype=int)], unit_rows(points, self.width)
+        # A product of integers is 0 or at least 1, so with short ones nothing lies in between.
+        reach = max((sum(map(abs, point)) for point in points), default=0)
+        coarse = reach < 1 / (4 * self.tolerance * self.longest)
         for some, values in self.products(numbers, floats):
             least = values.min(axis=0, initial=1)
             signs.append(np.sign(least).astype(int))
             unclear = np.flatnonzero(abs(least) <= self.tolerance)
+            if coarse:
+                signs[-1][unclear] = 0
+                continue
             exact: dict[int, int] = {}
             for i, j in np.argwhere(self.tolerance >= values[:, unclear].T).tolist():
                 value = inner(self.exact(int(some[unclear[i]])), points[j])

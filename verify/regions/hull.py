@@ -11,6 +11,8 @@ from verify.model.system import Integers, primitive
 from verify.regions.forms import Forms
 from verify.solvers.nearest import float_weights, least_point, nearest
 
+_SAMPLE = 3_000  # Rows that settle most of a question before all are looked at.
+
 
 @dataclass(frozen=True)
 class Constraints:
@@ -43,28 +45,31 @@ class Hull:
     point: Integers | None
 
 
-def _tightest(floats: Any) -> Any:
+def _tightest(floats: Any, live: Any) -> Any:
     """In floats: the rows that hold up the shortest w with row . w >= 1, or that rule one out."""
-    count, width = floats.shape
+    width = floats.shape[1]
     batch, target = 8 * width + 1, np.eye(width + 1)[0]
-    working = np.arange(0, count, max(1, count // batch))
-    for _ in range(50):
-        rows = np.hstack([np.ones((len(working), 1)), floats[working]])
-        weights = float_weights(rows, target)
-        working, residual = working[weights > 0], target - weights @ rows
-        shortfall = residual[0] + floats @ residual[1:]
-        short = np.flatnonzero(shortfall > residual[0] / 2)  # Half of the best margin will do.
-        if residual[0] < 1e-14 or not len(short):
-            break
-        short = short[:: max(1, len(short) // 2000)]
-        working = np.union1d(working, short[np.argsort(-shortfall[short])[:batch]])
+    working = live[:: max(1, len(live) // batch)]
+    for pool in (live[:: max(1, len(live) // _SAMPLE)], live):
+        some = floats if pool is live else floats[pool]
+        for _ in range(50):
+            rows = np.hstack([np.ones((len(working), 1)), floats[working]])
+            weights = float_weights(rows, target)
+            working, residual = working[weights > 0], target - weights @ rows
+            shortfall = some @ residual[1:]
+            short = np.flatnonzero(shortfall > -residual[0] / 4)  # Part of the best margin will do.
+            short = short[some[short].any(axis=1)]
+            if residual[0] < 1e-14 or not len(short):
+                break
+            short = short[np.argsort(-shortfall[short])[:batch]]
+            working = np.union1d(working, short if pool is live else pool[short])
     return working
 
 
 def _inner_point(forms: Forms) -> Integers | list[int]:
     """A point at which every form that is not zero is positive, or else forms that cancel."""
     live, width = forms.nonzero, forms.width
-    working: list[int] = live[_tightest(forms.floats[live])].tolist()
+    working: list[int] = _tightest(forms.floats, live).tolist()
     guess = np.linalg.lstsq(forms.floats[working], np.ones(len(working)))[0]
     point = primitive(int(x) for x in np.rint(guess / (abs(guess).max(initial=0) or 1) * 2.0**60))
     while len(wrong := live[forms.least_signs(live, [point]) <= 0]):

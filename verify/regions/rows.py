@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,7 @@ class Rows:
     header: System
     row: Callable[[int], tuple[Integers, int]]
     floats: Any  # Each row scaled to length 1.
+    longest: float = inf  # Of the integer rows, where that is known.
 
     @classmethod
     def of(cls, system: System) -> Rows:
@@ -44,7 +46,9 @@ class Rows:
         floats[0, 0], floats[1:, int(header.comparisons) :] = 1, self.floats
         lead, row = (0,) * header.comparisons, self.row
         forms = Forms(
-            floats, lambda i: primitive(lead + row(i - 1)[0]) if i else header.homogeneous(0)
+            floats,
+            lambda i: primitive(lead + row(i - 1)[0]) if i else header.homogeneous(0),
+            self.longest,
         )
         strict = np.zeros(count + 1, dtype=bool)
         strict[[0, *header.strict]] = True
@@ -54,8 +58,8 @@ class Rows:
 
 def numeric_rows(
     value: Any, place: str, width: int | None
-) -> tuple[Callable[[int], tuple[Integers, int]], Any]:
-    """Exact rows on demand and their unit floats, from nested lists or an array."""
+) -> tuple[Callable[[int], tuple[Integers, int]], Any, float]:
+    """The last three fields of Rows, from nested lists or an array."""
     if np.ma.is_masked(value):
         raise InputError(place, "has masked entries")
     if hasattr(value, "__array__"):
@@ -75,15 +79,16 @@ def numeric_rows(
         if value.dtype.kind == "f":
             largest = abs(floats).max(axis=1, initial=0, keepdims=True)
             unit = normalised(floats / np.where(largest > 0, largest, 1))
-            return lambda i: scaled(list(map(Fraction, array[i].tolist()))), unit
-        return lambda i: (tuple(array[i].tolist()), 1), normalised(floats)
+            return lambda i: scaled(list(map(Fraction, array[i].tolist()))), unit, inf
+        longest = max(floats.max(initial=1), -floats.min(initial=0)) * value.shape[1]
+        return lambda i: (tuple(array[i].tolist()), 1), normalised(floats), float(longest)
     listed = fields.sequence(value, place)
     if width is None:
         width = len(fields.sequence(listed[0], f"{place}[0]")) if listed else 0
     if _small_integers(listed, width):
         return numeric_rows(np.array(listed, dtype=np.int64), place, width)
     rows = [scaled(exact_row(row, f"{place}[{i}]", width)) for i, row in enumerate(listed)]
-    return rows.__getitem__, unit_rows([row for row, _ in rows], width)
+    return rows.__getitem__, unit_rows([row for row, _ in rows], width), inf
 
 
 def _small_integers(listed: Sequence[Any], width: int) -> bool:
@@ -109,7 +114,7 @@ def given_rows(
             raise InputError(place, "two columns have the same name")
         features = [fields.choice(name, "features", named) for name in features or named]
         value = frame_rows(value, offsets + [named[name] for name in features])
-    row, floats = numeric_rows(
+    row, floats, longest = numeric_rows(
         value, place, None if features is None else len(features) + (not comparisons)
     )
     count, size = len(floats), floats.shape[1] - (not comparisons)
@@ -118,4 +123,4 @@ def given_rows(
     names = [f"x{i + 1}" for i in range(size)] if features is None else features
     marks = {"strict" if comparisons else "equations": frozenset(marked(count))}
     header = System(comparisons, tuple(fields.text(n, "features") for n in names), (), **marks)
-    return Rows(header, row, floats)
+    return Rows(header, row, floats, longest)

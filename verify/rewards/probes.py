@@ -98,11 +98,6 @@ class Probes:
         }
         return _Probe(("cell/1", witness), least, theta, bits)
 
-    def is_hopeless(self, span: Span) -> bool:
-        """Whether the margin is zero or unknown at several places, so that no split would help."""
-        places = (span.low + (span.high - span.low) * k / 8 for k in (4, 1, 7))
-        return all(p.proposal is None or p.least_margin == 0 for p in map(self._at, places))
-
     def threshold(self, span: Span) -> Span | None:
         """A gap of the allowed width in which the least margin changes sign, if one is seen."""
         inset = (span.high - span.low) / 1024
@@ -133,8 +128,8 @@ class Probes:
 def _independent(problem: Problem, theta: list[arb]) -> tuple[list[int], list[arb]]:
     """Enough coefficients to give any margins, and their values when the others are 0."""
     basis, features = Hessian(problem).basis, problem.features
-    if len(basis) == features.width or not basis:
-        return list(range(features.width)), theta
+    if len(basis) in (0, features.width):
+        return list(range(len(basis))), theta[: len(basis)]
     rows = features.vectors([problem.pairs[j] for j in basis])
     columns = independent_rows(list(zip(*rows, strict=True)), len(rows))
     square = ball_matrix([[row[i] for i in columns] for row in rows], len(columns))

@@ -60,6 +60,7 @@ class _Cover:
         self.probes = Probes(instance, question, asked.parameter)
         self.cells: list[tuple[Cell, Mapping[str, object]]] = []
         self.thresholds: list[fmpq] = []
+        self.provable: list[fmpq] = []
 
     def run(self) -> None:
         whole = Span(self.asked.low, self.asked.high, True)
@@ -96,16 +97,17 @@ class _Cover:
             return
         try:
             with varying(self.instance, self.question, self.asked, span) as problem:
-                if self._proved(problem, span):
+                if (proved := self._proof(problem, span)) is not None:
+                    self.cells.append(proved)
                     return
             steady = True
         except UndecidedError:
             steady = False
         third = (span.high - span.low) / 3
-        tiny = is_narrow(span.low, span.high + 9 * third, self.question.digits)
-        if span.closed and (tiny or (not steady and self._is_steady(replace(span, closed=False)))):
+        tiny = is_narrow(span.low, span.high + 9 * third, max(12, self.question.digits))
+        if span.closed and (tiny or self._ends_badly(span, steady)):
             yield from (replace(span, closed=False), Span(span.high, span.high, True))
-        elif tiny or (steady and self.probes.is_hopeless(span)):
+        elif tiny or (steady and self._is_hopeless(span)):
             self.cells.append((Cell(span), {}))
         elif steady and (gap := self.probes.threshold(span)) is not None:
             self.thresholds.append((gap.low + gap.high) / 2)
@@ -114,11 +116,30 @@ class _Cover:
         else:
             yield from _halves(span, simplest_between(span.low + third / 2, span.high - third / 2))
 
-    def _is_steady(self, span: Span) -> bool:
-        """Whether the comparisons are the same all over the span."""
-        with suppress(UndecidedError), varying(self.instance, self.question, self.asked, span):
+    def _ends_badly(self, span: Span, steady: bool) -> bool:
+        """Whether a margin vanishes, or the comparisons change, exactly at the upper end."""
+        if steady:
+            return self.probes.least_margin(span.high) == 0
+        opened = replace(span, closed=False)
+        with suppress(UndecidedError), varying(self.instance, self.question, self.asked, opened):
             return True
         return False
+
+    def _is_hopeless(self, span: Span) -> bool:
+        """Whether even a very narrow cell fails in several places, so that no split would help."""
+        if any(span.low < place < span.high for place in self.provable):
+            return False
+        for share in (fmpq(1, 2), fmpq(1, 7), fmpq(6, 7)):
+            place, half = span.low + (span.high - span.low) * share, (span.high - span.low) / 10**12
+            narrow = Span(place - half, place + half, True)
+            with (
+                suppress(UndecidedError),
+                varying(self.instance, self.question, self.asked, narrow) as problem,
+            ):
+                if self._proof(problem, narrow) is not None:
+                    self.provable.append(place)
+                    return False
+        return True
 
     def _towards_threshold(self, span: Span) -> fmpq | None:
         """A cell can be only a few times as wide as its distance from a threshold."""
@@ -132,14 +153,13 @@ class _Cover:
                 )
         return None
 
-    def _proved(self, problem: Problem, span: Span) -> bool:
+    def _proof(self, problem: Problem, span: Span) -> tuple[Cell, Mapping[str, object]] | None:
         if (proposal := self.probes.proposal((span.low + span.high) / 2)) is not None:
             with suppress(CertificateError):
                 cell = judge_cell(problem, span, *proposal)
                 if cell.verdict != "undecided":
-                    self.cells.append((cell, {"kind": proposal[0], "witness": proposal[1]}))
-                    return True
-        return False
+                    return cell, {"kind": proposal[0], "witness": proposal[1]}
+        return None
 
     def _single(self, span: Span) -> tuple[Cell, Mapping[str, object]]:
         with (

@@ -32,9 +32,10 @@ def unit_rows(rows: Sequence[Integers], width: int) -> Any:
 
 
 def normalised(floats: Any) -> Any:
-    """Scale rows whose entries cannot overflow or all underflow when squared."""
+    """Scale, in place, rows whose entries cannot overflow or all underflow when squared."""
     lengths = np.sqrt(np.einsum("ij,ij->i", floats, floats))
-    return floats / np.where(lengths > 0, lengths, 1)[:, None]
+    floats /= np.where(lengths > 0, lengths, 1)[:, None]
+    return floats
 
 
 def float_weights(floats: Any, target: Any) -> Any:

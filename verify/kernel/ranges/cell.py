@@ -16,6 +16,7 @@ from verify.kernel.regions.linear import read_numbers
 from verify.kernel.witness import require
 from verify.model import fields, limits
 from verify.model.functions import derivative, substitute
+from verify.model.losses import SQUARED
 from verify.model.symbolic import ZERO, Real, ball, sign
 
 
@@ -71,8 +72,10 @@ def _table(problem: Problem, columns: Sequence[int]) -> list[list[Real]]:
 def check_cell(problem: Problem, span: Span, given: object) -> Findings:
     """The problem's numbers are formulas in x, and its comparisons do not change in the span."""
     keys = fields.record(given, "witness", ["columns", "theta", "multiplier"])
+    if not problem.demanded and (problem.ridge != 0 or problem.bound or problem.loss is SQUARED):
+        return Findings("vacuous")  # A minimiser always exists.
     columns = read_numbers(keys["columns"], "witness.columns", problem.features.width - 1)
-    require(0 < len(columns) == len(set(columns)), "witness.columns", "must be distinct")
+    require(len(columns) == len(set(columns)), "witness.columns", "must be distinct")
     listed = fields.sequence(keys["theta"], "witness.theta", len(columns))
     exact = [fields.rational(t, "witness.theta") for t in listed]
     multiplier = witness.not_negative(keys["multiplier"], "witness.multiplier")
@@ -84,6 +87,9 @@ def check_cell(problem: Problem, span: Span, given: object) -> Findings:
     )
 
     table, theta = _table(problem, columns), arb_mat([[t] for t in exact])
+    if not columns:  # Every margin is 0, whatever theta is.
+        zeros = dict.fromkeys(problem.demanded, ZERO)
+        return Findings("violated" if zeros else satisfied(problem), None, zeros)
     frame, distance = _enclose(problem, span, _Moving.of(table, span), theta, multiplier, room)
     if partial and problem.bound is not None:
         inside = length(theta.entries()) + length(frame.entries()) * distance < arb(problem.bound)
