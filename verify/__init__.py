@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from verify.api.region_results import Ball, RegionResult
     from verify.api.regions import Region, feasible_region, load_region, polyhedron
     from verify.api.results import Enclosure, Piece, Result, Verdict, Violation
+    from verify.api.searching import SearchResult, reduce, search, sweep
     from verify.claims.ledger import LedgerEntry
     from verify.formats.documents import to_dict
     from verify.formats.models import Model
@@ -51,6 +52,7 @@ _HOMES = {
     "api.region_results": "Ball RegionResult",
     "api.regions": "Region feasible_region load_region polyhedron",
     "api.results": "Enclosure Piece Result Verdict Violation",
+    "api.searching": "SearchResult reduce search sweep",
     "claims.ledger": "LedgerEntry",
     "formats.documents": "to_dict",
     "formats.models": "Model",
@@ -82,6 +84,7 @@ __all__ = [
     "RegionResult",
     "Result",
     "Rule",
+    "SearchResult",
     "TableOptions",
     "UndecidedError",
     "Verdict",
@@ -106,7 +109,10 @@ __all__ = [
     "load_region",
     "polyhedron",
     "predict",
+    "reduce",
     "save",
+    "search",
+    "sweep",
     "to_dict",
 ]
 

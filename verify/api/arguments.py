@@ -17,3 +17,7 @@ def digit_option(digits: object) -> int:
 
 def seed_option(seed: object) -> int:
     return fields.integer(seed, "the option seed", 0, 2**63)
+
+
+def seconds_option(seconds: object) -> float:
+    return float(min(fields.positive(seconds, "the option time"), fields.rational(10**9, "")))

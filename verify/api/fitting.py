@@ -3,9 +3,12 @@
 import re
 import time
 from collections.abc import Mapping
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
-from typing import TypeAlias, TypedDict, Unpack
+from typing import Any, TypeAlias, TypedDict, Unpack
+
+from flint import fmpq
 
 from verify.api.arguments import digit_option, require_known
 from verify.api.files import InstanceLike, load, origin
@@ -43,12 +46,14 @@ def certify(
     *,
     for_all: str | tuple[str, Number, Number] | None = None,
     tolerance: Number = 0,
+    rewards: object = None,
     **options: Unpack[FitOptions],
 ) -> Result:
     """Decide whether every optimal reward satisfies the axiom, "po" or "pmc".
 
     ``for_all`` is "NAME=LOW..HIGH" or those three values, for every LOW < NAME <= HIGH. With it,
     ``tolerance`` also lets each other parameter be anywhere that near to its value.
+    ``rewards``, by name or in order, are judged as they are, and nothing is fitted.
 
     >>> result = certify("four-candidates")
     >>> result.verdict, result.violations[0].winner, round(float(result.violations[0].margin), 6)
@@ -60,7 +65,9 @@ def certify(
     if for_all is None and fields.rational(tolerance, "the option tolerance"):
         raise InputError("the option tolerance", "applies only with --for-all")
     asked = None if for_all is None else _range(for_all, tolerance)
-    return _answer(instance, fields.choice(axiom, "the option axiom", AXIOMS), options, asked)
+    return _answer(
+        instance, fields.choice(axiom, "the option axiom", AXIOMS), options, asked, rewards
+    )
 
 
 def fit(instance: InstanceLike, **options: Unpack[FitOptions]) -> Result:
@@ -70,6 +77,19 @@ def fit(instance: InstanceLike, **options: Unpack[FitOptions]) -> Result:
     Fraction(-3, 484)
     """
     return _answer(instance, None, options)
+
+
+def reward_list(instance: Instance, rewards: Any) -> tuple[fmpq, ...]:
+    """One exact number for each candidate, from a mapping, a list, an array or a tensor."""
+    if hasattr(rewards, "keys"):
+        named = fields.record(dict(rewards), "rewards", instance.candidates)
+        rewards = [named[name] for name in instance.candidates]
+    listed = fields.sequence(rewards, "rewards", len(instance.candidates))
+    plain = (x.item() if hasattr(x, "item") else x for x in listed)
+    return tuple(
+        fields.rational(x, f"rewards[{quoted(c)}]")
+        for c, x in zip(instance.candidates, plain, strict=True)
+    )
 
 
 def _range(given: object, tolerance: object) -> Range:
@@ -91,7 +111,11 @@ def _require_parameter(instance: Instance, name: str, place: str) -> None:
 
 
 def _answer(
-    source: InstanceLike, axiom: str | None, options: FitOptions, asked: Range | None = None
+    source: InstanceLike,
+    axiom: str | None,
+    options: FitOptions,
+    asked: Range | None = None,
+    rewards: object = None,
 ) -> Result:
     require_known(options, FitOptions.__optional_keys__)
     started = time.perf_counter()
@@ -103,7 +127,11 @@ def _answer(
     question = Question(axiom, digits, bool(options.get("assume_convex")), data, asked)
     if (most_bits := options.get("max_precision")) is not None:
         most_bits = fields.integer(most_bits, "the option max-precision", 64, limits.PRECISION)
-    instance = _with_options(load(source), options)
+    instance = with_options(load(source), options)
+    if rewards is not None:
+        if asked is not None or data != "finite":
+            raise InputError("rewards", "cannot be combined with a range or with uniform data")
+        question = replace(question, rewards=reward_list(instance, rewards))
     # Free rewards are all that a fit has to show.
     listed = options.get("all_rewards", False) or (axiom is None and instance.rule.degree == "free")
     with within(origin(source)):
@@ -114,7 +142,7 @@ def _answer(
     return result_from(instance, question, decision.certificate, info)
 
 
-def _with_options(instance: Instance, options: Mapping[str, object]) -> Instance:
+def with_options(instance: Instance, options: Mapping[str, object]) -> Instance:
     """The instance with the rule and the parameters as they are to be used."""
     parameters = dict(instance.parameters)
     for name, value in fields.mapping(options.get("parameters") or {}, "parameters").items():

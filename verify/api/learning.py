@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias, Unpack
 
-from verify.api.arguments import seed_option
+from verify.api.arguments import seconds_option, seed_option
 from verify.api.files import FilePath, InstanceLike, load_model, origin
 from verify.api.importing import PairsOptions, pairs_layout
 from verify.api.region_report import rows_named
@@ -23,7 +23,6 @@ from verify.regions.prediction import Prediction, predictions
 from verify.regions.rows import Rows
 
 ModelLike: TypeAlias = Model | Mapping[str, Any] | FilePath
-_LONGEST_SECONDS = 10**9
 
 
 def learn(
@@ -46,9 +45,7 @@ def learn(
     [0.9239, 0.3827]
     """
     fields.choice(estimator, "the option estimator", ESTIMATORS)
-    seconds = float(
-        min(fields.positive(time, "the option time"), fields.rational(_LONGEST_SECONDS, ""))
-    )
+    seconds = seconds_option(time)
     seed = seed_option(seed)
     region = data if isinstance(data, Region) else load_region(data, strict=strict, **options)
     analysis = region._analysis

@@ -5,11 +5,12 @@ from fractions import Fraction
 
 from verify.api.results import Enclosure, Piece, Result, Verdict
 from verify.api.text import approximately, columns, counted, more, rounded, shown
-from verify.formats.documents import number_form
-from verify.model.instance import Instance
+from verify.formats.documents import number_form, to_dict
+from verify.model.instance import VOTER_KINDS, Instance
 
 TOP = 10
 _WIDTH = 96
+_MOST_LISTED = 40
 _MOST_PARAMETERS = 5
 _AXIOMS = {
     "po": ("Pareto optimality", "unanimous pair", "no pair is held by every voter without dissent"),
@@ -44,6 +45,34 @@ def describe(result: Result, top: int = TOP) -> str:
     return "\n\n".join("\n".join(block) for block in blocks if block)
 
 
+def describe_instance(instance: Instance) -> str:
+    """The candidates and the voters, as two small tables."""
+    document = to_dict(instance)
+
+    def text(value: object) -> str:
+        return f"({', '.join(map(text, value))})" if isinstance(value, list) else shown(str(value))
+
+    points = [(shown(name), text(point)) for name, point in document["candidates"].items()]
+    voters = [
+        (
+            f"weight {text(voter.get('weight', 1))}",
+            f"{kind} {textwrap.shorten(text(voter[kind]), 200)}",
+        )
+        for voter in document["voters"]
+        for kind in VOTER_KINDS
+        if kind in voter
+    ]
+    blocks = [
+        [
+            title,
+            *columns(rows[:_MOST_LISTED]),
+            *[f"  ... {len(rows):,} in all"] * (len(rows) > _MOST_LISTED),
+        ]
+        for title, rows in (("Candidates:", points), ("Voters:", voters))
+    ]
+    return "\n".join(line for block in blocks for line in block)
+
+
 def summary(result: Result) -> list[str]:
     """The verdict, and the terms on which it holds."""
     return [_headline(result), *_pieces(result), *_terms(result)]
@@ -63,19 +92,20 @@ def _headline(result: Result) -> str:
     axiom, noun, unmet = _AXIOMS[result.question["axiom"]]
     if result.question.get("data") == "uniform":
         return f"{axiom} {_OVER_ALL_SPACE[verdict].format(_AGREEING[result.question['axiom']])}."
+    subject = "the given reward" if "rewards" in result.question else "every optimal reward"
     count, failed = result.demanded_count or 0, result.violation_count
     every = {1: f"the one {noun}", 2: f"both {noun}s"}.get(count, f"all {counted(count, noun)}")
     if verdict is Verdict.VACUOUS:
         return f"{axiom} is vacuous here: {unmet}."
     if verdict is Verdict.HOLDS:
-        return f"{axiom} holds: every optimal reward respects {every}."
+        return f"{axiom} holds: {subject} respects {every}."
     if verdict is Verdict.AMBIGUOUS:
         return f"{axiom} is ambiguous: some optimal rewards respect {every}, and some do not."
     if not failed:
-        return f"{axiom} is violated: every optimal reward fails some {noun}, but not the same one."
+        return f"{axiom} is violated: {subject} fails some {noun}, but not the same one."
     least = "at least " if result.undecided_pairs else ""
     share = every if failed == count else f"{least}{failed:,} of {counted(count, noun)}"
-    return f"{axiom} is violated: every optimal reward fails {share}."
+    return f"{axiom} is violated: {subject} fails {share}."
 
 
 def _range_headline(result: Result) -> str:
@@ -218,6 +248,8 @@ def rule_in_words(instance: Instance, varying: str | None = None) -> str:
 
 def _terms(result: Result) -> list[str]:
     assumed = [f"Assumed, not proved: {assumption}." for assumption in result.assumptions]
+    if "rewards" in result.question:
+        return ["The rewards were given, not fitted."]
     asked = result.question.get("for_all", {})
     rule = rule_in_words(result.instance, asked.get("parameter"))
     if Fraction(asked.get("tolerance", 0)):

@@ -9,7 +9,17 @@ from typing import Annotated
 import typer
 
 import verify
-from verify.cli import checking, claims, eliciting, importing, instances, learning, regions, rewards
+from verify.cli import (
+    checking,
+    claims,
+    eliciting,
+    importing,
+    instances,
+    learning,
+    regions,
+    rewards,
+    searching,
+)
 from verify.cli.output import Exit, complain
 
 app = typer.Typer(
@@ -19,7 +29,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for commands in (rewards, checking, instances, regions, learning, eliciting, claims):
+for commands in (rewards, checking, instances, regions, learning, eliciting, claims, searching):
     app.add_typer(commands.app)
 app.add_typer(importing.app, name="import")
 

@@ -91,7 +91,7 @@ def certify(
     require_writable(output, instance)
     with progress():
         result = verify.certify(
-            instance, axiom, for_all=for_all, tolerance=tolerance, **_fit_options(context.params)
+            instance, axiom, for_all=for_all, tolerance=tolerance, **fit_options(context.params)
         )
     status = _present(result, top, output, as_json)
     if status is Exit.ANSWER and expect not in (None, result.verdict):
@@ -123,16 +123,16 @@ def fit(
     """Enclose the optimal reward, with no axiom."""
     require_writable(output, instance)
     with progress():
-        result = verify.fit(instance, **_fit_options(context.params))
+        result = verify.fit(instance, **fit_options(context.params))
     return _present(result, top, output, as_json)
 
 
-def _fit_options(given: dict[str, Any]) -> "FitOptions":
+def fit_options(given: dict[str, Any]) -> "FitOptions":
     """The command's parameters that the Python functions take under the same names."""
     from verify.api.fitting import FitOptions
 
     parameters: dict[str, str] = {}
-    for setting in given["settings"] or ():
+    for setting in given.get("settings") or ():
         name, equals, value = (part.strip() for part in setting.partition("="))
         if not equals or name in parameters:
             reason = (

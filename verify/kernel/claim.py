@@ -48,7 +48,7 @@ def check_claim(problem: Problem, findings: Findings, claim: Mapping[str, object
         if "rewards" in claim or len(problem.names) <= LISTED_REWARDS:
             _check_table(claim, "rewards", problem.names, optimum.rewards, digits)
             checked.add("rewards")
-        if problem.features.names is not None:
+        if problem.features.names is not None and optimum.coefficients is not None:
             _check_table(
                 claim, "coefficients", problem.features.names, optimum.coefficients, digits
             )

@@ -19,7 +19,7 @@ class Optimum:
     """What all minimisers share. None marks a value on which they differ."""
 
     rewards: Sequence[Value | None]  # Relative to the first candidate.
-    coefficients: Sequence[Value | None]
+    coefficients: Sequence[Value | None] | None  # None if the rewards were given.
     objective: Value | None  # The minimum. It is worked out only when no axiom is asked.
 
 

@@ -10,6 +10,7 @@ from verify.kernel.descent import check_descent
 from verify.kernel.enclosure import check_curvature, check_strong_convexity
 from verify.kernel.face import check_face
 from verify.kernel.findings import Findings
+from verify.kernel.given import check_given
 from verify.kernel.origin import check_origin
 from verify.kernel.problem import Problem
 from verify.kernel.stationary import check_stationary
@@ -23,11 +24,14 @@ KINDS: dict[str, Callable[[Problem, object], Findings]] = {
     "origin/1": check_origin,
     "hinge-face/1": check_face,
     "descent/1": check_descent,
+    "given/1": check_given,
 }
 
 
 def derive(problem: Problem, kind: object, witness: Mapping[str, object]) -> Findings:
     """What the witness proves about the problem."""
+    given = problem.question.rewards is not None
+    require(given == (kind == "given/1"), "kind", "does not fit the question")
     with examining(problem, witness) as parts:
         return KINDS[fields.choice(kind, "kind", KINDS)](problem, parts)
 
@@ -49,7 +53,11 @@ def size(problem: Problem) -> int:
 def examining(problem: Problem, witness: Mapping[str, object]) -> Iterator[dict[str, object]]:
     """Work at the witness's precision, on its other parts."""
     convex = problem.convexity_proved or bool(problem.assumptions)
-    require(convex, "input.rule.loss", "is not proved to be convex")
+    require(
+        convex or problem.question.rewards is not None,
+        "input.rule.loss",
+        "is not proved to be convex",
+    )
     with refusing():
         bits = fields.integer(witness.get("precision"), "witness.precision", 32, limits.PRECISION)
         limits.WORK.enforce(bits * size(problem), "witness.precision")

@@ -77,6 +77,6 @@ def check_stationary(problem: Problem, given: object) -> Findings:
     require(unique or problem.loss is SQUARED, "kind", "the hinge may have other minimisers")
     optimum = found.optimum(problem, None if unique else problem.pairs)
     if not unique and not found.inside:
-        pinned = all(c is not None for c in optimum.coefficients)
+        pinned = all(c is not None for c in optimum.coefficients or ())
         require(pinned, "witness.theta", "is not strictly inside the norm bound")
     return judge(problem, optimum, {j: ZERO - found.arguments[j] for j in problem.demanded})

@@ -40,6 +40,7 @@ class Question:
     assume_convex: bool = False
     data: str = "finite"
     for_all: Range | None = None
+    rewards: tuple[fmpq, ...] | None = None  # To be judged instead of the optimal ones.
 
     @classmethod
     def from_dict(cls, value: object, place: str, axioms: Collection[str]) -> Question:
@@ -49,18 +50,28 @@ class Question:
             raise fields.expected("true or false", assume, f"{place}.assume_convex")
         if for_all is not None and (axiom is None or keys["data"] != "finite"):
             raise InputError(f"{place}.for_all", "needs an axiom and finite data")
+        given = (
+            None
+            if keys["rewards"] is None
+            else fields.sequence(keys["rewards"], f"{place}.rewards")
+        )
+        if given is not None and (axiom is None or for_all is not None or keys["data"] != "finite"):
+            raise InputError(f"{place}.rewards", "need an axiom, finite data and no range")
         return cls(
             None if axiom is None else fields.choice(axiom, f"{place}.axiom", axioms),
             fields.integer(keys["digits"], f"{place}.digits", 1, limits.RESULT_DIGITS),
             assume,
             fields.choice(keys["data"], f"{place}.data", ["finite", "uniform"]),
             None if for_all is None else Range.from_dict(for_all, f"{place}.for_all"),
+            None if given is None else tuple(fields.rational(r, f"{place}.rewards") for r in given),
         )
 
     def to_dict(self) -> dict[str, object]:
         keys: dict[str, object] = {k: vars(self)[k] for k in ("axiom", "digits", "assume_convex")}
         if self.for_all is not None:
             keys["for_all"] = {key: str(part) for key, part in vars(self.for_all).items()}
+        if self.rewards is not None:
+            keys["rewards"] = list(map(str, self.rewards))
         return keys if self.data == "finite" else keys | {"data": self.data}
 
 

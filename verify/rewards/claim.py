@@ -14,7 +14,7 @@ from verify.model.fields import rational
 def _balls(findings: Findings) -> Iterator[arb]:
     values: list[Value | None] = list(findings.violations.values())
     if (optimum := findings.optimum) is not None:
-        values += [*optimum.rewards, *optimum.coefficients, optimum.objective]
+        values += [*optimum.rewards, *(optimum.coefficients or ()), optimum.objective]
     return (value for value in values if isinstance(value, arb))
 
 
@@ -50,7 +50,7 @@ def write_claim(problem: Problem, findings: Findings, *, rewards: bool) -> dict[
     if (optimum := findings.optimum) is not None:
         if rewards:
             claim["rewards"] = table(problem.names, optimum.rewards)
-        if problem.features.names is not None:
+        if problem.features.names is not None and optimum.coefficients is not None:
             claim["coefficients"] = table(problem.features.names, optimum.coefficients)
         if optimum.objective is not None:
             claim["objective"] = enclosure(optimum.objective, digits)

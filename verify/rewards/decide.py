@@ -50,8 +50,11 @@ def decide(
     try:
         problem = Problem(instance, question)
         info |= {"comparisons": len(problem.pairs), "demanded_count": len(problem.demanded)}
-        require_convexity(problem)
-        proof = prove(problem, most_bits)
+        if question.rewards is None:
+            require_convexity(problem)
+            proof = prove(problem, most_bits)
+        else:
+            proof = submit(problem, "given/1", 4 * question.digits + 128)
     except UndecidedError as error:
         return Decision(None, info | {"reason": str(error)})
     listed = all_rewards or len(problem.names) <= LISTED_REWARDS

@@ -29,7 +29,7 @@ def _hazard(x: Array) -> Any:
     return np.sqrt(2 / np.pi) / special.erfcx(x / np.sqrt(2))
 
 
-def _derivatives(loss: losses.Loss) -> tuple[Elementwise, Elementwise]:
+def float_derivatives(loss: losses.Loss) -> tuple[Elementwise, Elementwise]:
     if loss.formula is not None:
         from verify.solvers.algebra import vectorised  # SymPy is slow to import.
 
@@ -73,7 +73,7 @@ class FloatNewton(FloatProblem):
     def __init__(self, problem: Problem, rank: Callable[[], int]) -> None:
         super().__init__(problem)
         self._rank = rank
-        self._slope, self._curvature = _derivatives(problem.loss)
+        self._slope, self._curvature = float_derivatives(problem.loss)
 
     def _arguments(self, theta: Array) -> Any:
         return self.incidence @ (self.table @ theta)

@@ -1,0 +1,1 @@
+"""Finding counterexamples and making them small. Floats screen, and the kernel decides."""

@@ -1,0 +1,73 @@
+"""One round of the random search: draw, screen, breed from the best, and certify what survives."""
+
+from dataclasses import dataclass
+from math import comb
+from typing import Any
+
+import numpy as np
+
+from verify.formats.documents import to_dict
+from verify.hunting import families
+from verify.hunting.screen import margins
+from verify.model.instance import Instance, Rule
+from verify.model.question import Question
+from verify.rewards.decide import decide
+
+SUSPECT = 1e-9  # A float margin below this may be a violation or an exact tie.
+_GENERATIONS = 3
+_CERTIFIED_PER_ROUND = 3
+_MOST_BITS = 1024
+
+
+@dataclass(frozen=True)
+class Target:
+    """What a counterexample is sought for, and its size."""
+
+    axiom: str
+    rule: Rule
+    assume_convex: bool
+    candidates: int
+    dimension: int
+    voters: int
+
+    @property
+    def question(self) -> Question:
+        return Question(self.axiom, assume_convex=self.assume_convex)
+
+
+def verdict_of(instance: Instance, question: Question) -> str:
+    certificate = decide(instance, question, all_rewards=False, most_bits=_MOST_BITS).certificate
+    return "undecided" if certificate is None else str(certificate.claim["verdict"])
+
+
+def batch_size(size: int, dimension: int, rule: Rule) -> int:
+    """So that a round takes a fraction of a second."""
+    width = size if rule.degree == "free" else comb(dimension + rule.degree, dimension)
+    return max(4, min(512, 100_000 // (size * (size + width) + width * width // 4)))
+
+
+def hunt(target: Target, seed: int, round_number: int) -> dict[str, Any]:
+    """The counts of what was tried, and the JSON form of a certified counterexample if any."""
+    random, rule = np.random.default_rng([seed, round_number]), target.rule
+    count = batch_size(target.candidates, target.dimension, rule)
+    batch = families.varied(count, target.candidates, target.dimension, target.voters, random)
+    if rule.ridge or rule.norm_bound:
+        batch = families.rescaled(batch, random)
+    scores, tried = margins(batch, rule, target.axiom), count
+    for _ in range(_GENERATIONS):
+        if scores.min() < -SUSPECT:
+            break
+        best = np.argsort(scores, kind="stable")[: max(1, count // 8)]
+        children = families.nudged(batch.take(np.resize(best, count)), random)
+        batch, tried = batch.take(best).joined(children), tried + count
+        scores = np.concatenate([scores[best], margins(children, rule, target.axiom)])
+    suspects = np.flatnonzero(scores < SUSPECT)
+    # Clear violations with small numbers are the likeliest to be real, and the easiest to read.
+    order = np.lexsort((abs(batch.points[suspects]).max(axis=(1, 2)), scores[suspects] > -1e-4))
+    counts: dict[str, Any] = {"tried": tried, "decided": 0, "undecided": 0}
+    for k in suspects[order][:_CERTIFIED_PER_ROUND].tolist():
+        verdict = verdict_of(instance := batch.instance(k, rule), target.question)
+        counts["undecided" if verdict == "undecided" else "decided"] += 1
+        if verdict == "violated":
+            return counts | {"found": to_dict(instance)}
+    return counts

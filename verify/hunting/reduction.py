@@ -1,0 +1,201 @@
+"""Making a counterexample small. A step is kept only if the kernel confirms the violation."""
+
+import logging
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from itertools import product
+from math import lcm
+from typing import Any
+
+from verify.hunting.hunt import verdict_of
+from verify.hunting.reshaping import reshaped
+from verify.model.errors import InputError
+from verify.model.instance import Instance, Voter
+from verify.model.question import Question
+
+_log = logging.getLogger(__name__)
+
+
+def _numbers(values: Any) -> list[Fraction]:
+    return [x for x in values or () if isinstance(x, Fraction)]
+
+
+def size_of(instance: Instance) -> tuple[Any, ...]:
+    """Candidates, then the voters' weight, then the coordinates, then the rest. Less is better."""
+    coordinates = [x for point in instance.candidates.values() for x in _numbers(point)]
+    weights = _numbers(voter.weight for voter in instance.voters)
+    directions = [x for voter in instance.voters for x in _numbers(voter.direction)]
+
+    def heights(numbers: Sequence[Fraction]) -> tuple[int, int, int]:
+        sizes = [max(abs(x.numerator), x.denominator * (x != 0)) for x in numbers]
+        return lcm(*(x.denominator for x in numbers)), max(sizes, default=0), sum(sizes)
+
+    listed = sum(len(voter.comparisons or ()) for voter in instance.voters)
+    whole = sum(weights) * lcm(*(w.denominator for w in weights))
+    return (
+        len(instance.candidates),
+        whole,
+        *heights(coordinates),
+        len(weights),
+        listed,
+        *heights(directions),
+        heights(weights),
+    )
+
+
+def _with(instance: Instance, **changes: object) -> Instance:
+    return Instance(**(vars(instance) | changes))
+
+
+def _chunks(items: Sequence[Any]) -> Iterator[set[Any]]:
+    """Halves, then quarters, and so on down to single items."""
+    size = len(items)
+    while size > 1:
+        size = (size + 1) // 2
+        yield from (set(items[i : i + size]) for i in range(0, len(items), size))
+
+
+def _without(instance: Instance, gone: set[str]) -> dict[str, object]:
+    def kept(names: Any) -> list[str]:
+        return [name for name in names if name not in gone]
+
+    def voter(v: Voter) -> Voter:
+        return replace(
+            v,
+            scores=v.scores and {name: v.scores[name] for name in kept(v.scores)},
+            ranking=v.ranking and tuple(tuple(kept(tier)) for tier in v.ranking if kept(tier)),
+            comparisons=v.comparisons and tuple(c for c in v.comparisons if len(kept(c[:2])) == 2),
+        )
+
+    return {
+        "candidates": {name: instance.candidates[name] for name in kept(instance.candidates)},
+        "groups": instance.groups and [kept(group) for group in instance.groups if kept(group)],
+        "voters": list(map(voter, instance.voters)),
+    }
+
+
+def _voter_changes(voters: Sequence[Voter]) -> Iterator[list[Voter]]:
+    yield from (
+        [v for i, v in enumerate(voters) if i not in gone] for gone in _chunks(range(len(voters)))
+    )
+    weights = _numbers(v.weight for v in voters)
+    for top in (1, 2, 3, 4, 6, 10, 30, 100):
+        yield [
+            replace(v, weight=Fraction(max(1, round(w * top / max(weights)))))
+            for v, w in zip(voters, weights, strict=True)
+        ]
+    for i, voter in enumerate(voters):
+        others = [replace(voter, weight=weights[i] - 1)]
+        listed = voter.comparisons or ()
+        others += [
+            replace(voter, comparisons=tuple(c for k, c in enumerate(listed) if k not in gone))
+            for gone in _chunks(range(len(listed)))
+        ]
+        largest = max(map(abs, _numbers(voter.direction)), default=0)
+        for top in (1, 2, 3, 4, 5, 6, 8, 12, 20, 50, 200) if largest else ():
+            others.append(
+                replace(
+                    voter,
+                    direction=tuple(
+                        Fraction(round(x * top / largest)) for x in _numbers(voter.direction)
+                    ),
+                )
+            )
+        yield from ([*voters[:i], other, *voters[i + 1 :]] for other in others)
+
+
+def _point_changes(points: Mapping[str, Sequence[Any]]) -> Iterator[dict[str, list[Any]]]:
+    lows = [min(column) for column in zip(*points.values(), strict=True)]
+    shifted = {
+        name: [x - low for x, low in zip(point, lows, strict=True)]
+        for name, point in points.items()
+    }
+    yield shifted
+    largest = max((x for point in shifted.values() for x in point), default=0)
+    whole = largest * lcm(*(x.denominator for point in shifted.values() for x in point))
+    for top in (*range(1, 13), 20, 50, 100, 1000, 10**4, 10**6, whole) if largest else ():
+        yield {name: [round(x * top / largest) for x in point] for name, point in shifted.items()}
+    for name, axis in product(points, range(len(lows))):
+        x = points[name][axis]
+        for value in dict.fromkeys(
+            (0, int(x / 2), int(x * 7 / 8), int(x) - (x > 0) + (x < 0), round(x))
+        ):
+            yield {
+                key: [value if (key, k) == (name, axis) else y for k, y in enumerate(p)]
+                for key, p in points.items()
+            }
+
+
+def plainest_voters(instance: Instance) -> list[Voter]:
+    """Each direction replaced by the shortest small one that ranks the candidates in the same way."""
+    points, size = list(map(_numbers, instance.candidates.values())), len(instance.features)
+    if size > 3 or len(points) > 30:
+        return list(instance.voters)
+
+    def order(direction: Sequence[Any]) -> list[int]:
+        scores = [sum(x * v for x, v in zip(p, direction, strict=True)) for p in points]
+        return list(map(sorted(scores).index, scores))
+
+    def plainest(direction: Sequence[Any]) -> tuple[Any, ...]:
+        wanted = order(direction)
+        return next(
+            (tuple(map(Fraction, v)) for v in small if order(v) == wanted), tuple(direction)
+        )
+
+    reach = 12 if size < 3 else 4
+    small = sorted(
+        product(range(-reach, reach + 1), repeat=size),
+        key=lambda v: (max(map(abs, v), default=0), sum(map(abs, v))),
+    )
+    return [replace(v, direction=v.direction and plainest(v.direction)) for v in instance.voters]
+
+
+def _steps(instance: Instance) -> Iterator[Mapping[str, object]]:
+    for gone in _chunks(
+        [name for group in instance.groups or () for name in group] or list(instance.candidates)
+    ):
+        yield _without(instance, gone)
+    yield from ({"voters": voters} for voters in _voter_changes(instance.voters))
+    yield from ({"candidates": points} for points in _point_changes(instance.candidates))
+    yield {"voters": plainest_voters(instance)}
+
+
+class Reduction:
+    """``best`` has only rational numbers, and always violates the axiom."""
+
+    def __init__(self, start: Instance, question: Question, seconds: float, seed: int) -> None:
+        self.best, self.question, self.seed = start, question, seed
+        self.deadline, self.finished = time.monotonic() + seconds, True
+
+    def _offer(self, instance: Instance) -> bool:
+        self.finished = self.finished and time.monotonic() < self.deadline
+        if (
+            self.finished
+            and size_of(instance) < size_of(self.best)
+            and verdict_of(instance, self.question) == "violated"
+        ):
+            self.best = instance
+            _log.info("Down to %d candidates and weight %s", *size_of(instance)[:2])
+            return True
+        return False
+
+    def _one_step(self) -> bool:
+        for changes in _steps(self.best):
+            with suppress(InputError):  # Such as a weight of 0, or no candidate left.
+                if self._offer(_with(self.best, **changes)):
+                    return True
+            if not self.finished:
+                break
+        return False
+
+    def run(self) -> Instance:
+        while self._one_step() or (
+            self.finished
+            and any(map(self._offer, reshaped(self.best, self.question, self.seed, self.deadline)))
+        ):
+            pass
+        self.finished = self.finished and time.monotonic() < self.deadline
+        return self.best

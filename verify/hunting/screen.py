@@ -1,0 +1,152 @@
+"""Thousands of small instances at once, fitted in floats to see which may violate an axiom."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+from itertools import combinations_with_replacement
+from string import ascii_lowercase
+from typing import Any
+
+import numpy as np
+from scipy.special import expit
+
+from verify.model.instance import Instance, Rule
+from verify.model.losses import make_loss
+from verify.solvers.floats import Elementwise, float_derivatives
+
+_STEPS = 16
+_HINGE_SHARPNESS = 12
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Integer arrays whose first axis is the instance. Coordinates are ``points / unit``."""
+
+    points: Any
+    unit: Any
+    directions: Any
+    weights: Any
+
+    def take(self, chosen: Any) -> Batch:
+        return Batch(*(array[chosen] for array in vars(self).values()))
+
+    def joined(self, other: Batch) -> Batch:
+        arrays = zip(vars(self).values(), vars(other).values(), strict=True)
+        return Batch(*map(np.concatenate, arrays))
+
+    def instance(self, k: int, rule: Rule) -> Instance:
+        unit = int(self.unit[k])
+        points = [[Fraction(x, unit) for x in point] for point in self.points[k].tolist()]
+        return direction_instance(
+            points, self.directions[k].tolist(), self.weights[k].tolist(), rule
+        )
+
+
+def candidate_names(count: int) -> list[str]:
+    return list(ascii_lowercase[:count]) if count <= 26 else [f"c{i}" for i in range(count)]
+
+
+def direction_instance(points: Any, directions: Any, weights: Any, rule: Rule) -> Instance:
+    voters = [{"direction": v, "weight": w} for v, w in zip(directions, weights, strict=True)]
+    return Instance(dict(zip(candidate_names(len(points)), points, strict=True)), voters, rule=rule)
+
+
+@cache
+def _derivatives(loss: str) -> tuple[Elementwise, Elementwise]:
+    if loss != "hinge":
+        return float_derivatives(make_loss(loss, {}))
+
+    def slope(x: Any) -> Any:
+        return expit(_HINGE_SHARPNESS * (1 + x))
+
+    return slope, lambda x: _HINGE_SHARPNESS * slope(x) * (1 - slope(x)) + 0.02
+
+
+def _features(points: Any, rule: Rule) -> Any:
+    """Without a penalty only the span matters, so it is given an orthonormal basis."""
+    count, size, dimension = points.shape
+    if rule.degree == "free":
+        return np.broadcast_to(np.eye(size), (count, size, size))
+    plain = rule.ridge == 0 and rule.norm_bound is None
+    if plain:
+        points = points - points.mean(axis=1, keepdims=True)
+        points = points / np.maximum(abs(points).max(axis=1, keepdims=True), 1e-300)
+    powers = (
+        f
+        for d in range(1, rule.degree + 1)
+        for f in combinations_with_replacement(range(dimension), d)
+    )
+    table = np.stack([points[:, :, factors].prod(axis=2) for factors in powers], axis=2)
+    table -= table.mean(axis=1, keepdims=True)
+    if not plain:
+        return table
+    left, values, _ = np.linalg.svd(table, full_matrices=False)
+    return left * (values > 1e-11 * values[:, :1])[:, None, :]
+
+
+def _rewards(table: Any, held: Any, rule: Rule) -> Any:
+    """Damped Newton steps for all at once. Where they do not settle, the rewards are nan."""
+    (count, size, width), (slope, curvature) = table.shape, _derivatives(rule.loss)
+    ridge = float(rule.ridge) * (
+        held.sum(axis=(1, 2)) if rule.reduction == "mean" else np.ones(count)
+    )
+    multiplier = np.full(count, 0.0 if rule.norm_bound is None else 1.0)
+    theta, across = np.zeros((count, width, 1)), table.transpose(0, 2, 1)
+    for _ in range(_STEPS * (1 if rule.norm_bound is None and rule.loss != "hinge" else 2)):
+        rewards = table @ theta
+        x = rewards.transpose(0, 2, 1) - rewards
+        forces, springs = held * slope(x), held * curvature(x)
+        springs = springs + springs.transpose(0, 2, 1)
+        stiffness = (ridge + multiplier)[:, None, None]
+        gradient = (
+            across @ (forces.sum(axis=1) - forces.sum(axis=2))[:, :, None] + stiffness * theta
+        )
+        hessian = across @ (springs.sum(axis=2)[:, :, None] * table - springs @ table)
+        hessian = np.nan_to_num(hessian, posinf=0, neginf=0) + stiffness * np.eye(width)
+        hessian += np.eye(width) * (1e-12 + 1e-13 * abs(hessian).max(axis=(1, 2), keepdims=True))
+        solved = np.linalg.solve(hessian, np.nan_to_num(np.concatenate([gradient, theta], axis=2)))
+        change = abs(table @ solved[:, :, :1]).max(axis=1, keepdims=True)
+        theta = theta - solved[:, :, :1] / np.maximum(1, change / 1.5)
+        if rule.norm_bound is not None:
+            squared, softness = (
+                (theta**2).sum(axis=(1, 2)),
+                (theta * solved[:, :, 1:]).sum(axis=(1, 2)),
+            )
+            wanted = multiplier + (np.sqrt(squared) / float(rule.norm_bound) - 1) * squared / abs(
+                softness
+            )
+            multiplier = np.clip(np.nan_to_num(wanted), multiplier / 4, multiplier * 4 + 1e-6)
+    return np.where(change < 1e-4, table @ theta, np.nan).reshape(count, size)
+
+
+@np.errstate(all="ignore")
+def margins(batch: Batch, rule: Rule, axiom: str) -> Any:
+    """Each instance's least demanded margin for its distance; infinite if it has none.
+
+    As in the paper, no voter may tie two candidates.
+    """
+    size = batch.points.shape[1]
+    scores = batch.directions.astype(float) @ batch.points.transpose(0, 2, 1)
+    prefers = scores[:, :, :, None] > scores[:, :, None, :]
+    held = np.einsum("bk,bkij->bij", batch.weights.astype(float), prefers)
+    whole = batch.weights.sum(axis=1)[:, None, None]
+    demanded = held == whole if axiom == "po" else 2 * held > whole
+    usable = (prefers.sum(axis=(2, 3)) == size * (size - 1) // 2).all(axis=1) & demanded.any(
+        axis=(1, 2)
+    )
+    if axiom == "pmc":
+        usable &= (np.sort(demanded.sum(axis=2)) == np.arange(size)).all(axis=1)
+    found = np.full(len(usable), np.inf)
+    if usable.any():
+        points = batch.points[usable] / batch.unit[usable, None, None]
+        rewards = _rewards(_features(points, rule), held[usable], rule)
+        distances = np.linalg.norm(points[:, :, None] - points[:, None, :], axis=3)
+        rates = (
+            (rewards[:, :, None] - rewards[:, None, :])
+            / distances
+            * distances.max(axis=(1, 2), keepdims=True)
+        )
+        found[usable] = np.where(demanded[usable], rates, np.inf).min(axis=(1, 2))
+    return np.nan_to_num(found, nan=np.inf, posinf=np.inf)
