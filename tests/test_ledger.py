@@ -65,6 +65,7 @@ def test_a_user_can_choose_the_case(cli):
         ("axiom.claim-1", ["did you mean 'axioms.claim-1'"]),
         ("--alpha 1/2", ["alpha"]),
         ("--loss hinge", ["hypotheses"]),
+        ("--loss x+exp(x)", ["bounded below"]),
         ("axioms.claim-5 --loss squared", ["increasing"]),
         ("--degree 0", ["degree"]),
     ],

@@ -96,6 +96,47 @@ def test_weights_free_rewards_and_separable_data():
     assert covered(lone, "t=0..3", ridge=1).pieces[-1].verdict == "holds"
 
 
+def test_every_pair_that_is_violated_throughout_is_counted():
+    points = {"a": [0], "b": [1], "c": [2], "d": ["5 + (t - 1)^2 + 1/100"], "e": [5], "f": [9]}
+    held = [["f", "a", 20], ["a", "f"], ["b", "c"], ["e", "d"]]
+    result = covered(
+        verify.Instance(points, [{"comparisons": held}], parameters={"t": 0}), "t=0..2"
+    )
+    assert (result.violation_count, result.undecided_pairs) == (2, ())
+
+
+def test_the_demands_of_an_unproved_span_are_not_taken_on_trust():
+    document = verify.to_dict(covered("one-voter", "epsilon=1/4..1/2").certificate)
+    document["witness"]["cells"].append({"upper": "1", "closed": True})
+    document["question"]["for_all"]["high"] = "1"
+    claim = document["claim"]
+    claim["pieces"].append(
+        claim["pieces"][0] | {"lower": "1/2", "upper": "1", "verdict": "undecided"}
+    )
+    claim |= {
+        "verdict": "undecided",
+        "violation_count": 0,
+        "violations": [],
+        "undecided_pairs": [{"winner": "c", "loser": "b"}],
+    }
+    with pytest.raises(verify.CertificateError, match="demanded_count"):
+        verify.check(document)
+    assert (
+        verify.check(replace_at(document, ("claim", "demanded_count"), None)).verdict == "undecided"
+    )
+
+
+def test_equal_features_and_a_pole():
+    voters, parameters = [{"ranking": ["a", "b"]}], {"t": 0}
+    same = verify.Instance({"a": ["t"], "b": ["t"]}, voters, parameters=parameters)
+    assert covered(same, "t=0..1").verdict == "violated"
+    with pytest.raises(verify.InputError, match="division by zero"):
+        verify.certify(
+            verify.Instance({"a": ["1/(t - 1/3)"], "b": [0]}, voters, parameters=parameters),
+            for_all="t=0..1",
+        )
+
+
 def test_a_tolerance_that_reaches_another_verdict_proves_nothing():
     assert covered("one-voter", "delta=0..1/10", tolerance="1/10").verdict == "violated"
     assert (

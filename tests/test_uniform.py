@@ -16,6 +16,7 @@ import verify
 from generators import places, replace_at
 from verify.claims.section5 import half_sphere_loss, uniform, voters_only
 from verify.kernel.uniform.check import least_curvature
+from verify.kernel.uniform.integrals import half_sphere
 from verify.kernel.uniform.problem import UniformProblem
 
 FROZEN = Path(__file__).with_name("frozen")
@@ -91,6 +92,8 @@ def test_gradient_and_curvature_agree_with_differences(name, size):
         ([[1, 0], [2, 0]], "po", {"loss": "squared"}, "holds"),
         ([[1, 0]], "pmc", {"norm_bound": 2, "loss": "exponential"}, "holds"),
         ([[1, 0], [-1, 0], [0, 1]], "po", {}, "vacuous"),
+        ([[1, 16], [-211, -3376]], "pmc", {}, "vacuous"),
+        ([[f"cos({k}*pi/5)", f"sin({k}*pi/5)"] for k in range(0, 10, 2)], "po", {}, "vacuous"),
         ([[1, 0], ["-1/2", "sqrt(3)/2"], ["-1/2", "-sqrt(3)/2"]], "po", {}, "vacuous"),
         ([[1, 0, 0], [0, 1, 0], [0, 0, 1]], "pmc", {}, "vacuous"),
         ([[1, 0], [0, 1]], "pmc", {}, "holds"),
@@ -144,6 +147,20 @@ def test_what_uniform_data_cannot_take(cli):
     assert cli("certify", "chain", "--data", "uniform").refused("linear")
     assert cli("certify", "hinge-ambiguous", "--data", "uniform").refused("voters[0]", "direction")
     assert cli("certify", "uniform-3-to-1", "--data", "uniform", "--loss", "hinge").status == 3
+    assert (
+        "bounded below"
+        in cli(
+            "certify", "uniform-3-to-1", "--data", "uniform", "--loss", "x + log(1 + exp(x))"
+        ).out
+    )
+
+
+def test_an_interrupt_passes_through_an_integral():
+    def interrupted(_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        half_sphere(interrupted, arb(1), arb(0), 3, arb(1e-9))
 
 
 @pytest.mark.parametrize(

@@ -134,7 +134,7 @@ def _pieces(result: Result) -> list[str]:
     name = shown(result.question["for_all"]["parameter"])
     lines = columns([(piece.verdict, _interval(piece, name)) for piece in result.pieces])
     if result.thresholds:
-        places = ", ".join(_number(result, x) for x in result.thresholds)
+        places = ", ".join(dict.fromkeys(_number(result, x) for x in result.thresholds))
         lines.append(f"The verdict changes at {name} = {places}.")
     return lines
 
@@ -173,6 +173,7 @@ def _undecided(result: Result, top: int) -> list[str]:
         return []
     listed = [f"  {shown(winner)} over {shown(loser)}" for winner, loser in pairs[:top]]
     heading = "The sign of these margins is unresolved (--max-precision tries harder):"
+    heading = "These may be violated in all of the range:" if result.pieces else heading
     return [heading, *listed, *more(len(pairs), top)]
 
 

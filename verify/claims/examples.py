@@ -17,6 +17,12 @@ def _counterexamples() -> list[Instance]:
             description="Small integers: both voters prefer b to a, and the reward prefers a.",
         ),
         Instance(
+            {"a": [0, 0], "b": [0, 1], "c": [3, 0], "d": [1, 3]},
+            [{"direction": [-4, 1], "weight": 3}, {"direction": [2, 1]}],
+            name="smallest-grid",
+            description="With up to four voters, no violation of PO fits a smaller grid than 0..3.",
+        ),
+        Instance(
             triple
             | {"a2": ["2 + epsilon", 1], "b2": ["1 + epsilon", 1], "c2": ["-epsilon", "2*epsilon"]},
             opposed,

@@ -15,6 +15,7 @@ from verify.model import fields
 from verify.model.certificate import Certificate
 from verify.model.errors import InputError, UndecidedError, quoted, within
 from verify.model.losses import HINGE, make_loss
+from verify.rewards.separation import slope_limits
 
 _log = logging.getLogger(__name__)
 STATEMENTS = (*section3.STATEMENTS, *section4.STATEMENTS, *section5.STATEMENTS)
@@ -59,10 +60,10 @@ def selected(ids: Sequence[str]) -> list[Statement]:
 
 
 def _kinds_of(name: str) -> set[str]:
-    """The kinds of hypotheses that the loss is proved to meet."""
+    """The kinds of hypotheses that the loss meets. A slope that stays above 0 meets none."""
     with within("the option loss"):
         loss = make_loss(name, {})
-    if loss is HINGE or not is_convex(loss) or (loss.formula and loss.formula.second == 0):
+    if loss is HINGE or not is_convex(loss) or (slope_limits(loss)[0] or 0) > 0:
         return set()
     rises = is_positive(loss.formula.first, strictly=True) if loss.formula else loss.increasing
     return {"strictly convex", "increasing"} if rises else {"strictly convex"}
@@ -78,7 +79,7 @@ def run_ledger(
     if loss is not None and wanted and not wanted & kinds:
         reason = f"{quoted(loss)} is not proved to meet the hypotheses"
         raise InputError(
-            "the option loss", f"{reason}: smooth, convex, {' or '.join(sorted(wanted))}"
+            "the option loss", f"{reason}: smooth, bounded below, {' or '.join(sorted(wanted))}"
         )
     usual = Cases((degree,) if degree else DEGREES, (alpha,) if alpha else ALPHAS, ())
     entries = []

@@ -16,6 +16,7 @@ from verify.cli.tables import option
 
 app = typer.Typer()
 
+_MORE = "\nThe same command goes on from the .progress file beside the output."
 Axiom = Annotated[str, option("po|pmc", "The axiom to violate.")]
 Proof = Annotated[Path | None, option("FILE", "Save the certificate too.")]
 
@@ -95,16 +96,15 @@ def _effort(found: "verify.SearchResult", grid: int | None) -> str:
         tried = f"Of {found.tried:,} instances, the kernel saw {found.decided + found.undecided:,}"
         if found.result is not None:
             return f"{tried}. 'axiomcert reduce' makes this one smaller."
-        return f"No counterexample was found, which proves nothing. {tried}, and {left}."
+        return f"No counterexample was found, which proves nothing. {tried}, and {left}.{_MORE}"
     tried = f"Up to symmetry, {found.decided:,} instances were decided, and {left}."
     if ambiguous := found.info.get("ambiguous"):
         tried += f" In {ambiguous:,}, some minimisers violate the axiom and some do not."
     if found.result is not None:
-        return f"No decided one has a smaller grid, or fewer voters on its grid. {tried}"
+        return f"None that was decided has a smaller grid, or fewer voters on this one.\n{tried}"
     if not found.info["complete"]:
-        return (
-            f"The time ran out, with grids up to {found.info.get('cleared_grid', 0)} done. {tried}"
-        )
+        cleared = found.info.get("cleared_grid", 0)
+        return f"The time ran out, with grids up to {cleared} done. {tried}{_MORE}"
     which = "No decided instance" if found.undecided else "No instance"
     return f"{which} on the grid 0..{grid} is a counterexample. {tried}"
 

@@ -107,9 +107,9 @@ def dumps(value: object, indent: str = "") -> str:
     return f"{flat[0]}\n" + ",\n".join(lines) + f"\n{indent}{flat[-1]}"
 
 
-def write_whole(path: Path, text: str) -> None:
+def write_whole(path: Path, content: str | bytes) -> None:
     """Write beside the target and then rename, so that a failure leaves the old file alone."""
-    data = text.encode()
+    data = content.encode() if isinstance(content, str) else content
     try:
         if path.exists() and not path.is_file():  # A device or a pipe must not be replaced.
             path.write_bytes(data)

@@ -130,7 +130,7 @@ def _point_changes(points: Mapping[str, Sequence[Any]]) -> Iterator[dict[str, li
 
 
 def plainest_voters(instance: Instance) -> list[Voter]:
-    """Each direction replaced by the shortest small one that ranks the candidates in the same way."""
+    """Each direction replaced by the shortest small one that gives the same ranking."""
     points, size = list(map(_numbers, instance.candidates.values())), len(instance.features)
     if size > 3 or len(points) > 30:
         return list(instance.voters)

@@ -13,7 +13,15 @@ from flint import arb, ctx, fmpq
 from verify.formats.enclosures import written_findings
 from verify.kernel.claim import is_narrow
 from verify.kernel.problem import Problem
-from verify.kernel.ranges.check import KIND, Cell, judge_cell, summarise, varying
+from verify.kernel.ranges.check import (
+    KIND,
+    Cell,
+    judge_cell,
+    open_pairs,
+    summarise,
+    unproved_cell,
+    varying,
+)
 from verify.kernel.ranges.span import Span
 from verify.kernel.statement import confirm_found
 from verify.model.certificate import Certificate
@@ -27,6 +35,7 @@ from verify.rewards.probes import Probes, simplest_between
 
 _log = logging.getLogger(__name__)
 _MOST_ATTEMPTS = 3_000
+_SHARPENINGS, _MOST_VAGUE = 10, 40
 _WIDEST_RATIO = 6  # Of the distances of a cell's ends from a threshold.
 
 
@@ -69,8 +78,27 @@ class _Cover:
         require_convexity(problem)
         if problem.loss is HINGE:
             raise UndecidedError("--for-all needs a smooth loss, and the hinge has a kink")
+        self._cover([whole])
+        for _ in range(_SHARPENINGS):  # One violation settles a cell, but not the count of them.
+            pairs = open_pairs([cell for cell, _ in self.cells])
+            vague = [
+                c.span
+                for c, _ in self.cells
+                if pairs & (c.unresolved or set()) and c.span.low < c.span.high
+            ]
+            if len(vague) > _MOST_VAGUE:
+                break
+            self.cells = [entry for entry in self.cells if entry[0].span not in vague]
+            self._cover(
+                [part for span in vague for part in _halves(span, (span.low + span.high) / 2)]
+            )
+
+    def _unproved(self, span: Span) -> tuple[Cell, Mapping[str, object]]:
+        return unproved_cell(self.instance, self.question, self.asked, span), {}
+
+    def _cover(self, spans: list[Span]) -> None:
         serial = count()
-        waiting = [(ZERO, next(serial), whole)]
+        waiting = [(ZERO, next(serial), span) for span in spans]
         for attempt in count():
             if not waiting:
                 return
@@ -81,7 +109,7 @@ class _Cover:
                 len(waiting) + 1,
             )
             if attempt > _MOST_ATTEMPTS:
-                self.cells.append((Cell(span), {}))
+                self.cells.append(self._unproved(span))
                 continue
             with within(f"for {self.asked.parameter} near {float(span.high):.6g}"):
                 for part in self._settle(span):
@@ -103,15 +131,17 @@ class _Cover:
             steady = True
         except UndecidedError:
             steady = False
+            with suppress(UndecidedError):  # This refuses a value at which a formula is undefined.
+                self.probes.problem(span.high if span.closed else (span.low + span.high) / 2)
         third = (span.high - span.low) / 3
         tiny = is_narrow(span.low, span.high + 9 * third, max(12, self.question.digits))
         if span.closed and (tiny or self._ends_badly(span, steady)):
             yield from (replace(span, closed=False), Span(span.high, span.high, True))
         elif tiny or (steady and self._is_hopeless(span)):
-            self.cells.append((Cell(span), {}))
+            self.cells.append(self._unproved(span))
         elif steady and (gap := self.probes.threshold(span)) is not None:
             self.thresholds.append((gap.low + gap.high) / 2)
-            self.cells.append((Cell(gap), {}))
+            self.cells.append(self._unproved(gap))
             yield from (Span(span.low, gap.low, True), Span(gap.high, span.high, span.closed))
         else:
             yield from _halves(span, simplest_between(span.low + third / 2, span.high - third / 2))
@@ -171,7 +201,7 @@ class _Cover:
                 "kind": proof.kind,
                 "witness": proof.witness,
             }
-        return Cell(span), {}
+        return self._unproved(span)
 
 
 def _halves(span: Span, split: fmpq) -> tuple[Span, Span]:

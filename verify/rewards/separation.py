@@ -10,6 +10,7 @@ from verify.kernel.problem import Problem
 from verify.kernel.profile import dot
 from verify.kernel.rank import Vector, rational_matrix
 from verify.model.errors import CertificateError
+from verify.model.losses import Loss
 from verify.model.rationals import to_fmpq, to_fraction
 from verify.model.symbolic import ONE, ZERO, Real, ball, sign
 from verify.rewards.proposal import Proof, rationals, submit, written_vector
@@ -23,7 +24,7 @@ _BITS = 128
 
 def prove_no_minimiser(problem: Problem) -> Proof | None:
     """A proof that the loss, with no ridge or bound, has no minimiser; None if none is found."""
-    least, greatest = _slope_limits(problem)
+    least, greatest = slope_limits(problem.loss)
     if least is None or least < 0:
         return None
     slopes = {"least_slope": str(least)}
@@ -41,14 +42,14 @@ def prove_no_minimiser(problem: Problem) -> Proof | None:
         return None
 
 
-def _slope_limits(problem: Problem) -> tuple[fmpq | None, fmpq | None]:
+def slope_limits(loss: Loss) -> tuple[fmpq | None, fmpq | None]:
     """Guess the slope of the loss at minus and plus infinity. None stands for no limit."""
-    if problem.loss.formula is None:
-        return ZERO if problem.loss.increasing else None, None
+    if loss.formula is None:
+        return ZERO if loss.increasing else None, None
 
     def limit(side: int) -> fmpq | None:
         with ctx.workprec(1024):
-            near, far = (problem.loss.slope(arb(side * 2**bits)) for bits in (120, 150))
+            near, far = (loss.slope(arb(side * 2**bits)) for bits in (120, 150))
             if not abs(near - far) < 1e-25:
                 return None
             rounded = (far.mid() * 2**200).floor().mid().fmpq() / 2**200

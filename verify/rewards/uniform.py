@@ -24,8 +24,9 @@ from verify.model.errors import CertificateError, LimitError, UndecidedError
 from verify.model.instance import Instance
 from verify.model.losses import HINGE
 from verify.model.question import Question
-from verify.model.symbolic import ball, sign, total
+from verify.model.symbolic import ball, total
 from verify.rewards.decide import Decision, require_convexity
+from verify.rewards.separation import slope_limits
 from verify.solvers.hessian import mids
 from verify.solvers.secant import Secants
 
@@ -68,6 +69,9 @@ def _enclosed(
 ) -> Decision:
     if problem.loss is HINGE or not (problem.loss.curvature(arb(0)) > 0 or problem.rule.ridge):
         raise UndecidedError("uniform data needs a smooth loss that curves at 0")
+    least, greatest = slope_limits(problem.loss)
+    if least and least > 0 and greatest and not (problem.rule.ridge or problem.bound):
+        raise UndecidedError("the loss is not bounded below; add a ridge or a norm bound")
     search, hints = _Search(problem), _gordan(problem) if problem.question.axiom == "po" else {}
     with ctx.workprec(working_precision(_ROUGH_BITS)):
         search.improve(_ROUGH_BITS)
@@ -133,7 +137,7 @@ class _Search:
 
     def improve(self, bits: int) -> None:
         problem = self.problem
-        if all(sign(x) == 0 for x in problem.pull):
+        if all(ball(x).contains(0) for x in problem.pull):
             return
         _log.info("Minimising the integrals to %d bits", bits)
         if not self.on_sphere:

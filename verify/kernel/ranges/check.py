@@ -1,7 +1,7 @@
 """From cells that cover a range to its pieces, its thresholds and its verdict."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -18,6 +18,7 @@ from verify.kernel.ranges.span import Span
 from verify.kernel.statement import Bounded
 from verify.kernel.witness import refusing, require
 from verify.model import fields
+from verify.model.errors import UndecidedError
 from verify.model.instance import Instance
 from verify.model.question import Question, Range
 from verify.model.rationals import to_fraction
@@ -35,6 +36,7 @@ class Cell:
     demanded_count: int | None = None
     violations: Mapping[tuple[str, str], Bounded] = fields.FrozenDict()
     assumptions: Sequence[str] = ()
+    unresolved: frozenset[tuple[str, str]] | None = None  # None: nothing is known of any pair.
 
 
 @contextmanager
@@ -64,7 +66,33 @@ def judge_cell(problem: Problem, span: Span, kind: object, witness: Mapping[str,
             for j, m in margins.items()
             if m.is_finite()
         }
-    return Cell(span, findings.verdict, len(problem.demanded), violations, problem.assumptions)
+    unresolved = {
+        named_pair(problem, j) for j in (*findings.undecided, *margins)
+    } - violations.keys()
+    return Cell(
+        span,
+        findings.verdict,
+        len(problem.demanded),
+        violations,
+        problem.assumptions,
+        frozenset(unresolved),
+    )
+
+
+def unproved_cell(instance: Instance, question: Question, asked: Range, span: Span) -> Cell:
+    """The demands may be known even where the verdict is not."""
+    with suppress(UndecidedError), varying(instance, question, asked, span) as problem:
+        return Cell(span, demanded_count=len(problem.demanded))
+    return Cell(span)
+
+
+def open_pairs(cells: Sequence[Cell]) -> set[tuple[str, str]]:
+    """The pairs that may be violated in all of the range, though that is not proved."""
+    possible = [
+        {*cell.violations, *cell.unresolved} for cell in cells if cell.unresolved is not None
+    ]
+    suspected = set.intersection(*possible) if possible else set()
+    return {pair for pair in suspected if any(pair not in cell.violations for cell in cells)}
 
 
 def derive_range(
@@ -87,7 +115,7 @@ def derive_range(
                     parts = fields.mapping(keys.get("witness"), "witness.cells")
                     cells.append(judge_cell(problem, span, keys["kind"], parts))
             else:
-                cells.append(Cell(span))
+                cells.append(unproved_cell(instance, question, asked, span))
             last = span
     require(last.closed and last.high == asked.high, "witness.cells", "do not cover the range")
     return summarise(cells, question.digits)
@@ -114,7 +142,7 @@ def summarise(cells: Sequence[Cell], digits: int) -> dict[str, object]:
     verdicts = {verdict for verdict, _ in runs}
     decided = verdicts - {"undecided"}
     always = sorted(set.intersection(*(set(cell.violations) for cell in cells)))
-    counts = {cell.demanded_count for cell in cells if cell.verdict != "undecided"}
+    counts = {cell.demanded_count for cell in cells}
     return {
         "verdict": "mixed"
         if len(decided) > 1
@@ -133,6 +161,7 @@ def summarise(cells: Sequence[Cell], digits: int) -> dict[str, object]:
             }
             for pair in always
         ],
+        "undecided_pairs": [{"winner": a, "loser": b} for a, b in sorted(open_pairs(cells))],
         "assumptions": sorted({text for cell in cells for text in cell.assumptions}),
     }
 

@@ -13,7 +13,7 @@ from verify.kernel.rank import rank
 from verify.kernel.statement import Enclosed
 from verify.kernel.uniform.demands import judge_directions
 from verify.kernel.uniform.integrals import area
-from verify.kernel.uniform.problem import UniformProblem, ball_dot
+from verify.kernel.uniform.problem import UniformProblem, ball_dot, is_zero
 from verify.kernel.witness import refusing, require
 from verify.model import fields, limits
 from verify.model.symbolic import ZERO, ball, sign, total
@@ -45,7 +45,7 @@ def derive_uniform(
         )
         bits = fields.integer(keys["accuracy"], "witness.accuracy", 16, limits.ACCURACY)
         with ctx.workprec(working_precision(bits)):
-            at_zero = all(sign(x) == 0 for x in problem.pull)
+            at_zero = all(map(is_zero, problem.pull))
             box = _enclose(problem, keys, bits)  # This also shows that the minimiser is unique.
             box = [arb(0)] * len(box) if at_zero else box
             values: list[Value] = [ZERO] * len(box) if at_zero else list(box)

@@ -9,7 +9,7 @@ from verify.kernel.profile import dot
 from verify.kernel.rank import rational_matrix
 from verify.kernel.regions.cone import Cone
 from verify.kernel.regions.linear import directions, inner
-from verify.kernel.uniform.problem import UniformProblem, ball_dot
+from verify.kernel.uniform.problem import UniformProblem, ball_dot, is_zero
 from verify.model import limits
 from verify.model.rationals import digit_count
 from verify.model.symbolic import ONE, ZERO, Real, ball, sign, terms, total
@@ -104,9 +104,5 @@ def judge_directions(
             return "violated", [ball(given.get(j, fmpq(0))) for j in range(len(box))]
         unclear += [] if margin > 0 else [exact]
     sums = [[s[j] for j in columns] for s in symmetric_sums(problem)] if unclear else []
-    level = all(_is_zero(dot(x, s)) for x in unclear for s in sums)
+    level = all(is_zero(dot(x, s)) for x in unclear for s in sums)
     return "holds" if level and any(t > 0 or t < 0 for t in box) else "undecided", None
-
-
-def _is_zero(value: Real) -> bool:
-    return ball(value).contains(0) and sign(value) == 0

@@ -20,13 +20,19 @@ def area(dimension: int) -> arb:
 
 def _quadrant(integrand: Callable[[acb, acb, bool], Any], tolerance: arb) -> arb:
     """The integral from 0 to pi/2. The integrand gets the sine, the cosine, and FLINT's flag."""
-    found: arb = acb.integral(
-        lambda angle, analytic: integrand(*angle.sin_cos(), analytic),
-        0,
-        arb.pi() / 2,
-        abs_tol=tolerance,
-        rel_tol=tolerance.min(2.0**-20),
-    ).real
+    raised: list[BaseException] = []
+
+    def guarded(angle: acb, analytic: bool) -> Any:
+        try:
+            return acb(0) if raised else integrand(*angle.sin_cos(), analytic)
+        except BaseException as error:  # noqa: BLE001  (it cannot pass through FLINT)
+            raised.append(error)
+            return acb(0)
+
+    goal = tolerance.min(2.0**-20)
+    found: arb = acb.integral(guarded, 0, arb.pi() / 2, abs_tol=tolerance, rel_tol=goal).real
+    if raised:
+        raise raised[0]
     return found
 
 

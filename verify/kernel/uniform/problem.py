@@ -1,27 +1,35 @@
 """The objective when each voter compares along every direction of the unit sphere."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property, partial
 from typing import Any
 
-from flint import arb
+from flint import arb, fmpq
 
 from verify.kernel.positivity import is_convex
 from verify.kernel.problem import assumed
 from verify.kernel.profile import dot, parameter_values, real_value, voter_weight
 from verify.kernel.uniform.integrals import Function, area, half_sphere, turning_rate
 from verify.model import limits
-from verify.model.errors import InputError, within
+from verify.model.errors import InputError, UndecidedError, within
 from verify.model.functions import sqrt
 from verify.model.instance import Instance
 from verify.model.losses import make_loss
 from verify.model.question import Question
 from verify.model.rationals import to_fmpq
-from verify.model.symbolic import ZERO, Real, ball, inverse, sign, total
+from verify.model.symbolic import ONE, ZERO, Real, ball, inverse, sign, total
 
 
 def ball_dot(left: Sequence[arb], right: Sequence[arb]) -> arb:
     return sum((a * b for a, b in zip(left, right, strict=True)), start=arb(0))
+
+
+def is_zero(value: Real) -> bool:
+    """True only if that is proved."""
+    with suppress(UndecidedError):
+        return ball(value).contains(0) and sign(value) == 0
+    return False
 
 
 class UniformProblem:
@@ -49,7 +57,9 @@ class UniformProblem:
             direction = [real_value(x, place, parameters) for x in voter.direction or ()]
             if not any(map(sign, direction)):
                 raise InputError(place, "uniform data needs a direction that is not zero")
-            scale = inverse(sqrt(dot(direction, direction)))
+            # Multiples of one rational vector then get the same form.
+            lead = next((abs(x) for x in direction if isinstance(x, fmpq) and x), ONE)
+            scale = inverse(sqrt(dot(direction, direction) * (1 / lead**2))) * (1 / lead)
             unit = tuple(x * scale for x in direction)
             first, weight = merged.get(unit, (direction, ZERO))
             merged[unit] = first, weight + voter_weight(voter, i, parameters)
