@@ -1,0 +1,1 @@
+"""The experiments of the sources, as figures and tables of numbers."""

@@ -1,0 +1,1 @@
+"""Figures, LaTeX, reports and bundles."""
