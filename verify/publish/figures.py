@@ -3,11 +3,12 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import matplotlib as mpl
 from matplotlib.figure import Figure
 
-_SETTINGS = {
+_SETTINGS: dict[Any, object] = {
     "font.size": 9,
     "text.parse_math": False,  # A name with $ in it stays text.
     "axes.spines.top": False,

@@ -1,0 +1,118 @@
+"""How many comparisons bring CPPL within epsilon (docs/bounds.md), in ball arithmetic.
+
+``share`` is the part of the samples that is isotropic: 1, or c for a law that dominates c of one.
+"""
+
+from collections.abc import Callable
+from functools import partial
+
+from flint import arb, ctx, fmpq
+
+from verify.model.errors import LimitError, UndecidedError
+
+_MOST_DIGITS = 300
+_BITS = 160
+_WHOLE = fmpq(1)
+
+
+def binomial_tail(most: int, trials: int, chance: arb) -> arb:
+    """P(Bin(trials, chance) <= most), summed downward until the rest fits a geometric series."""
+    if most >= trials:
+        return arb(1)
+    ways = arb(trials + 1).lgamma() - arb(most + 1).lgamma() - arb(trials - most + 1).lgamma()
+    term = (ways + most * chance.log() + (trials - most) * (-chance).log1p()).exp()
+    total, odds, negligible = term, (1 - chance) / chance, arb(2) ** -ctx.prec
+    for hits in range(most, 0, -1):
+        ratio = odds * hits / (trials - hits + 1)  # It only falls from here on.
+        if ratio < 1 and (rest := term * ratio / (1 - ratio)) < total * negligible:
+            return total + rest.union(0)
+        term *= ratio
+        total += term
+    return total
+
+
+def mislabel_rate(epsilon: fmpq) -> arb:
+    """How often a unit vector at this distance from the true one errs on an isotropic sample."""
+    return 2 * arb(epsilon / 2).asin() / arb.pi()
+
+
+def _bits(size: int) -> int:
+    return _BITS + 3 * size.bit_length()
+
+
+def any_consistent_failure(n: int, k: int, epsilon: fmpq, share: fmpq = _WHOLE) -> arb:
+    """Bound A, on the chance that some point of the region is epsilon or more away."""
+    with ctx.workprec(_bits(k)):
+        density = arb(fmpq(n, 2)).gamma() / (arb.pi().sqrt() * arb(fmpq(n - 1, 2)).gamma())
+        factor = 2 * density * arb.pi() ** (n - 1) / (n - 1)
+        return factor * binomial_tail(n - 2, k, share * mislabel_rate(epsilon))
+
+
+def max_margin_failure(n: int, k: int, epsilon: fmpq, share: fmpq = _WHOLE) -> arb:
+    """Bound B, on the chance that the max-margin point is epsilon or more away."""
+    with ctx.workprec(_bits(k)):
+        return binomial_tail(n - 1, k, share * mislabel_rate(epsilon))
+
+
+def plane_failure(k: int, epsilon: fmpq) -> arb:
+    """In the plane, exactly the chance that bound A bounds."""
+    with ctx.workprec(_bits(k)):
+        rate = mislabel_rate(epsilon)
+        return 2 * (1 - rate) ** k - (1 - 2 * rate) ** k
+
+
+def prediction_failure(n: int, k: int, rate: fmpq) -> arb:
+    """A bound on the chance that the max-margin point mislabels more than this share."""
+    with ctx.workprec(_bits(k)):
+        return binomial_tail(n - 1, k, arb(rate))
+
+
+def is_below(value: arb, limit: fmpq) -> bool:
+    """True only if proved."""
+    with ctx.workprec(_bits(10**_MOST_DIGITS)):
+        return value < arb(limit)
+
+
+def least_size(failure: Callable[[int], arb], n: int, delta: fmpq) -> int:
+    """The least k >= n at which a falling bound is proved to be below delta."""
+    low, high = n - 1, 8 * n
+    while not is_below(failure(high), delta):
+        low, high = high, high * max(2, high // n // 2**10)
+        if low > 10**_MOST_DIGITS:
+            raise LimitError("", f"the bound needs more than 1e{_MOST_DIGITS} comparisons")
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (low, middle) if is_below(failure(middle), delta) else (middle, high)
+    return high
+
+
+def any_consistent_size(n: int, epsilon: fmpq, delta: fmpq, share: fmpq = _WHOLE) -> int:
+    return least_size(partial(any_consistent_failure, n, epsilon=epsilon, share=share), n, delta)
+
+
+def max_margin_size(n: int, epsilon: fmpq, delta: fmpq, share: fmpq = _WHOLE) -> int:
+    return least_size(partial(max_margin_failure, n, epsilon=epsilon, share=share), n, delta)
+
+
+def thesis_size(n: int, epsilon: fmpq, delta: fmpq) -> int:
+    """Theorem 4.2's formula, rounded up."""
+    half = (n + 1) // 2
+    with ctx.workprec(_BITS + 2 * epsilon.height_bits()):
+        size = arb(half).sqrt() * arb(2 * half / delta).log() * 4 * arb.pi() / epsilon
+        if (whole := size.ceil().unique_fmpz()) is None:
+            raise UndecidedError("the thesis's formula is too near a whole number to round")
+    return int(whole)
+
+
+def most_success(n: int, k: int, epsilon: fmpq) -> arb:
+    """No unit estimate from k labels is within epsilon of every vector more often than this."""
+    with ctx.workprec(_bits(k)):
+        cosine = arb(1 - epsilon**2 / 2)
+        narrow = 1 / ((2 * arb.pi() * (n - 1)).sqrt() * cosine)
+        return arb(2) ** k * (1 - cosine**2).sqrt() ** (n - 1) * narrow.min(fmpq(1, 2))
+
+
+def lattice_floor(levels: int) -> arb:
+    """The worst-case error of any unit estimate, with whole features from 0 to ``levels``."""
+    with ctx.workprec(_BITS):
+        return 2 * (arb(fmpq(1, levels)).atan() / 4).sin()
