@@ -34,7 +34,8 @@ def test_the_whole_ledger(cli):
 
 
 def test_the_manual_has_every_statement():
-    page = (Path(__file__).parents[1] / "docs/ledger.md").read_text(encoding="utf-8")
+    docs = Path(__file__).parents[1] / "docs"
+    page = "".join(path.read_text(encoding="utf-8") for path in docs.glob("*.md"))
     for s in STATEMENTS:
         assert f"| `{s.id}` | {s.says} | {s.status} | {s.evidence or ''}" in page
 

@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from verify.api.bounding import SampleSizes, bound
     from verify.api.checking import check
     from verify.api.claiming import check_claims
     from verify.api.eliciting import Elicitation
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from verify.api.learning import evaluate, learn, predict
     from verify.api.region_results import Ball, RegionResult
     from verify.api.regions import Region, feasible_region, load_region, polyhedron
+    from verify.api.relation_results import RelationsResult
     from verify.api.results import Enclosure, Piece, Result, Verdict, Violation
     from verify.api.searching import SearchResult, reduce, search, sweep
     from verify.claims.ledger import LedgerEntry
@@ -40,6 +42,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 _HOMES = {
+    "api.bounding": "SampleSizes bound",
     "api.checking": "check",
     "api.claiming": "check_claims",
     "api.eliciting": "Elicitation",
@@ -51,6 +54,7 @@ _HOMES = {
     "api.learning": "evaluate learn predict",
     "api.region_results": "Ball RegionResult",
     "api.regions": "Region feasible_region load_region polyhedron",
+    "api.relation_results": "RelationsResult",
     "api.results": "Enclosure Piece Result Verdict Violation",
     "api.searching": "SearchResult reduce search sweep",
     "claims.ledger": "LedgerEntry",
@@ -82,14 +86,17 @@ __all__ = [
     "Prediction",
     "Region",
     "RegionResult",
+    "RelationsResult",
     "Result",
     "Rule",
+    "SampleSizes",
     "SearchResult",
     "TableOptions",
     "UndecidedError",
     "Verdict",
     "Violation",
     "Voter",
+    "bound",
     "certify",
     "check",
     "check_claims",

@@ -5,16 +5,20 @@ from typing import Any
 
 from verify.api.files import FilePath, locate, origin
 from verify.api.region_results import RegionResult, region_result
+from verify.api.relation_results import RelationsResult
 from verify.api.results import Result, result_from
 from verify.kernel.check import check_certificate
 from verify.model import fields
 from verify.model.certificate import Certificate
 from verify.model.errors import within
-from verify.model.question import RegionQuestion
-from verify.model.system import System
+from verify.model.instance import Instance
+from verify.model.question import Question
+from verify.model.relations import Relations
 
 
-def check(certificate: Certificate | Mapping[str, Any] | FilePath) -> Result | RegionResult:
+def check(
+    certificate: Certificate | Mapping[str, Any] | FilePath,
+) -> Result | RegionResult | RelationsResult:
     """Re-derive a certificate's claim, given the certificate, its JSON form or its path.
 
     Raises CertificateError if the claim does not follow, and InputError if it is unreadable.
@@ -29,6 +33,8 @@ def check(certificate: Certificate | Mapping[str, Any] | FilePath) -> Result | R
             text = fields.read_text(locate(certificate, "proofs", "a certificate"))
             certificate = Certificate.from_dict(fields.parse_json(text))
         question = check_certificate(certificate)
-    if isinstance(question, RegionQuestion) or isinstance(certificate.input, System):
-        return region_result(certificate, {})
-    return result_from(certificate.input, question, certificate, {})
+    if isinstance(certificate.input, Relations):
+        return RelationsResult(certificate.input.relations, certificate)
+    if isinstance(certificate.input, Instance) and isinstance(question, Question):
+        return result_from(certificate.input, question, certificate, {})
+    return region_result(certificate, {})

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 from verify.api.results import Enclosure, enclosure_from
 from verify.formats.documents import plain
 from verify.model import fields
 from verify.model.certificate import Certificate
 from verify.model.rationals import to_fraction
+from verify.model.system import System
 
 Vector: TypeAlias = tuple[Fraction, ...]
 
@@ -95,7 +96,7 @@ def region_result(certificate: Certificate, info: Mapping[str, object]) -> Regio
     return RegionResult(
         claim["status"],
         claim["dimension"],
-        certificate.input.features,
+        cast(System, certificate.input).features,
         question=certificate.question,
         info=fields.frozen(info, "info"),
         certificate=certificate,

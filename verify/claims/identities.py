@@ -4,12 +4,13 @@ Each function gives expressions that must simplify to zero. Where a step sums ov
 sides add up term by term, so one candidate of each kind stands for any number of them.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import sympy
 from sympy import cos, diff, pi, sin, symbols
 
-from verify.claims.statement import insist
+from verify.claims.statement import Cases, Outcome, insist
 
 
 def prove_zero(expressions: dict[str, Any]) -> list[str]:
@@ -17,6 +18,11 @@ def prove_zero(expressions: dict[str, Any]) -> list[str]:
     for name, expression in expressions.items():
         insist(sympy.simplify(sympy.expand(expression)) == 0, f"this is an identity: {name}")
     return list(expressions)
+
+
+def by_sympy(steps: Callable[[], dict[str, Any]]) -> Callable[[Cases], Outcome]:
+    """The check of a statement that is these identities and no more."""
+    return lambda _: Outcome("all cases", None, {"identities": prove_zero(steps())})
 
 
 def _with_derivative(derivative: Any) -> Any:

@@ -54,13 +54,6 @@ def max_margin_failure(n: int, k: int, epsilon: fmpq, share: fmpq = _WHOLE) -> a
         return binomial_tail(n - 1, k, share * mislabel_rate(epsilon))
 
 
-def plane_failure(k: int, epsilon: fmpq) -> arb:
-    """In the plane, exactly the chance that bound A bounds."""
-    with ctx.workprec(_bits(k)):
-        rate = mislabel_rate(epsilon)
-        return 2 * (1 - rate) ** k - (1 - 2 * rate) ** k
-
-
 def prediction_failure(n: int, k: int, rate: fmpq) -> arb:
     """A bound on the chance that the max-margin point mislabels more than this share."""
     with ctx.workprec(_bits(k)):

@@ -1,15 +1,20 @@
 """What a statement of the ledger is, and the tools that its check uses."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import TypeAlias
 
+from verify.kernel import relations
 from verify.model.certificate import Certificate
-from verify.model.errors import UndecidedError
+from verify.model.errors import CertificateError, UndecidedError
 from verify.model.instance import Instance
 from verify.model.question import Question, Range
 from verify.model.rationals import to_fmpq
+from verify.model.relations import Relations
 from verify.rewards.answer import answer
+
+Relation: TypeAlias = tuple[str, str, str]
 
 
 @dataclass(frozen=True)
@@ -64,6 +69,15 @@ def certified(instance: Instance, question: Question, verdict: str) -> Certifica
         where = f"{instance.name or 'a case'} with the loss {instance.rule.loss}"
         raise UndecidedError(f"expected '{verdict}' for {where}, but found: {found}")
     return decision.certificate
+
+
+def proved(listed: Iterable[Relation]) -> Certificate:
+    """The kernel's certificate for relations between constants."""
+    subject = Relations(tuple(listed))
+    try:
+        return Certificate(relations.KIND, subject, {}, relations.derive_relations(subject), {})
+    except CertificateError as error:
+        raise UndecidedError(f"the kernel refused the arithmetic: {error}") from None
 
 
 def for_all(parameter: str, high: Fraction, tolerance: Fraction = Fraction(0)) -> Question:

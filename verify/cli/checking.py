@@ -34,8 +34,15 @@ def check(
         else:
             reports.append({"file": file, "accepted": True, **result.to_dict()})
             if not as_json:
-                lines = summary(result) if isinstance(result, verify.Result) else [headline(result)]
-                print(f"{shown(file)}: accepted.", *lines, sep="\n  ")
+                print(f"{shown(file)}: accepted.", *_outline(result), sep="\n  ")
     if as_json:
         print_json(reports[0] if len(files) == 1 else reports)
     return status
+
+
+def _outline(result: object) -> list[str]:
+    if isinstance(result, verify.Result):
+        return summary(result)
+    return (
+        [headline(result)] if isinstance(result, verify.RegionResult) else str(result).split("\n")
+    )

@@ -10,9 +10,11 @@ import typer
 
 import verify
 from verify.cli import (
+    bounds,
     checking,
     claims,
     eliciting,
+    experiments,
     importing,
     instances,
     learning,
@@ -29,7 +31,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for commands in (rewards, checking, instances, regions, learning, eliciting, claims, searching):
+for commands in (
+    *(rewards, checking, instances, regions, learning, eliciting),
+    *(claims, bounds, searching, experiments),
+):
     app.add_typer(commands.app)
 app.add_typer(importing.app, name="import")
 

@@ -10,12 +10,13 @@ from typing import Any
 
 from verify.formats import models
 from verify.formats.models import Model
-from verify.model import certificate, instance, system
+from verify.model import certificate, instance, relations, system
 from verify.model.certificate import Certificate
 from verify.model.errors import InputError
 from verify.model.fields import Numeral
 from verify.model.instance import Instance, Voter
 from verify.model.rationals import to_fmpq
+from verify.model.relations import Relations
 from verify.model.system import System
 
 _LINE_WIDTH = 100
@@ -66,7 +67,7 @@ def _system_form(rows: System) -> dict[str, object]:
     }
 
 
-def to_dict(document: Instance | System | Certificate | Model) -> dict[str, Any]:
+def to_dict(document: Instance | System | Relations | Certificate | Model) -> dict[str, Any]:
     """The JSON form of an instance, a certificate or a model, as a fresh dict."""
     keys: dict[str, object]
     if isinstance(document, Certificate):
@@ -76,6 +77,8 @@ def to_dict(document: Instance | System | Certificate | Model) -> dict[str, Any]
         keys["constraints"] = _system_form(document.constraints)
     elif isinstance(document, System):
         keys = _system_form(document)
+    elif isinstance(document, Relations):
+        keys = {"format": relations.FORMAT, **vars(document)}
     else:
         default_names = tuple(f"x{i + 1}" for i in range(len(document.features)))
         keys = {

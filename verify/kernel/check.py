@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from verify.kernel import kinds
+from verify.kernel import kinds, relations
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.problem import Problem
 from verify.kernel.ranges import check as ranges
@@ -15,12 +15,18 @@ from verify.model import fields
 from verify.model.certificate import Certificate
 from verify.model.errors import CertificateError, UndecidedError, within
 from verify.model.question import Question, RegionQuestion
+from verify.model.relations import Relations
 from verify.model.system import System
 
 
-def check_certificate(certificate: Certificate) -> Question | RegionQuestion:
+def check_certificate(certificate: Certificate) -> Question | RegionQuestion | None:
     """Raise CertificateError unless the claim follows from the input and the question."""
     subject, kind, witness = certificate.input, certificate.kind, certificate.witness
+    if isinstance(subject, Relations):
+        fields.choice(kind, "kind", [relations.KIND])
+        fields.record({**certificate.question, **witness}, "question and witness", [])
+        confirm_found(relations.derive_relations(subject), certificate.claim, 1)
+        return None
     if isinstance(subject, System):
         fields.choice(kind, "kind", regions.KINDS)
         asked = RegionQuestion.from_dict(certificate.question, "question", regions.KEYS)

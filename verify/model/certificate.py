@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from verify.model import fields, system
+from verify.model import fields, relations, system
 from verify.model.errors import within
 from verify.model.instance import Instance
+from verify.model.relations import Relations
 from verify.model.system import System
 
 FORMAT = "axiomcert-certificate/1"
@@ -20,7 +21,7 @@ class Certificate:
     """What ``check`` examines. Holding one proves nothing until it has been checked."""
 
     kind: str
-    input: Instance | System
+    input: Instance | System | Relations
     question: Mapping[str, Any]
     claim: Mapping[str, Any]
     witness: Mapping[str, Any]
@@ -35,7 +36,8 @@ class Certificate:
         fields.choice(fields.mapping(document, "").get("format", FORMAT), "format", [FORMAT])
         keys = fields.record(document, "", ["format", "kind", "input", *_PARTS])
         with within("input"):
-            has_rows = fields.mapping(keys["input"], "").get("format") == system.FORMAT
-            subject = (System if has_rows else Instance).from_dict(keys["input"])
+            stated = fields.mapping(keys["input"], "").get("format")
+            other = Relations if stated == relations.FORMAT else Instance
+            subject = (System if stated == system.FORMAT else other).from_dict(keys["input"])
         parts = (fields.mapping(keys[part], part) for part in _PARTS)
         return cls(fields.text(keys["kind"], "kind"), subject, *parts)

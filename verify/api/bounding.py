@@ -1,0 +1,161 @@
+"""How many comparisons are enough."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from flint import arb, fmpq
+
+from verify.api.files import origin
+from verify.api.fitting import Number
+from verify.api.results import Enclosure, enclosure_from
+from verify.claims import sample_sizes as sizes
+from verify.formats.documents import plain
+from verify.formats.enclosures import enclosure
+from verify.formats.matrices import exact_matrix, read_square_matrix
+from verify.model import fields, limits
+from verify.model.errors import InputError, within
+from verify.model.rationals import to_fraction
+
+_MOST_FEATURES = 10**6
+
+
+@dataclass(frozen=True)
+class SampleSizes:
+    """The thesis's number of comparisons, and numbers that are proved to be enough.
+
+    ``thesis_status`` is "enough", "enough-for-max-margin", "not-enough" or "open". With discrete
+    features there is an ``error_floor``, and only ``prediction`` has a guarantee.
+    """
+
+    thesis: int
+    any_consistent: int | None
+    max_margin: int | None
+    thesis_status: str
+    isotropic_share: Fraction | None
+    error_floor: Enclosure | None
+    prediction: int | None
+    failure_bounds: Mapping[str, Mapping[int, Enclosure]] = field(repr=False)
+    question: Mapping[str, Any] = field(repr=False)
+    checked_by: str = "argument"
+
+    def to_dict(self) -> dict[str, Any]:
+        """What ``--json`` prints."""
+        bounds = {
+            name: [{"comparisons": k, **_ends(x)} for k, x in by_size.items()]
+            for name, by_size in self.failure_bounds.items()
+        }
+        share, floor = self.isotropic_share, self.error_floor
+        texts = {"isotropic_share": share and str(share), "error_floor": floor and _ends(floor)}
+        return dict(plain(vars(self) | texts | {"failure_bounds": bounds, "info": {}}))
+
+    def __str__(self) -> str:
+        from verify.api.bound_report import describe_sizes
+
+        return describe_sizes(self)
+
+
+def _ends(value: Enclosure) -> dict[str, str]:
+    return {"lower": str(plain(value.lower)), "upper": str(plain(value.upper))}
+
+
+def _enclosed(value: arb) -> Enclosure:
+    return enclosure_from(enclosure(value, 12))
+
+
+def _chance(value: object, name: str) -> fmpq:
+    if not 0 < (number := fields.rational(value, f"the option {name}")) < 1:
+        raise InputError(f"the option {name}", "must lie strictly between 0 and 1")
+    return number
+
+
+def _share(n: int, mean: object, covariance: object) -> fmpq:
+    if mean is None and covariance is None:
+        return fmpq(1)
+    from verify.claims.domination import isotropic_share  # SciPy is slow to import.
+
+    limits.REGION_FEATURES.enforce(n, "the option dimension")
+    entries = mean.strip("[]() ").split(",") if isinstance(mean, str) else mean
+    listed = [0] * n if entries is None else fields.sequence(entries, "the option mean", n)
+    centre = [fields.rational(x, "the option mean") for x in listed]
+    with within(origin(covariance) or "covariance"):
+        if isinstance(covariance, str | os.PathLike):
+            matrix = read_square_matrix(Path(covariance), n)
+        else:
+            unit = [[int(i == j) for j in range(n)] for i in range(n)]
+            matrix = exact_matrix(unit if covariance is None else covariance, n)
+        return isotropic_share(centre, matrix)
+
+
+def bound(
+    dimension: int,
+    epsilon: Number,
+    delta: Number,
+    *,
+    mean: object = None,
+    covariance: object = None,
+    levels: int | None = None,
+    mislabel_rate: Number | None = None,
+) -> SampleSizes:
+    """How many noiseless comparisons bring the error below epsilon, with confidence 1 - delta.
+
+    The differences c1 - c2 are isotropic, or Gaussian with this ``mean`` and ``covariance`` (a
+    matrix or a file), or come from whole features between 0 and ``levels``. ``mislabel_rate``
+    also asks for a size at which at most that share of new pairs is mislabelled.
+
+    >>> sizes = bound(7, "1/10", "1/20")
+    >>> sizes.thesis, sizes.any_consistent, sizes.max_margin, sizes.thesis_status
+    (1276, 587, 369, 'enough')
+    """
+    n = fields.integer(dimension, "the option dimension", 2, _MOST_FEATURES)
+    error, risk = fields.positive(epsilon, "the option epsilon"), _chance(delta, "delta")
+    if error**2 >= 2:
+        raise InputError("the option epsilon", "must be below sqrt(2), the distance at 90 degrees")
+    if levels is not None and (mean is not None or covariance is not None):
+        raise InputError("the option levels", "cannot be combined with a Gaussian's parameters")
+    question: dict[str, object] = {"dimension": n, "epsilon": str(error), "delta": str(risk)}
+    failures: dict[str, Callable[[int], arb]] = {}
+    floor = share = None
+    if levels is None:
+        share = _share(n, mean, covariance)
+        terms: dict[str, Any] = {"epsilon": error, "share": share}
+        failures["any_consistent"] = partial(sizes.any_consistent_failure, n, **terms)
+        failures["max_margin"] = partial(sizes.max_margin_failure, n, **terms)
+    else:
+        question["levels"] = levels = fields.integer(levels, "the option levels", 1, 10**18)
+        floor = sizes.lattice_floor(levels)
+        mislabel_rate = "1/20" if mislabel_rate is None else mislabel_rate
+    if mislabel_rate is not None:
+        question["mislabel_rate"] = str(rate := _chance(mislabel_rate, "mislabel-rate"))
+        failures["prediction"] = partial(sizes.prediction_failure, n, rate=rate)
+    least = {name: sizes.least_size(failure, n, risk) for name, failure in failures.items()}
+    thesis = sizes.thesis_size(n, error, risk)
+    hopeless = sizes.is_below(sizes.most_success(n, thesis, error), 1 - risk)
+    return SampleSizes(
+        thesis,
+        least.get("any_consistent"),
+        least.get("max_margin"),
+        _status(thesis, least, hopeless or (floor is not None and floor > arb(error))),
+        None if share is None else to_fraction(share),
+        None if floor is None else _enclosed(floor),
+        least.get("prediction"),
+        fields.FrozenDict(
+            (
+                name,
+                fields.FrozenDict((j, _enclosed(failures[name](j))) for j in (k - 1, k) if j >= n),
+            )
+            for name, k in least.items()
+        ),
+        fields.frozen(question, "question"),
+    )
+
+
+def _status(thesis: int, least: Mapping[str, int], refuted: bool) -> str:
+    for name, status in (("any_consistent", "enough"), ("max_margin", "enough-for-max-margin")):
+        if name in least and least[name] <= thesis:
+            return status
+    return "not-enough" if refuted else "open"
