@@ -1,0 +1,228 @@
+"""The experiments of the CPPL thesis, and the data set that it uses."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from pathlib import Path
+from textwrap import fill
+from typing import Any
+
+from verify.api.arguments import seed_option
+from verify.api.files import FilePath, origin
+from verify.api.importing import Columns, column_list
+from verify.api.text import columns, shown
+from verify.experiments.datasets import FEATURES, Dataset, dissection_dataset
+from verify.experiments.ratings import RatingsLayout, ratings_dataset
+from verify.experiments.registry import EXPERIMENTS
+from verify.experiments.study import Cell, Experiment, ExperimentTable, Study
+from verify.formats.dissection import Dissection, read_dissection
+from verify.formats.documents import write_whole
+from verify.formats.spreadsheets import csv_text
+from verify.formats.tables import TableOptions
+from verify.model import fields, limits
+from verify.model.errors import InputError, quoted, within
+from verify.model.instance import Instance
+from verify.model.system import exact_row
+from verify.solvers.threads import one_thread
+
+_RUNS = limits.Limit(20_000, "runs")
+
+
+@dataclass(frozen=True, slots=True)
+class ExperimentResult:
+    """What was written to ``folder``. ``tables`` has the numbers of each CSV file, by its name.
+
+    ``runs`` has each experiment that ran, with its number of runs. Nothing here is certified.
+    """
+
+    folder: str
+    seed: int
+    runs: Mapping[str, int]
+    files: tuple[str, ...]
+    tables: Mapping[str, ExperimentTable] = field(repr=False)
+    notes: tuple[str, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        """What ``--json`` prints."""
+        return {
+            "folder": self.folder,
+            "seed": self.seed,
+            "runs": dict(self.runs),
+            "certified": False,
+            "files": list(self.files),
+            "notes": list(self.notes),
+            "tables": {name: table.records() for name, table in self.tables.items()},
+        }
+
+    def __str__(self) -> str:
+        lines = []
+        for name, table in self.tables.items():
+            if table.summary:
+                rows = [table.columns, *(list(map(_in_text, row)) for row in table.rows)]
+                lines += [name, *columns(rows), ""]
+        lines += [fill(shown(note), 100, subsequent_indent="  ") for note in self.notes]
+        return "\n".join([*lines, f"Wrote {len(self.files)} files to {shown(self.folder)}."])
+
+
+def _in_text(cell: Cell) -> str:
+    return "-" if cell is None else f"{cell:.4g}" if isinstance(cell, float) else shown(str(cell))
+
+
+def list_experiments() -> dict[str, str]:
+    """The name of each experiment, and what it shows."""
+    return {
+        name: experiment.description + "; needs --data" * experiment.needs_data
+        for name, experiment in EXPERIMENTS.items()
+    }
+
+
+def _named(name: str, has_data: bool) -> list[Experiment]:
+    if name == "all":
+        return [e for e in EXPERIMENTS.values() if has_data or not e.needs_data]
+    if name not in EXPERIMENTS:
+        hint = fields.suggestion(str(name), EXPERIMENTS) or f"; try {', '.join(EXPERIMENTS)} or all"
+        raise InputError("", f"no experiment is called {quoted(name)}{hint}")
+    if EXPERIMENTS[name].needs_data and not has_data:
+        raise InputError(name, "needs --data: a ratings table or a Preference Dissection folder")
+    if has_data and not EXPERIMENTS[name].needs_data:
+        raise InputError(name, "is a simulation, so --data does not apply")
+    return [EXPERIMENTS[name]]
+
+
+def _listed(names: Columns | None) -> list[str] | None:
+    return None if names is None else column_list(names)
+
+
+def _dataset(data: FilePath, layout: RatingsLayout, table: TableOptions | None) -> Dataset:
+    with within(origin(data)):
+        if not os.path.isdir(data):
+            return ratings_dataset(Path(data), layout, table)
+        if layout.human or layout.group:
+            raise InputError("", "is a folder, so --human and --group do not apply")
+        return dissection_dataset(read_dissection(Path(data), layout.features, layout.judges))
+
+
+def _tuned(dataset: Dataset, keep: int | None, target: str | Sequence[object] | None) -> Dataset:
+    if keep is not None:
+        most = fields.integer(keep, "the option keep", 2, FEATURES)
+        dataset = replace(dataset, keep=most, preferred=())
+    if target is not None:
+        given = column_list(target) if isinstance(target, str) else target
+        weights = exact_row(given, "the option target", len(dataset.features))
+        dataset = replace(dataset, target=tuple(map(Fraction, weights)))
+    return dataset
+
+
+def _write(study: Study, folder: Path, data: FilePath | None) -> list[str]:
+    files: dict[str, str | bytes] = {
+        **study.figures,
+        **{name: csv_text(table.columns, table.rows) for name, table in study.tables.items()},
+        f"{study.name}-notes.txt": "\n".join(
+            [f"Seed: {study.seed}. Runs: {study.runs}.", *map(shown, study.notes), ""]
+        ),
+    }
+    for path in map(folder.joinpath, files):
+        if data is not None and os.path.exists(path) and path.samefile(data):
+            raise InputError(str(path), "is also the input; choose another folder for the output")
+    for name, content in files.items():
+        write_whole(folder / name, content)
+    return list(files)
+
+
+def run_experiment(
+    name: str,
+    folder: FilePath,
+    *,
+    seed: int = 0,
+    runs: int | None = None,
+    figures: str = "png",
+    data: FilePath | None = None,
+    features: Columns | None = None,
+    human: Columns | None = None,
+    judges: Columns | None = None,
+    group: str | None = None,
+    keep: int | None = None,
+    target: str | Sequence[object] | None = None,
+    table: TableOptions | None = None,
+) -> ExperimentResult:
+    """Run one experiment, or "all", and write its figures, CSV files and notes to a folder.
+
+    ``data`` is a ratings table or a Preference Dissection folder, and the arguments after it say
+    how to use it. Without it, "all" runs the simulations only.
+    """
+    experiments, seed = _named(name, data is not None), seed_option(seed)
+    runs = None if runs is None else fields.integer(runs, "the option runs", 1, _RUNS)
+    fields.choice(figures, "the option figures", ("png", "svg", "pdf"))
+    layout, dataset = RatingsLayout(_listed(features), _listed(human), _listed(judges), group), None
+    if data is not None:
+        dataset = _tuned(_dataset(data, layout, table), keep, target)
+    elif layout != RatingsLayout() or keep is not None or target is not None:
+        raise InputError(name, "the options that describe a table need --data")
+    try:
+        Path(folder).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(origin(folder), f"cannot be made a folder ({error.strerror})") from None
+
+    studies, files = [], []
+    for experiment in experiments:
+        count = runs if runs and experiment.runs > 1 else experiment.runs
+        studies.append(study := Study(experiment.name, seed, count, figures))
+        with one_thread():
+            if dataset is not None and experiment.needs_data:
+                study.notes += dataset.notes
+                experiment.run(study, dataset)
+            else:
+                experiment.run(study)
+        files += _write(study, Path(folder), data)
+    notes = list(dict.fromkeys(note for study in studies for note in study.notes))
+    if name == "all" and dataset is None:
+        skipped = ", ".join(key for key, e in EXPERIMENTS.items() if e.needs_data)
+        notes.append(f"Left out, as they need --data: {skipped}.")
+    return ExperimentResult(
+        origin(folder),
+        seed,
+        fields.FrozenDict({study.name: study.runs for study in studies}),
+        tuple(files),
+        fields.FrozenDict(entry for study in studies for entry in study.tables.items()),
+        tuple(notes),
+    )
+
+
+def _dissection(
+    folder: FilePath,
+    features: Columns | None,
+    judges: Columns | None,
+    subset: str | None,
+    signs: bool,
+) -> Dissection:
+    with within(origin(folder)):
+        return read_dissection(Path(folder), _listed(features), _listed(judges), subset, signs)
+
+
+def import_dissection(
+    folder: FilePath,
+    *,
+    features: Columns | None = None,
+    judges: Columns | None = None,
+    subset: str | None = None,
+    signs: bool = False,
+) -> Instance:
+    """Read Preference Dissection's data folder. The voters are the human and each judge.
+
+    The features are the 20 basic ratings unless named, and "all" names all 29 properties. With
+    ``signs`` they are the authors' comparisons instead: 1 for the favoured response, and else 0.
+    """
+    return _dissection(folder, features, judges, subset, signs).instance()
+
+
+def dissection_table(
+    folder: FilePath,
+    *,
+    features: Columns | None = None,
+    judges: Columns | None = None,
+    subset: str | None = None,
+    signs: bool = False,
+) -> str:
+    """The same pairs as ``import_dissection`` reads, as the CSV text of a pairs table."""
+    return _dissection(folder, features, judges, subset, signs).pairs_table()
