@@ -12,6 +12,13 @@ if TYPE_CHECKING:
     from verify.api.checking import check
     from verify.api.claiming import check_claims
     from verify.api.eliciting import Elicitation
+    from verify.api.experimenting import (
+        ExperimentResult,
+        dissection_table,
+        import_dissection,
+        list_experiments,
+        run_experiment,
+    )
     from verify.api.files import instance_schema, list_instances, load, load_model, save
     from verify.api.fitting import certify, fit
     from verify.api.generating import generate_bundled, generate_polynomial
@@ -46,6 +53,9 @@ _HOMES = {
     "api.checking": "check",
     "api.claiming": "check_claims",
     "api.eliciting": "Elicitation",
+    "api.experimenting": (
+        "ExperimentResult dissection_table import_dissection list_experiments run_experiment"
+    ),
     "api.files": "instance_schema list_instances load load_model save",
     "api.fitting": "certify fit",
     "api.generating": "generate_bundled generate_polynomial",
@@ -77,6 +87,7 @@ __all__ = [
     "Elicitation",
     "Enclosure",
     "Evaluation",
+    "ExperimentResult",
     "InputError",
     "Instance",
     "LedgerEntry",
@@ -100,16 +111,19 @@ __all__ = [
     "certify",
     "check",
     "check_claims",
+    "dissection_table",
     "evaluate",
     "feasible_region",
     "fit",
     "generate_bundled",
     "generate_polynomial",
+    "import_dissection",
     "import_pairs",
     "import_ratings",
     "import_wins",
     "instance_schema",
     "learn",
+    "list_experiments",
     "list_instances",
     "load",
     "load_model",
@@ -117,6 +131,7 @@ __all__ = [
     "polyhedron",
     "predict",
     "reduce",
+    "run_experiment",
     "save",
     "search",
     "sweep",
