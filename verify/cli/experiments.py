@@ -27,7 +27,7 @@ def experiment(
         Path | None, typer.Option("-o", "--output", metavar="FOLDER", help="Made if need be.")
     ] = None,
     seed: Annotated[int, tables.option("S", "The same seed gives the same files.")] = 0,
-    runs: Annotated[int | None, tables.option("N", "Default: 1,000, or 100 on a table.")] = None,
+    runs: Annotated[int | None, tables.option("N", "Default: 1,000, or 100 if slow.")] = None,
     figures: Annotated[str, tables.option("FORMAT", "png, svg or pdf.")] = "png",
     data: Annotated[
         Text, tables.option("PATH", "A ratings table, or a Preference Dissection folder.")
@@ -45,7 +45,7 @@ def experiment(
     exact_names: tables.ExactNames = False,
     as_json: Json = False,
 ) -> None:
-    """Reproduce an experiment of the CPPL thesis, as figures and CSV files."""
+    """Run an experiment of the CPPL thesis or the paper, and write figures and CSV files."""
     from verify.api.experimenting import list_experiments, run_experiment  # Slow to import.
 
     if name is None and output is None:

@@ -26,7 +26,8 @@ def _readings(x: Array, y: Array) -> list[tuple[str, float, Array]]:
 
 def _run(study: Study) -> None:
     draws, bins, gaps = study.runs * PAIRS_PER_RUN, [], []
-    with study.figure("histograms", f"The angle of {draws:,} draws of (X, Y)", 12, 6) as figure:
+    title = f"The angle of (X, Y) = c1 - c2 in {draws:,} draws"
+    with study.figure("histograms", title, 12, 6) as figure:
         grid = figure.subplots(2, len(_CASES))
         for column, (name, law, factor) in zip(grid.T, _CASES, strict=True):
             x, y = law.differences(study.random(name), 2, draws)

@@ -3,6 +3,7 @@
 from verify.experiments import (
     angles,
     convergence,
+    coverage,
     cuts,
     failure_rates,
     features,
@@ -23,5 +24,6 @@ EXPERIMENTS = {
         features.EXPERIMENT,
         convergence.EXPERIMENT,
         majority.EXPERIMENT,
+        coverage.EXPERIMENT,
     )
 }

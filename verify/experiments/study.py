@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogFormatter
 from numpy.typing import NDArray
 
 from verify.publish.figures import drawing, rendered
@@ -40,6 +41,21 @@ def _cell(value: Any) -> Cell:
     return value if value is None or isinstance(value, str) else int(value)
 
 
+class _PlainLogLabels(LogFormatter):
+    """The usual labels of a log axis are formulas, which our figures would show as their source."""
+
+    def __call__(self, x: float, pos: int | None = None) -> str:
+        return super().__call__(x, pos) and f"{x:,g}"
+
+
+def _label_log_axes(figure: Figure) -> None:
+    for axes in figure.axes:
+        for axis, scale in (axes.xaxis, axes.get_xscale()), (axes.yaxis, axes.get_yscale()):
+            if scale == "log":
+                axis.set_major_formatter(_PlainLogLabels())
+                axis.set_minor_formatter(_PlainLogLabels())
+
+
 @dataclass
 class Study:
     """One experiment under way. Its results are kept by the name of their file."""
@@ -69,6 +85,7 @@ class Study:
         with drawing(width, height) as figure:
             figure.suptitle(title, fontsize=11)
             yield figure
+            _label_log_axes(figure)
             picture = rendered(figure, self.picture_format, dpi=130)
         self.figures[f"{self.name}-{part}.{self.picture_format}"] = picture
 
