@@ -95,6 +95,8 @@ def _judges(folder: Path, names: Sequence[str] | None, count: int) -> dict[str, 
         names = [path.name.removesuffix(_LABELS_ENDING) for path in found]
     votes = {}
     for name in names:
+        if name in votes:
+            raise InputError("the option judges", f"names {quoted(name)} twice")
         with within(name + _LABELS_ENDING):
             document = fields.parse_json(fields.read_text(folder / (name + _LABELS_ENDING)))
             votes[name] = [
