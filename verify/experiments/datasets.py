@@ -13,7 +13,7 @@ from verify.experiments.study import Array
 from verify.formats.comparisons import difference
 from verify.formats.dissection import Dissection
 from verify.formats.dissection_properties import CHOSEN_BY_THE_THESIS
-from verify.formats.pairs import Point
+from verify.formats.sides import Point
 from verify.model import limits
 from verify.model.errors import InputError, quoted
 from verify.model.system import Integers

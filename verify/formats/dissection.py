@@ -9,7 +9,7 @@ from pathlib import Path
 
 from verify.formats.dissection_properties import BASIC, KEYS, Annotation
 from verify.formats.documents import number_form
-from verify.formats.pairs import Point
+from verify.formats.sides import Point
 from verify.formats.sources import read_grid
 from verify.formats.spreadsheets import csv_text
 from verify.formats.tables import Table
