@@ -19,9 +19,15 @@ if TYPE_CHECKING:
         list_experiments,
         run_experiment,
     )
+    from verify.api.exporting import ExportResult, export
     from verify.api.files import instance_schema, list_instances, load, load_model, save
     from verify.api.fitting import certify, fit
-    from verify.api.generating import generate_bundled, generate_polynomial
+    from verify.api.generating import (
+        generate,
+        generate_bundled,
+        generate_polynomial,
+        generate_sweep,
+    )
     from verify.api.importing import import_pairs, import_ratings, import_wins
     from verify.api.learner import CuttingPlaneLearner
     from verify.api.learning import evaluate, learn, predict
@@ -56,9 +62,10 @@ _HOMES = {
     "api.experimenting": (
         "ExperimentResult dissection_table import_dissection list_experiments run_experiment"
     ),
+    "api.exporting": "ExportResult export",
     "api.files": "instance_schema list_instances load load_model save",
     "api.fitting": "certify fit",
-    "api.generating": "generate_bundled generate_polynomial",
+    "api.generating": "generate generate_bundled generate_polynomial generate_sweep",
     "api.importing": "import_pairs import_ratings import_wins",
     "api.learner": "CuttingPlaneLearner",
     "api.learning": "evaluate learn predict",
@@ -88,6 +95,7 @@ __all__ = [
     "Enclosure",
     "Evaluation",
     "ExperimentResult",
+    "ExportResult",
     "InputError",
     "Instance",
     "LedgerEntry",
@@ -113,10 +121,13 @@ __all__ = [
     "check_claims",
     "dissection_table",
     "evaluate",
+    "export",
     "feasible_region",
     "fit",
+    "generate",
     "generate_bundled",
     "generate_polynomial",
+    "generate_sweep",
     "import_dissection",
     "import_pairs",
     "import_ratings",
@@ -143,7 +154,9 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         for home, names in _HOMES.items():
             if name in names.split():
-                return getattr(import_module(f"verify.{home}"), name)
+                module = import_module(f"verify.{home}")
+                import_module("verify.api").attach_displays()
+                return getattr(module, name)
         raise AttributeError(f"module 'verify' has no attribute {name!r}")
 
     def __dir__() -> list[str]:

@@ -1,18 +1,31 @@
 """Instances made to order."""
 
+import shlex
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from functools import partial
+from itertools import product
+from math import prod
 from pathlib import Path
+from random import Random
+from typing import Any
 
+from verify.api.arguments import require_known, seed_option
 from verify.api.checking import check
 from verify.api.files import FilePath, save
-from verify.api.fitting import Number
-from verify.claims.examples import named_instances
+from verify.api.fitting import Number, with_options
+from verify.claims.examples import example, named_instances
 from verify.claims.polynomial import Construction
+from verify.formats.documents import number_form
 from verify.model import fields, limits
 from verify.model.certificate import Certificate
-from verify.model.errors import AxiomcertError, InputError, within
+from verify.model.errors import AxiomcertError, InputError, quoted, within
 from verify.model.instance import Instance
 from verify.model.losses import make_loss
 from verify.model.rationals import to_fraction
+
+_MOST_IN_A_SWEEP = 10_000
+_MOST_RANDOM_NUMBERS = 1_000_000
 
 
 def generate_polynomial(
@@ -35,6 +48,165 @@ def generate_polynomial(
     return construction.instance(
         None if delta is None else to_fraction(fields.positive(delta, "the option delta"))
     )
+
+
+def _example(name: str, loss: str, **parameters: Fraction) -> Instance:
+    for key, value in parameters.items():
+        fields.positive(number_form(value), f"the option {key}")
+    instance = with_options(example(name), {"loss": loss, "parameters": parameters})
+    return _described(instance, f"The family {name}, of the paper's Section 3.")
+
+
+def _uniform(alpha: Fraction, dimension: Fraction, loss: str) -> Instance:
+    if not 0 < alpha < 1:
+        raise InputError("the option alpha", "must lie strictly between 0 and 1")
+    size = fields.integer(number_form(dimension), "the option dimension", 2, 1_000)
+    voters = [
+        {"direction": [int(k == i) for k in range(size)], "weight": weight}
+        for i, weight in enumerate((alpha, 1 - alpha))
+    ]
+    text = "Theorem 5.2: two voters at a right angle, for certify --data uniform."
+    return with_options(Instance({}, voters, name="uniform", description=text), {"loss": loss})
+
+
+def _random(seed: Fraction, degree: Fraction, loss: str, **sizes: Fraction) -> Instance:
+    """Different points of {0..grid}^n, directions in {-grid..grid}^n, and weights from 1 to 3."""
+    count, voters, dimension, grid = (
+        fields.integer(number_form(sizes[key]), f"the option {key}", least, _MOST_RANDOM_NUMBERS)
+        for key, least in (("candidates", 2), ("voters", 1), ("dimension", 1), ("grid", 1))
+    )
+    if (count + voters) * dimension > _MOST_RANDOM_NUMBERS:
+        reason = f"gives more than {_MOST_RANDOM_NUMBERS:,} coordinates in all"
+        raise InputError("the option dimension", reason)
+    if count > (grid + 1) ** min(dimension, 20):
+        raise InputError("the option grid", f"has no room for {count:,} different candidates")
+    chosen = seed_option(number_form(seed))
+    draw = Random(chosen).random  # The one method whose values Python keeps across versions.
+
+    def vector(low: int) -> tuple[int, ...]:
+        return tuple(low + int(draw() * (grid + 1 - low)) for _ in range(dimension))
+
+    points: dict[tuple[int, ...], None] = {}
+    while len(points) < count:
+        points[vector(0)] = None
+    panel: list[dict[str, object]] = []
+    while len(panel) < voters:
+        if any(direction := vector(-grid)):
+            panel.append({"direction": direction, "weight": 1 + int(3 * draw())})
+    candidates = {f"c{i}": point for i, point in enumerate(points, start=1)}
+    instance = Instance(candidates, panel, name=f"random-{chosen}", description="At random.")
+    return with_options(instance, {"loss": loss, "degree": number_form(degree)})
+
+
+def _polynomial(degree: Fraction | None, **options: Any) -> Instance:
+    if degree is None:
+        raise InputError("the option degree", "is needed")
+    size = fields.integer(number_form(degree), "the option degree", 1, limits.DEGREE)
+    if options["delta"] is not None:
+        options["delta"] = number_form(options["delta"])
+    return generate_polynomial(size, **options)
+
+
+def _described(instance: Instance, description: str) -> Instance:
+    return Instance(**(vars(instance) | {"description": description}))
+
+
+def _family(name: str) -> tuple[Callable[..., Instance], dict[str, object]]:
+    """What builds it, and its options with their defaults."""
+    examples = ("four-candidates", "six-candidates", "one-copy", "three-candidates", "one-voter")
+    sizes = {"candidates": 5, "voters": 3, "dimension": 2, "grid": 10}
+    families: dict[str, tuple[Callable[..., Instance], Mapping[str, object]]] = {
+        "polynomial": (_polynomial, {"degree": None, "alpha": "2/3", "delta": None}),
+        **{key: (partial(_example, key), example(key).parameters) for key in examples},
+        "uniform": (_uniform, {"alpha": "3/4", "dimension": 2}),
+        "random": (_random, {"seed": 0, **sizes, "degree": 1}),
+    }
+    build, defaults = families[fields.choice(name, "the family", families)]
+    return build, {**defaults, "loss": "bradley-terry"}
+
+
+def _value(key: str, given: object) -> Fraction | str:
+    place = f"the option {key}"
+    return (
+        fields.text(given, place) if key == "loss" else to_fraction(fields.rational(given, place))
+    )
+
+
+def _text(value: Fraction | str) -> str:
+    return value if isinstance(value, str) else str(number_form(value))
+
+
+def generate(family: str, **options: Number | None) -> Instance:
+    """One member of a family of docs/export.md. Its description ends with the command for it.
+
+    >>> generate("one-copy", epsilon="1/50").description.split("Made by: ")[1]
+    'axiomcert generate one-copy --epsilon 0.02 --loss bradley-terry'
+    """
+    build, defaults = _family(family)
+    require_known(options, defaults)
+    merged = defaults | {key: given for key, given in options.items() if given is not None}
+    values = {key: _value(key, given) for key, given in merged.items() if given is not None}
+    instance = build(**(merged | values))
+    flags = (word for key, value in values.items() for word in (f"--{key}", _text(value)))
+    command = shlex.join(["axiomcert", "generate", family, *flags])
+    return _described(instance, f"{instance.description} Made by: {command}")
+
+
+def sweep_values(key: str, given: object) -> list[Fraction | str]:
+    """The values in a list, or in text such as "1/10,1/5", "1..6" or "0.1..0.5:5".
+
+    >>> [str(value) for value in sweep_values("t", "1..3,0.1..0.3:3")]
+    ['1', '2', '3', '1/10', '1/5', '3/10']
+    """
+    place = f"the option {key}"
+    if isinstance(given, str):
+        given = [part.strip() for part in given.split(",")]
+    values: list[Fraction | str] = []
+    for entry in given if isinstance(given, Iterable) else [given]:
+        ranged = key != "loss" and isinstance(entry, str) and ".." in entry
+        values += _steps(str(entry), place) if ranged else [_value(key, entry)]
+        if len(values) > _MOST_IN_A_SWEEP:
+            raise InputError(place, f"has more than {_MOST_IN_A_SWEEP:,} values")
+    if not values:
+        raise InputError(place, "has no values")
+    return list(dict.fromkeys(values))
+
+
+def _steps(text: str, place: str) -> list[Fraction]:
+    span, _, stated = text.partition(":")
+    low, high = (to_fraction(fields.rational(end, place)) for end in span.split("..", 1))
+    if low >= high or not (stated or low.denominator == high.denominator == 1):
+        forms = "LOW..HIGH with whole ends, or LOW..HIGH:COUNT"
+        raise InputError(place, f"{quoted(text)} is not a rising range: {forms}")
+    count = fields.integer(stated, place, 2, _MOST_IN_A_SWEEP) if stated else int(high - low) + 1
+    return [low + (high - low) * k / (count - 1) for k in range(min(count, _MOST_IN_A_SWEEP + 1))]
+
+
+def generate_sweep(family: str, **options: object) -> dict[str, Instance]:
+    """A member of the family for each combination of the options' values, under a label.
+
+    An option is a value, a list of them, or text as on the command line.
+
+    >>> list(generate_sweep("random", seed="1..2", loss=["hinge"]))
+    ['random_seed=1', 'random_seed=2']
+    """
+    require_known(options, _family(family)[1])
+    lists = {key: sweep_values(key, given) for key, given in options.items() if given is not None}
+    if (count := prod(map(len, lists.values()))) > _MOST_IN_A_SWEEP:
+        raise InputError("the sweep", f"has {count:,} members, more than {_MOST_IN_A_SWEEP:,}")
+    members = {}
+    for values in product(*lists.values()):
+        chosen = dict(zip(lists, values, strict=True))
+        varied = (f"{key}={_label(x, lists[key])}" for key, x in chosen.items() if lists[key][1:])
+        members["_".join([family, *varied])] = generate(family, **chosen)
+    return members
+
+
+def _label(value: Fraction | str, among: list[Fraction | str]) -> str:
+    """The value as part of a file's name, or else its place in the list."""
+    text = _text(value).replace("/", "over") if isinstance(value, Fraction) else value
+    fits = len(text) <= 24 and all(c.isascii() and (c.isalnum() or c in ".-") for c in text)
+    return text if fits else f"no{among.index(value) + 1}"
 
 
 def generate_bundled(folder: FilePath) -> tuple[Path, ...]:

@@ -62,6 +62,11 @@ class RegionResult:
 
         return describe_region(self)
 
+    def _repr_html_(self) -> str:
+        from verify.api.display import as_html
+
+        return as_html(self)
+
 
 def _number(text: object) -> Fraction:
     return to_fraction(fields.rational(text, ""))

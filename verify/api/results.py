@@ -111,6 +111,11 @@ class Result:
 
         return describe(self)
 
+    def _repr_html_(self) -> str:
+        from verify.api.display import as_html
+
+        return as_html(self)
+
 
 def _unproved(question: Mapping[str, Any]) -> dict[str, Any]:
     pairs = {"demanded_count": None, "violation_count": 0, "violations": (), "undecided_pairs": ()}

@@ -15,6 +15,7 @@ from verify.cli import (
     claims,
     eliciting,
     experiments,
+    exporting,
     importing,
     instances,
     learning,
@@ -33,7 +34,7 @@ app = typer.Typer(
 )
 for commands in (
     *(rewards, checking, instances, regions, learning, eliciting),
-    *(claims, bounds, searching, experiments),
+    *(claims, bounds, searching, experiments, exporting),
 ):
     app.add_typer(commands.app)
 app.add_typer(importing.app, name="import")

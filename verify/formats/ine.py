@@ -4,6 +4,9 @@ import re
 from itertools import takewhile
 from pathlib import Path
 
+from flint import fmpq
+
+from verify.formats.written import Written, one_line
 from verify.model import fields, limits
 from verify.model.errors import InputError, quoted, within
 from verify.model.system import System, exact_row, scaled
@@ -75,3 +78,44 @@ def _equations(options: list[_Word], count: int) -> set[int]:
                 raise InputError(place, reason)
             found |= {fields.integer(word, place, 1, count) for word in listed[1:]}
     return found
+
+
+def closure_notes(system: System) -> list[str]:
+    """What is lost in a format that has only weak inequalities."""
+    if not system.comparisons:
+        return []
+    strict = sum(map(system.is_strict, system.strict))
+    notes = [f"Strictness is dropped from {strict:,} of the rows: this is the region's closure."]
+    return [*notes * bool(strict), "The file allows v = 0, which comparisons exclude."]
+
+
+def ine_text(system: System) -> Written:
+    """The rows under their own numbers, and for comparisons the sides of the box after them."""
+    size, notes = len(system.features), closure_notes(system)
+    rows = [[str(fmpq(x, denominator)) for x in row] for row, denominator in system.rows]
+    if system.comparisons:
+        sides = ([s * (i == j) for j in range(size)] for i in range(size) for s in (1, -1))
+        rows = [["0", *row] for row in rows] + [["1", *map(str, side)] for side in sides]
+    rows = rows or [["1", *"0" * size]]  # lrs needs a row.
+    renamed = [(i, x) for i, x in enumerate(system.features, start=1) if x != f"x{i}"]
+    if renamed:
+        notes.append("The features' names are in comments only.")
+    equations = [len(system.equations), *sorted(system.equations)]
+    lines = [
+        "region",
+        *(f"* {note}" for note in notes),
+        *[f"* The last {2 * size} rows are the sides of the box."] * system.comparisons,
+        *(f"* x{i}={_one_word(name)}" for i, name in renamed),
+        "H-representation",
+        *[f"linearity {' '.join(map(str, equations))}"] * bool(system.equations),
+        "begin",
+        f"{len(rows)} {size + 1} rational",
+        *map(" ".join, rows),
+        "end",
+    ]
+    return Written("\n".join(lines) + "\n", tuple(notes))
+
+
+def _one_word(name: str) -> str:
+    """cddlib looks for its keywords in comments too, and readers have short buffers."""
+    return one_line(name).replace(" ", "_").encode()[:60].decode(errors="ignore")

@@ -2,11 +2,19 @@
 
 import re
 from collections import Counter
+from fractions import Fraction
+from math import lcm
 from pathlib import Path
 
+from flint import fmpq
+
+from verify.formats.ballots import Tiers, rankings
+from verify.formats.written import Written, one_line
+from verify.kernel.profile import Profile, voter_weight
 from verify.model import fields, limits
 from verify.model.errors import InputError, quoted
-from verify.model.instance import Instance
+from verify.model.instance import Instance, Rule
+from verify.model.rationals import to_fraction
 
 SUFFIXES = (".soc", ".soi", ".toc", ".toi")
 _NUMBER = r"[0-9]{1,18}"
@@ -80,3 +88,84 @@ def _alternatives(header: dict[str, str], ballots: list[_Ballot]) -> dict[int, s
 def _agree(header: dict[str, str], key: str, found: int) -> None:
     if header.get(key) and header[key] != str(found):
         raise InputError(key, f"the header says {quoted(header[key])}, but the file has {found}")
+
+
+def preflib_text(instance: Instance, suffix: str) -> Written:
+    """Ballots that hold the same comparisons, with weights in the same proportions."""
+    counts, notes = _counted_ballots(instance)
+    scale = lcm(*(count.denominator for count in counts.values()))
+    total = int(scale * sum(counts.values()))
+    if total >= 10**18:
+        raise InputError("voters", "as whole numbers, the weights are too large for PrefLib")
+    if scale > 1:
+        notes.append(f"All weights are multiplied by {scale}, to make them whole.")
+    names = [one_line(name).strip() for name in instance.candidates]
+    if names != list(instance.candidates) or not all(names):
+        notes.append("Names that are empty, have outer spaces or cannot be printed are changed.")
+    tied = any(len(tier) > 1 for tiers in counts for tier in tiers)
+    complete = all(sum(map(len, tiers)) == len(names) for tiers in counts)
+    kind = f"{'t' if tied else 's'}o{'c' if complete else 'i'}"
+    if suffix.lower() != f".{kind}":
+        notes.append(f"The ballots are of the type {kind}, so PrefLib would name the file .{kind}.")
+    title = one_line(instance.name or "instance")
+    header = {
+        "FILE NAME": f"{title}.{kind}",
+        "TITLE": title,
+        "DESCRIPTION": one_line(instance.description or ""),
+        "DATA TYPE": kind,
+        "MODIFICATION TYPE": "induced",
+        **dict.fromkeys(("RELATES TO", "RELATED FILES"), ""),
+        **dict.fromkeys(("PUBLICATION DATE", "MODIFICATION DATE"), ""),
+        "NUMBER ALTERNATIVES": len(names),
+        "NUMBER VOTERS": total,
+        "NUMBER UNIQUE ORDERS": len(counts),
+        **{f"ALTERNATIVE NAME {n}": name for n, name in enumerate(names, start=1)},
+    }
+    lines = [f"# {key}: {value}" for key, value in header.items()]
+    for tiers, count in sorted(counts.items(), key=lambda entry: -entry[1]):
+        listed = [",".join(str(c + 1) for c in tier) for tier in tiers]
+        order = ",".join(f"{{{tier}}}" if "," in tier else tier for tier in listed)
+        lines.append(f"{count * scale}: {order}")
+    return Written("\n".join(lines) + "\n", (*_unsaid(instance), *notes))
+
+
+def _counted_ballots(instance: Instance) -> tuple[dict[Tiers, Fraction], list[str]]:
+    profile = Profile(instance)
+    index = {name: c for c, name in enumerate(profile.names)}
+    counts: dict[Tiers, Fraction] = {}
+    split = 0
+    for i, voter in enumerate(instance.voters):
+        weight = voter_weight(voter, i, profile.parameters)
+        if not isinstance(weight, fmpq):
+            raise InputError(f"voters[{i}].weight", "PrefLib needs a rational weight")
+        ballots: list[tuple[Tiers, Fraction]]
+        if voter.comparisons is None:
+            ballots = [(tiers, Fraction(1)) for tiers in rankings(profile, voter, i)]
+        else:
+            ballots = [(((index[a],), (index[b],)), n) for a, b, n in voter.comparisons]
+        split += [count for _, count in ballots] != [1]
+        for tiers, count in ballots:
+            counts[tiers] = counts.get(tiers, 0) + count * to_fraction(weight)
+    if not counts:
+        raise InputError("voters", "compare no candidates, so there is no ballot to write")
+    note = (
+        f"For {split:,} of the voters, each group or listed comparison is a ballot of its own. "
+        "The comparisons are the same, but not who holds them, so an axiom may demand other pairs."
+    )
+    return counts, [note] * bool(split)
+
+
+def _unsaid(instance: Instance) -> list[str]:
+    voters = instance.voters
+    present = {
+        "the coordinates": instance.features,
+        "the parameters": instance.parameters,
+        "the groups": instance.groups,
+        "the rule": instance.rule != Rule(degree="free"),
+        "the voters' names": any(voter.name for voter in voters),
+        "the voters' directions": any(voter.direction for voter in voters),
+        "the scores": any(voter.scores for voter in voters),
+        "the listed ties": any(voter.ties for voter in voters),
+    }
+    dropped = [what for what, there in present.items() if there]
+    return [f"Dropped: {', '.join(dropped)}."] if dropped else []

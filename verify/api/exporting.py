@@ -1,0 +1,193 @@
+"""Putting an instance, a result or a region into a paper, or handing it to another tool."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeAlias
+
+import verify
+from verify.api import region_report
+from verify.api.arguments import digit_option
+from verify.api.checking import check
+from verify.api.display import Shown, blocks_of, scene_of, sentences
+from verify.api.files import InstanceLike, load, load_model, locate, origin, save
+from verify.api.fitting import certify
+from verify.api.importing import Columns
+from verify.api.region_results import RegionResult
+from verify.api.regions import Region, load_system
+from verify.api.relation_results import RelationsResult
+from verify.api.results import Result, Verdict
+from verify.formats import models, preflib
+from verify.formats.bundled import bundled
+from verify.formats.comparisons import instance_system
+from verify.formats.documents import dumps, to_dict, write_whole
+from verify.formats.ine import ine_text
+from verify.formats.lp import lp_text
+from verify.formats.models import Model
+from verify.formats.written import Written
+from verify.model import certificate, fields
+from verify.model.certificate import Certificate
+from verify.model.errors import InputError, UndecidedError, within
+from verify.model.instance import Instance
+from verify.model.system import System
+from verify.publish.bundle import add_checker, new_folder
+from verify.publish.latex import latex_text
+from verify.publish.tikz import tikz_text
+from verify.regions.analysis import MOST_VERTICES, Analysis
+from verify.regions.rows import Rows
+
+Exportable: TypeAlias = (
+    InstanceLike | Certificate | Model | Region | Result | RegionResult | RelationsResult
+)
+_FIGURES = ("tikz", "pdf", "svg", "png")
+FORMATS = ("latex", *_FIGURES, "preflib", "ine", "lp", "bundle")
+_ROW_SUFFIXES = (".ine", ".csv", ".tsv", ".jsonl", ".parquet")
+
+
+@dataclass(frozen=True)
+class ExportResult:
+    """``notes`` say what the export drops. If ``partial``, a verdict or a part is missing."""
+
+    path: Path
+    notes: tuple[str, ...]
+    partial: bool
+
+
+def export(
+    source: Exportable,
+    to: str,
+    path: str | Path,
+    *,
+    standalone: bool = False,
+    axiom: str | None = None,
+    axes: Columns | None = None,
+    digits: int = 6,
+    top: int = 60,
+) -> ExportResult:
+    """Write the source as latex, tikz, pdf, svg, png, preflib, ine, lp or a bundle.
+
+    A certificate or a result is checked first. For LaTeX, a figure or a bundle, a region is
+    certified, and so is an instance: for ``axiom``, which is "po" unless given, or "none" for
+    the data alone. ``axes`` names the features in a figure. LaTeX has bounds of ``digits``
+    digits, and lists of up to ``top`` entries.
+    """
+    to, target = fields.choice(to, "the option to", FORMATS), Path(path)
+    digits, top = digit_option(digits), fields.integer(top, "the option top", 1, 10**6)
+    for name, given, formats in (
+        ("standalone", standalone, ("latex", "tikz")),
+        ("axes", axes is not None, _FIGURES),
+        ("axiom", axiom is not None, ("latex", *_FIGURES, "bundle")),
+    ):
+        if given and to not in formats:
+            raise InputError(f"the option {name}", f"applies only to {', '.join(formats)}")
+    subject, name = _read(source), origin(source)
+    if name and target.is_file() and Path(name).is_file() and target.samefile(name):
+        raise InputError(str(target), "is also the input; choose another name for the output")
+    if axiom is not None and not isinstance(subject, Instance):
+        raise InputError("the option axiom", "applies only to an instance")
+    if to in ("preflib", "ine", "lp"):
+        with within(name):
+            text, notes = _as_data(subject, to, target.suffix)
+        write_whole(target, text)
+        return ExportResult(target, notes, partial=False)
+    content: str | bytes
+    with within(name):
+        shown = _certified(subject, axiom or "po", for_figure=to in _FIGURES)
+        if to == "latex":
+            content, notes = latex_text(blocks_of(shown, digits, top), standalone)
+        elif to == "tikz":
+            content, notes = tikz_text(scene_of(shown, axes), standalone)
+        elif to != "bundle":
+            from verify.publish.painting import painted  # It loads matplotlib.
+
+            content, notes = painted(scene_of(shown, axes), to)
+    missing = _missing(shown)
+    if to == "bundle":
+        _write_bundle(shown, target)
+        return ExportResult(target, missing, bool(missing))
+    write_whole(target, content)
+    return ExportResult(target, (*missing, *notes), bool(missing))
+
+
+def _read(source: Exportable) -> Shown | System | Region:
+    """Anything that makes a claim goes through the kernel, whatever it says of itself."""
+    if isinstance(source, Result | RegionResult | RelationsResult):
+        if source.certificate is None:
+            raise UndecidedError("the result has no certificate; export its instance")
+        source = source.certificate
+    if isinstance(source, Certificate):
+        return check(source)
+    if isinstance(source, Instance | Region):
+        return source
+    if isinstance(source, Model):
+        return source.constraints
+    stated = source.get("format") if isinstance(source, Mapping) else None
+    if not isinstance(source, Mapping):
+        with within(origin(source)):
+            proof = source in bundled("proofs").keys() - bundled("instances").keys()
+            file = locate(source, "proofs" if proof else "instances", "something to export")
+            if file.suffix.lower() not in (*_ROW_SUFFIXES, *preflib.SUFFIXES):
+                stated = fields.mapping(fields.parse_json(fields.read_text(file)), "").get("format")
+        if file.suffix.lower() in _ROW_SUFFIXES:
+            return load_system(source, False, {})[0]
+    if stated == certificate.FORMAT:
+        return check(source)
+    return load_model(source).constraints if stated == models.FORMAT else load(source)
+
+
+def _as_data(subject: Shown | System | Region, to: str, suffix: str) -> Written:
+    notes, data = [], subject if isinstance(subject, Instance | System) else None
+    if isinstance(subject, Region):
+        subject = subject.certify("status")
+    elif data is None:
+        notes.append("Only the certificate's input is written, without its claim.")
+    if not isinstance(subject, Instance | System) and subject.certificate is not None:
+        stated = subject.certificate.input
+        data = stated if isinstance(stated, Instance | System) else None
+    if data is None or (to == "preflib" and isinstance(data, System)):
+        raise InputError("", f"has no {'voters' if to == 'preflib' else 'region'} to write as {to}")
+    if to == "preflib" and isinstance(data, Instance):
+        text, dropped = preflib.preflib_text(data, suffix)
+    else:
+        if isinstance(data, Instance):
+            data = instance_system(data)[0]
+            notes.append(
+                "This is the region of linear rewards that agree with every voter. "
+                "The candidates' names, the weights and the rule are dropped."
+            )
+        text, dropped = (ine_text if to == "ine" else lp_text)(data)
+    return Written(text, (*notes, *dropped))
+
+
+def _certified(subject: Shown | System | Region, axiom: str, for_figure: bool) -> Shown:
+    if isinstance(subject, Instance) and axiom != "none":
+        return certify(subject, axiom, data="finite" if subject.candidates else "uniform")
+    if for_figure and isinstance(subject, RegionResult) and subject.status != "empty":
+        system = subject.certificate.input
+        if None in (subject.facets, subject.vertices) and isinstance(system, System):
+            subject = system
+    if isinstance(subject, System):
+        subject = Region(Analysis(Rows.of(subject), MOST_VERTICES))
+    return subject.certify() if isinstance(subject, Region) else subject
+
+
+def _missing(shown: Shown) -> tuple[str, ...]:
+    if isinstance(shown, Result) and shown.verdict is Verdict.UNDECIDED:
+        return (sentences(shown)[0],)
+    return tuple(region_report.omissions(shown)) if isinstance(shown, RegionResult) else ()
+
+
+def _write_bundle(shown: Shown, target: Path) -> None:
+    if isinstance(shown, Instance):
+        raise InputError("the option axiom", "cannot be none, since a bundle needs a certificate")
+    if (proof := shown.certificate) is None:
+        raise UndecidedError(f"there is no certificate to bundle. {sentences(shown)[0]}")
+    with new_folder(target) as folder:
+        save(proof, folder / "certificate.json")
+        if isinstance(proof.input, Instance):
+            save(proof.input, folder / "instance.json")
+        else:
+            write_whole(folder / "instance.json", dumps(to_dict(proof.input)) + "\n")
+        add_checker(folder, sentences(shown), verify.__version__)

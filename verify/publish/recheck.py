@@ -1,0 +1,49 @@
+"""Re-derive the claim in certificate.json, with the kernel in this folder and python-flint.
+
+The exit status is 0 if it is accepted, 1 if it is rejected, and 2 if a file is unreadable.
+"""
+
+import json
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+
+
+def main(folder: Path) -> int:
+    sys.dont_write_bytecode = True
+    sys.path.insert(0, str(folder))  # This copy of the kernel, even if another is installed.
+    from verify.kernel.check import check_certificate
+    from verify.model import fields
+    from verify.model.certificate import Certificate
+    from verify.model.errors import AxiomcertError, CertificateError, InputError, within
+
+    def read(name: str) -> Mapping[str, object]:
+        return fields.mapping(fields.parse_json(fields.read_text(folder / name)), "")
+
+    try:
+        with within("certificate.json"):
+            document = read("certificate.json")
+            certificate = Certificate.from_dict(document, folder)
+        with within("instance.json"):
+            stated = Certificate.from_dict({**document, "input": read("instance.json")}, folder)
+        if stated.input != certificate.input:
+            raise CertificateError("instance.json", "is not the input of the certificate")
+        with within("certificate.json"):
+            check_certificate(certificate)
+    except AxiomcertError as error:
+        print(f"Rejected: {error}", file=sys.stderr)
+        return 2 if isinstance(error, InputError) else 1
+    print("Accepted: the claim follows from instance.json and the question.")
+    for part in ("question", "claim"):
+        for key, value in getattr(certificate, part).items():
+            text = json.dumps(value, default=_plain)
+            print(f"  {part}.{key}: {text[:300]}{' ...' * (len(text) > 300)}")
+    return 0
+
+
+def _plain(value: object) -> object:
+    return dict(value) if isinstance(value, Mapping) else getattr(value, "text", str(value))
+
+
+if __name__ == "__main__":
+    sys.exit(main(Path(__file__).resolve().parent))
