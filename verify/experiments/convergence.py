@@ -71,9 +71,10 @@ def _draw_regions(study: Study, data: Dataset, sources: dict[str, Source]) -> No
                 axes.fill([], [], color=colour, label=f"region at k = {k:,}")
             disc.mark(axes, target, TARGET_MARK | {"ms": 9})
             disc.mark(axes, regions[-1].mean, MEAN_MARK | {"ms": 3.5, "label": "last mean"})
-            disc.frame(axes, name)
+            left = ", ".join(f"{100 * region.share:.2g}%" for region in regions)
+            disc.frame(axes, f"{name}\nthe regions hold {left}")
         where = "octant" if disc.is_map else "sector"
-        figure.colorbar(image, ax=figure.axes, label=f"pairs with c1 - c2 in the {where} (%)")
+        figure.colorbar(image, ax=figure.axes, label=f"selected - discarded in the {where} (%)")
         shared_legend(figure, 5)
     study.table(f"{part}-sectors", "source sector percent", records)
 
@@ -135,10 +136,15 @@ def _human_votes(study: Study, views: list[Dataset]) -> None:
 def _run(study: Study, data: Dataset) -> None:
     chosen = chosen_features(data)
     views = [data.restricted(chosen[:n]) for n in sorted({2, min(3, len(chosen)), len(chosen)})]
-    study.notes.append(SAMPLED)
+    study.notes += [
+        SAMPLED,
+        "On discrete features the region stops shrinking. Its last error then depends on where v* "
+        "happens to lie in it, so read percent_remaining too, or try another --target.",
+    ]
     curves, final = [], []
     for view in (view for view in views if len(view.features) <= 3):
         differences = np.array([[x / scale for x in row] for row, scale in view.differences])
+        differences[[pair.human == 1 for pair in view.pairs]] *= -1  # Winner first, as in the fits.
         sources = _sources(data, view.features, differences)
         _draw_regions(study, view, sources)
         curves += (records := _curves(study, view, sources))

@@ -11,6 +11,7 @@ from verify.experiments.study import Array
 SAMPLE_SIZE = "comparisons k"
 REMAINING = "directions remaining (%)"
 ERROR = "distance from v*"
+_ROUNDING = 1e-9  # Runs that agree this far differ only by the order of their sums.
 
 
 def sample_sizes(most: int) -> list[int]:
@@ -33,7 +34,8 @@ class Curve:
     def of(cls, sizes: Sequence[int], values: Array) -> "Curve":
         """``values`` has a row for each size. A run with no value, shown by NaN, is left out."""
         known = np.ma.masked_invalid(values)
-        return cls(sizes, known.mean(axis=1).filled(np.nan), known.std(axis=1).filled(np.nan))
+        mean, deviation = known.mean(axis=1).filled(np.nan), known.std(axis=1).filled(np.nan)
+        return cls(sizes, mean, np.where(deviation < _ROUNDING * mean, 0, deviation))
 
     def at(self, index: int) -> tuple[float, float]:
         return self.mean[index], self.deviation[index]

@@ -90,10 +90,11 @@ def _study_dimension(study: Study, dimension: int, axes: Axes) -> list[tuple[obj
             records.append(
                 (dimension, k, named.get(k), estimate, count, rate, lower, upper, bound, verdict)
             )
-            who = "worst point of the region" if letter == "A" else "max-margin point"
+            # The first mark is the larger, so that the second does not hide it.
+            who, size = ("the region's worst point", 7) if letter == "A" else ("max-margin", 4)
             axes.vlines(k, max(lower, floor), upper, color=colour, lw=0.8)
-            label = f"{who}: " + ("measured" if count else "no failure seen")
-            axes.plot(k, rate or upper, "o" if count else "v", color=colour, ms=4, label=label)
+            label = f"{who}: " + ("measured" if count else "none seen, upper limit")
+            axes.plot(k, rate or upper, "o" if count else "v", color=colour, ms=size, label=label)
     thesis = sample_sizes.thesis_size(dimension, _EPSILON, _DELTA)
     axes.axvline(thesis, color="grey", ls=":", label="the thesis's sample size")
     axes.axhline(float(_DELTA), color="black", ls="--", lw=0.8, label=f"δ = {_DELTA}")
@@ -104,13 +105,13 @@ def _study_dimension(study: Study, dimension: int, axes: Axes) -> list[tuple[obj
 
 def _run(study: Study) -> None:
     title = f"Failure rates in {study.runs:,} runs on isotropic Gaussians, with 95% intervals"
-    with study.figure("curves", title, 12, 4.8) as figure:
+    with study.figure("curves", title, 12, 5) as figure:
         records = [
             record
             for dimension, axes in zip(_DIMENSIONS, panels(figure, 3, 3), strict=True)
             for record in _study_dimension(study, dimension, axes)
         ]
-        shared_legend(figure)
+        shared_legend(figure, 3)
     columns = "n k size_from estimate failures rate lower upper bound contradicts"
     study.table("curves", columns, records)
     promised = [record for record in records if record[2] in ("thesis", record[3])]

@@ -34,9 +34,10 @@ def _draw_matrices(study: Study, part: str, names: list[str], matrices: Array) -
             sides = name.split(" vs ")
             axes.set(title=name, xlabel=f"{sides[-1]} item", ylabel=f"{sides[0]} item")
             for (i, j), r in np.ndenumerate(matrix if count <= _MOST_ANNOTATED else []):
-                text, ink = "n/a" if np.isnan(r) else f"{r:.2f}", "w" if abs(r) > 0.6 else "k"
+                text, ink = "n/a" if np.isnan(r) else f"{r:z.2f}", "w" if abs(r) > 0.6 else "k"
                 axes.text(j, i, text, ha="center", va="center", color=ink, fontsize=8)
-        figure.colorbar(image, ax=grid, shrink=0.8, label="Pearson correlation")
+        grey = " (grey: a constant feature)" if np.isnan(matrices).any() else ""
+        figure.colorbar(image, ax=grid, shrink=0.8, label=f"Pearson correlation{grey}")
 
 
 def _series(selected: Array, discarded: Array) -> dict[str, tuple[Array, Array, Binomial | None]]:
