@@ -112,8 +112,11 @@ def ratings_dataset(path: Path, layout: RatingsLayout, options: TableOptions | N
     points = [_matching(table, pattern) for pattern in features.values()]
     voters = [sorted({column for pattern in human for column in _matching(table, pattern)})]
     voters += [_matching(table, pattern) for pattern in judges or ()]
-    for option, given in ("features", points), ("judges", voters[1:]):
-        if len(set(map(tuple, given))) < len(given):
+    for option, names, given in (
+        ("features", layout.features, points),
+        ("judges", judges, voters[1:]),
+    ):
+        if len(set(map(tuple, given))) < len(names or ()):
             raise InputError(f"the option {option}", "names a column twice")
     if set(voters[0]) & {column for columns in points for column in columns}:
         notes.append("The human vote uses columns that are also features, which makes it easy.")
