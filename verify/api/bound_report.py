@@ -48,8 +48,8 @@ def describe_sizes(sizes: SampleSizes) -> str:
         lines.append("The differences are taken to be isotropic (see --covariance, --levels).")
     if sizes.prediction is not None:
         lines += [
-            f"For any law without ties, after {sizes.prediction:,} comparisons the max-margin point",
-            f"mislabels at most {asked['mislabel_rate']} of new pairs, with that confidence.",
+            f"For any law without ties, after {sizes.prediction:,} comparisons the max-margin",
+            f"point mislabels at most {asked['mislabel_rate']} of new pairs, with that confidence.",
         ]
     return "\n".join(
         [

@@ -30,8 +30,9 @@ def check(
         if isinstance(certificate, Mapping):
             certificate = Certificate.from_dict(certificate)
         elif not isinstance(certificate, Certificate):
-            text = fields.read_text(locate(certificate, "proofs", "a certificate"))
-            certificate = Certificate.from_dict(fields.parse_json(text))
+            path = locate(certificate, "proofs", "a certificate")
+            document = fields.parse_json(fields.read_text(path))
+            certificate = Certificate.from_dict(document, path.parent)
         question = check_certificate(certificate)
     if isinstance(certificate.input, Relations):
         return RelationsResult(certificate.input.relations, certificate)

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from verify.formats import models, preflib
 from verify.formats.bundled import INSTANCE_SCHEMA, bundled
-from verify.formats.documents import dumps, to_dict, write_whole
+from verify.formats.documents import dumps, to_dict, write_arrays, write_whole
 from verify.formats.models import Model
 from verify.model import certificate, fields
 from verify.model.certificate import Certificate
@@ -56,7 +56,7 @@ def load(source: InstanceLike) -> Instance:
         document = fields.parse_json(fields.read_text(path))
         if fields.mapping(document, "").get("format") == certificate.FORMAT:
             raise InputError("", "is a certificate, not an instance; use 'axiomcert check'")
-        return Instance.from_dict(document)
+        return Instance.from_dict(document, path.parent)
 
 
 def holds_model(path: FilePath) -> bool:
@@ -76,9 +76,12 @@ def load_model(source: Model | Mapping[str, Any] | FilePath) -> Model:
 
 
 def save(document: Instance | Certificate | Model, path: FilePath) -> None:
-    """Write a document as JSON. The file is written whole or not at all."""
+    """Write a document as JSON, and its arrays beside it. Each is written whole or not at all."""
     if not isinstance(document, Instance | Certificate | Model):
         raise fields.expected("an instance, a certificate or a model", document, "document")
+    subject = document.input if isinstance(document, Certificate) else document
+    if isinstance(subject, Instance):
+        write_arrays(subject, Path(path))
     write_whole(Path(path), dumps(to_dict(document)) + "\n")
 
 

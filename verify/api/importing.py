@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TypeAlias, TypedDict, Unpack
+from typing import Any, TypeAlias, TypedDict, Unpack
 
 from verify.api.arguments import require_known
 from verify.api.files import FilePath, origin
-from verify.formats.pairs import PairsLayout, read_pairs
+from verify.formats.layout import PairsLayout
+from verify.formats.pairs import read_pairs
 from verify.formats.ratings import read_ratings
+from verify.formats.sources import Source
 from verify.formats.tables import TableOptions
 from verify.formats.wins import read_wins
 from verify.model.errors import InputError, within
@@ -15,6 +17,14 @@ from verify.model.instance import Instance
 
 Columns: TypeAlias = str | Sequence[str]
 """Names of columns, as a list or separated by commas."""
+
+
+TableLike: TypeAlias = FilePath | Any
+"""The path of a table, a data frame, or a dict of columns."""
+
+
+def table_source(table: TableLike) -> Source:
+    return Path(table) if origin(table) else table
 
 
 def column_list(columns: Columns) -> list[str]:
@@ -31,13 +41,15 @@ def _required(columns: Columns, option: str) -> list[str]:
 class PairsOptions(TypedDict, total=False):
     """How a pairs table is read: the keyword arguments of ``import_pairs``."""
 
-    label: Columns
+    label: Columns | None
     first: str | int | None
     tie: str | int | None
     features: Columns | None
     voter: str | None
     ids: Columns | None
     group: str | None
+    chosen: object
+    rejected: object
     table: TableOptions | None
 
 
@@ -45,8 +57,15 @@ def pairs_layout(**options: Unpack[PairsOptions]) -> PairsLayout:
     require_known(options, PairsOptions.__optional_keys__)
     first, tie = options.get("first"), options.get("tie")
     features, ids = options.get("features"), options.get("ids")
+    label, chosen, rejected = options.get("label"), options.get("chosen"), options.get("rejected")
+    if label is None and chosen is None and rejected is None:
+        label = "label"
+    if label is None and (first is not None or tie is not None):
+        raise InputError("the options first and tie", "need --label beside --chosen")
     return PairsLayout(
-        labels=_required(options.get("label", "label"), "label"),
+        labels=[] if label is None else _required(label, "label"),
+        chosen=chosen,
+        rejected=rejected,
         first=None if first is None else str(first),
         tie=None if tie is None else str(tie),
         features=None if features is None else column_list(features),
@@ -57,7 +76,7 @@ def pairs_layout(**options: Unpack[PairsOptions]) -> PairsLayout:
 
 
 def import_ratings(
-    path: FilePath,
+    path: TableLike,
     *,
     voters: Columns,
     features: Columns | None = None,
@@ -72,7 +91,7 @@ def import_ratings(
     """
     with within(origin(path)):
         return read_ratings(
-            Path(path),
+            table_source(path),
             voters=_required(voters, "voters"),
             features=None if features is None else column_list(features),
             id_column=id,
@@ -83,30 +102,46 @@ def import_ratings(
 
 
 def import_pairs(
-    path: FilePath,
+    path: TableLike | None = None,
     *,
-    label: Columns = "label",
+    label: Columns | None = None,
     first: str | int | None = None,
     tie: str | int | None = None,
     features: Columns | None = None,
     voter: str | None = None,
     ids: Columns | None = None,
     group: str | None = None,
+    chosen: object = None,
+    rejected: object = None,
     table: TableOptions | None = None,
 ) -> Instance:
     """Read a table with a row for each comparison, and NAME_1 and NAME_2 for each feature.
 
     The label ``first``, 0 unless given, means that the first side won. Each label column is
     a voter, and so is each value in the column ``voter``.
+
+    ``chosen`` and ``rejected`` give the two sides as prefixes of columns, as .npy files or as
+    arrays. They need no label, and arrays need no table.
+
+    >>> list(import_pairs(chosen=[[1, 0], [2, 2]], rejected=[[0, 1], [1, 0]]).candidates)
+    ['chosen1', 'rejected1', 'chosen2']
     """
     layout = pairs_layout(
-        label=label, first=first, tie=tie, features=features, voter=voter, ids=ids, group=group
+        label=label,
+        first=first,
+        tie=tie,
+        features=features,
+        voter=voter,
+        ids=ids,
+        group=group,
+        chosen=chosen,
+        rejected=rejected,
     )
     with within(origin(path)):
-        return read_pairs(Path(path), layout, table)
+        return read_pairs(table_source(path), layout, table)
 
 
-def import_wins(path: FilePath, *, table: TableOptions | None = None) -> Instance:
+def import_wins(path: TableLike, *, table: TableOptions | None = None) -> Instance:
     """Read a table of ``winner``, ``loser`` and perhaps ``count``, for free rewards."""
     with within(origin(path)):
-        return read_wins(Path(path), table)
+        return read_wins(table_source(path), table)

@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, TypeAlias, Unpack
 
 from verify.api.arguments import seconds_option, seed_option
 from verify.api.files import FilePath, InstanceLike, load_model, origin
-from verify.api.importing import PairsOptions, pairs_layout
+from verify.api.importing import PairsOptions, TableLike, pairs_layout, table_source
 from verify.api.region_report import rows_named
 from verify.api.regions import Region, load_region
 from verify.formats.comparisons import Samples, read_samples
+from verify.formats.layout import PairsLayout
 from verify.formats.models import ESTIMATORS, Model
 from verify.formats.tables import TableOptions
 from verify.model import fields
@@ -26,7 +26,7 @@ ModelLike: TypeAlias = Model | Mapping[str, Any] | FilePath
 
 
 def learn(
-    data: Region | InstanceLike,
+    data: Region | InstanceLike | TableLike | None = None,
     *,
     estimator: str = "mean",
     tolerate: bool = False,
@@ -63,10 +63,13 @@ def learn(
         raise UndecidedError(f"the {estimator} is {error.reason}; try another estimator") from None
 
 
-def _table_path(pairs: object) -> Path:
-    if not origin(pairs):
-        raise InputError("pairs", "expected the path of a table; CuttingPlaneLearner takes arrays")
-    return Path(origin(pairs))
+def _samples(
+    model: Model, pairs: TableLike, layout: PairsLayout, table: TableOptions | None
+) -> Samples:
+    if hasattr(pairs, "__array__") and not hasattr(pairs, "columns"):
+        raise InputError("pairs", "expected a table; CuttingPlaneLearner takes arrays")
+    with within(origin(pairs)):
+        return read_samples(table_source(pairs), replace(layout, features=model.features), table)
 
 
 def tie_option(tie_label: object) -> int:
@@ -79,26 +82,33 @@ def predict_samples(model: Model, samples: Samples, tie_label: int) -> tuple[Pre
 
 
 def predict(
-    model: ModelLike, pairs: FilePath, *, tie_label: int = 0, table: TableOptions | None = None
+    model: ModelLike,
+    pairs: TableLike | None = None,
+    *,
+    tie_label: int = 0,
+    chosen: object = None,
+    rejected: object = None,
+    table: TableOptions | None = None,
 ) -> tuple[Prediction, ...]:
     """A label for each row of a pairs table. Its columns are matched to the features by name."""
     model = load_model(model)
-    with within(origin(pairs)):
-        layout = replace(pairs_layout(), labels=(), features=model.features)
-        samples = read_samples(_table_path(pairs), layout, table)
+    samples = _samples(
+        model, pairs, PairsLayout(labels=(), chosen=chosen, rejected=rejected), table
+    )
     return predict_samples(model, samples, tie_label)
 
 
 def evaluate(
-    model: ModelLike, pairs: FilePath, *, tie_label: int = 0, **options: Unpack[PairsOptions]
+    model: ModelLike,
+    pairs: TableLike | None = None,
+    *,
+    tie_label: int = 0,
+    **options: Unpack[PairsOptions],
 ) -> Evaluation:
     """Compare the model's labels with those of a pairs table."""
     model, tie_label = load_model(model), tie_option(tie_label)
     layout = pairs_layout(**options)
     if layout.features not in (None, list(model.features)):
         raise InputError("the option features", f"the model has {', '.join(model.features)}")
-    with within(origin(pairs)):
-        samples = read_samples(
-            _table_path(pairs), replace(layout, features=model.features), options.get("table")
-        )
+    samples = _samples(model, pairs, layout, options.get("table"))
     return evaluation(scaled(model.direction)[0], samples.differences, samples.labels, tie_label)

@@ -8,11 +8,18 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
-from typing import Unpack
+from typing import Unpack, cast
 
 from verify.api.arguments import digit_option
 from verify.api.files import InstanceLike, holds_model, load, load_model, origin
-from verify.api.importing import Columns, PairsOptions, column_list, pairs_layout
+from verify.api.importing import (
+    Columns,
+    PairsOptions,
+    TableLike,
+    column_list,
+    pairs_layout,
+    table_source,
+)
 from verify.api.region_results import Ball, RegionResult, Vector, ball_from, region_result
 from verify.api.results import Enclosure, enclosure_from
 from verify.formats import preflib
@@ -232,7 +239,7 @@ def polyhedron(
 
 
 def load_region(
-    source: InstanceLike,
+    source: InstanceLike | TableLike | None = None,
     *,
     strict: bool = False,
     digits: int = 12,
@@ -248,23 +255,28 @@ def load_region(
 
 
 def load_system(
-    source: InstanceLike, strict: bool, options: PairsOptions
+    source: InstanceLike | TableLike | None, strict: bool, options: PairsOptions
 ) -> tuple[System, list[tuple[str, str]]]:
     """The rows, and for an instance each row's winner and loser."""
     name, layout = origin(source), pairs_layout(**options)
     suffix = Path(name).suffix.lower()
     is_instance = suffix in (".json", *preflib.SUFFIXES) or name in ("", *bundled("instances"))
-    if (is_instance or suffix == ".ine") and layout != pairs_layout():
+    is_instance &= source is not None and not hasattr(source, "columns")
+    if (is_instance or suffix == ".ine") and (
+        layout != pairs_layout() or layout.chosen is not None
+    ):
         raise InputError(name, "is not a table, so the options for pairs do not apply")
     if suffix == ".json" and holds_model(name):
         return load_model(name).constraints, []
     if is_instance:
-        instance = load(source)
+        instance = load(cast("InstanceLike", source))
         with within(name):
             return instance_system(instance)
     with within(name):
         if suffix != ".ine":
-            return read_samples(Path(name), layout, options.get("table")).system(strict), []
+            return read_samples(table_source(source), layout, options.get("table")).system(
+                strict
+            ), []
         if strict:
             raise InputError("the option strict", "applies to comparisons only")
         return read_ine(Path(name)), []

@@ -49,9 +49,14 @@ def ratings(
 @app.command()
 def pairs(
     context: typer.Context,
-    file: File,
     output: Output,
-    label: tables.Label = "label",
+    file: Annotated[
+        Path | None,
+        typer.Argument(metavar="[FILE]", help="CSV, JSON Lines or Parquet. Arrays need none."),
+    ] = None,
+    label: tables.Label = None,
+    chosen: tables.Chosen = None,
+    rejected: tables.Rejected = None,
     first: tables.First = None,
     tie: tables.Tie = None,
     features: tables.PairFeatures = None,
@@ -64,7 +69,7 @@ def pairs(
     as_json: Json = False,
 ) -> None:
     """A row for each comparison, with both sides' features and a label."""
-    require_writable(output, file)
+    require_writable(output, *tables.inputs(context.params, file))
     with progress():
         instance = verify.import_pairs(file, **tables.pairs_options(context.params))
     write_instance(instance, output, as_json)

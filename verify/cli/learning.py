@@ -18,7 +18,9 @@ app = typer.Typer()
 Output = Annotated[Path, typer.Option("-o", "--output", metavar="MODEL", help="The file to write.")]
 Seed = Annotated[int, tables.option("S", "For whatever is sampled.")]
 Saved = Annotated[str, typer.Argument(metavar="MODEL", help="From learn or elicit.")]
-Pairs = Annotated[str, typer.Argument(metavar="PAIRS", help="A table with the model's features.")]
+Pairs = Annotated[
+    str | None, typer.Argument(metavar="PAIRS", help="A table with the model's features.")
+]
 TieLabel = Annotated[int, tables.option("0|1", "Where the estimate scores both sides alike.")]
 
 
@@ -44,8 +46,10 @@ def estimate_lines(model: "verify.Model") -> list[str]:
 @app.command()
 def learn(
     context: typer.Context,
-    data: Annotated[str, typer.Argument(metavar="DATA", help="A pairs table or an instance.")],
     output: Output,
+    data: Annotated[
+        str | None, typer.Argument(metavar="DATA", help="A pairs table or an instance.")
+    ] = None,
     estimator: Annotated[
         str, tables.option("NAME", "mean, centroid, chebyshev, analytic or max-margin.")
     ] = "mean",
@@ -55,7 +59,9 @@ def learn(
     time: Annotated[float, tables.option("SECONDS", "For finding the fewest rows to drop.")] = 20,
     seed: Seed = 0,
     strict: Strict = False,
-    label: tables.Label = "label",
+    label: tables.Label = None,
+    chosen: tables.Chosen = None,
+    rejected: tables.Rejected = None,
     first: tables.First = None,
     tie: tables.Tie = None,
     features: tables.PairFeatures = None,
@@ -67,7 +73,7 @@ def learn(
     as_json: Json = False,
 ) -> None:
     """Learn a preference vector that agrees with the comparisons."""
-    require_writable(output, data)
+    require_writable(output, *tables.inputs(context.params, data))
     with progress():
         options = tables.pairs_options(context.params)
         model = verify.learn(
@@ -100,8 +106,10 @@ def learn(
 def predict(
     context: typer.Context,
     model: Saved,
-    pairs: Pairs,
+    pairs: Pairs = None,
     tie_label: TieLabel = 0,
+    chosen: tables.Chosen = None,
+    rejected: tables.Rejected = None,
     decimal: tables.DecimalMark = None,
     encoding: tables.Encoding = "utf-8",
     as_json: Json = False,
@@ -109,7 +117,7 @@ def predict(
     """Say which side wins in each row, and whether the whole region agrees."""
     with progress():
         found = verify.predict(
-            model, pairs, tie_label=tie_label, table=tables.table_options(context.params)
+            model, pairs, tie_label=tie_label, **tables.pairs_options(context.params)
         )
     if as_json:
         print_json(list(map(asdict, found)))
@@ -132,9 +140,11 @@ def predict(
 def evaluate(
     context: typer.Context,
     model: Saved,
-    pairs: Pairs,
+    pairs: Pairs = None,
     tie_label: TieLabel = 0,
-    label: tables.Label = "label",
+    label: tables.Label = None,
+    chosen: tables.Chosen = None,
+    rejected: tables.Rejected = None,
     first: tables.First = None,
     tie: tables.Tie = None,
     features: tables.PairFeatures = None,

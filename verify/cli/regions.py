@@ -14,7 +14,7 @@ from verify.cli.rewards import Digits, Output
 app = typer.Typer()
 
 Data = Annotated[
-    str, typer.Argument(metavar="DATA", help="A pairs table, an instance or an .ine file.")
+    str | None, typer.Argument(metavar="DATA", help="A pairs table, an instance or an .ine file.")
 ]
 Strict = Annotated[bool, typer.Option("--strict", help="'The first won' is strict too.")]
 _PARTS = "facets, vertices, volume, centroid, chebyshev, analytic; or status alone."
@@ -23,10 +23,12 @@ _PARTS = "facets, vertices, volume, centroid, chebyshev, analytic; or status alo
 @app.command()
 def region(
     context: typer.Context,
-    data: Data,
+    data: Data = None,
     strict: Strict = False,
     only: Annotated[str | None, tables.option("PARTS", f"Some of {_PARTS}")] = None,
-    label: tables.Label = "label",
+    label: tables.Label = None,
+    chosen: tables.Chosen = None,
+    rejected: tables.Rejected = None,
     first: tables.First = None,
     tie: tables.Tie = None,
     features: tables.PairFeatures = None,
@@ -42,7 +44,7 @@ def region(
     as_json: Json = False,
 ) -> int:
     """Describe the preference vectors that agree with every comparison."""
-    require_writable(output, data)
+    require_writable(output, *tables.inputs(context.params, data))
     with progress():
         options = tables.pairs_options(context.params)
         found = verify.load_region(

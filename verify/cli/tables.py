@@ -18,7 +18,9 @@ Encoding = Annotated[str, option("NAME", "Of a text file, such as cp1252 or utf-
 ExactNames = Annotated[
     bool, typer.Option("--exact-names", help="Names that differ only in case or spacing differ.")
 ]
-Label = Annotated[str, option("COLS", "Who won. Each column is a voter.")]
+Label = Annotated[str | None, option("COLS", "Who won (label). Each column is a voter.")]
+Chosen = Annotated[str | None, option("PREFIX|FILE.npy", "The first side; it needs no label.")]
+Rejected = Annotated[str | None, option("PREFIX|FILE.npy", "The second side.")]
 First = Annotated[str | None, option("VALUE", "The label that means the first won (0).")]
 Tie = Annotated[str | None, option("VALUE", "The label that means a tie.")]
 PairFeatures = Annotated[str | None, option("NAMES", "Default: all NAME_1, NAME_2 pairs.")]
@@ -33,5 +35,10 @@ def table_options(given: Mapping[str, Any]) -> "verify.TableOptions":
 
 def pairs_options(given: Mapping[str, Any]) -> dict[str, Any]:
     """The command's parameters that describe a pairs table, as the Python functions take them."""
-    names = ("label", "first", "tie", "features", "voter", "ids", "group")
+    names = ("label", "first", "tie", "features", "voter", "ids", "group", "chosen", "rejected")
     return {name: given[name] for name in names if name in given} | {"table": table_options(given)}
+
+
+def inputs(given: Mapping[str, Any], source: object) -> list[str]:
+    """The files that an output must not replace."""
+    return [str(path) for path in (source, given.get("chosen"), given.get("rejected")) if path]

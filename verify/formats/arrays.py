@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from verify.formats.comparisons import Samples, difference
-from verify.formats.pairs import paired_columns
+from verify.formats.sides import paired_columns
 from verify.model import fields
 from verify.model.errors import InputError, quoted
 from verify.model.system import exact_row, scaled

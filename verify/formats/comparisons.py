@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from pathlib import Path
 
 from flint import fmpq
 
-from verify.formats.pairs import PairsLayout, feature_columns, note_ties, points, winners
-from verify.formats.tables import Table, TableOptions
+from verify.formats.labels import winners
+from verify.formats.layout import PairsLayout
+from verify.formats.sides import read_sides
+from verify.formats.sources import Source
+from verify.formats.tables import TableOptions
 from verify.kernel.profile import Profile
 from verify.model.errors import InputError, quoted
 from verify.model.instance import Instance
@@ -42,16 +44,17 @@ def difference(
     return tuple([a - b for a, b in zip(both[:size], both[size:], strict=True)]), denominator
 
 
-def read_samples(path: Path, layout: PairsLayout, options: TableOptions | None) -> Samples:
+def read_samples(
+    source: Source | None, layout: PairsLayout, options: TableOptions | None
+) -> Samples:
     """With several label columns, all rows are listed for the first, then for the next."""
-    table = Table(path, layout.columns(), options, likely=layout.feature_names())
-    features = feature_columns(table, layout)
-    if not features:
+    sides = read_sides(source, layout, options)
+    if not sides.features:
         raise InputError("header", "no columns pair up as NAME_1 and NAME_2")
-    rows = [difference(*sides) for sides in points(table, features.values())]
-    columns = winners(table, layout)
-    note_ties(table, columns)
-    return Samples(tuple(features), rows * max(1, len(columns)), [x for c in columns for x in c])
+    points = sides.exact()
+    rows = list(map(difference, points[0::2], points[1::2]))
+    columns = winners(sides.table, layout) if sides.table and layout.labels else [[0] * len(rows)]
+    return Samples(tuple(sides.features), rows * len(columns), [x for c in columns for x in c])
 
 
 def instance_system(instance: Instance) -> tuple[System, list[tuple[str, str]]]:

@@ -11,15 +11,17 @@ from typing import Any
 from verify.formats import models
 from verify.formats.models import Model
 from verify.model import certificate, instance, relations, system
+from verify.model.arrays import Array, Listed, Points
 from verify.model.certificate import Certificate
-from verify.model.errors import InputError
-from verify.model.fields import Numeral
+from verify.model.errors import InputError, within
+from verify.model.fields import Numeral, read_bytes
 from verify.model.instance import Instance, Voter
 from verify.model.rationals import to_fmpq
 from verify.model.relations import Relations
 from verify.model.system import System
 
 _LINE_WIDTH = 100
+_LONG_LIST = 10_000
 _SAFE_INTEGER = 2**53  # Other programs read a larger JSON number as a float.
 _MOST_DECIMALS = 30
 
@@ -35,6 +37,8 @@ def number_form(value: Fraction) -> int | str:
 
 def plain(value: object) -> Any:
     """The same value made of dicts, lists, text and integers."""
+    if isinstance(value, str):
+        return value
     if isinstance(value, Mapping):
         return {key: plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
@@ -48,11 +52,23 @@ def _given(keys: Mapping[str, object]) -> dict[str, object]:
     return {key: value for key, value in keys.items() if value is not None}
 
 
+def _pin(array: Array) -> dict[str, object]:
+    return {"file": array.file, "sha256": array.sha256}
+
+
+def _candidates_form(candidates: Mapping[str, object]) -> Mapping[str, object]:
+    if isinstance(candidates, Points):
+        return _pin(candidates.array) | {"names": candidates.names}
+    return candidates
+
+
 def _voter_form(voter: Voter) -> dict[str, object]:
     keys = _given(vars(voter) | {"weight": None if voter.weight == 1 else voter.weight})
     if voter.ranking is not None:
         keys["ranking"] = [tier[0] if len(tier) == 1 else tier for tier in voter.ranking]
-    if voter.comparisons is not None:
+    if isinstance(voter.comparisons, Listed):
+        keys["comparisons"] = _pin(voter.comparisons.array)
+    elif voter.comparisons is not None:
         keys["comparisons"] = [entry[:2] if entry[2] == 1 else entry for entry in voter.comparisons]
     return keys
 
@@ -87,7 +103,7 @@ def to_dict(document: Instance | System | Relations | Certificate | Model) -> di
             "description": document.description,
             "parameters": document.parameters or None,
             "features": None if document.features == default_names else document.features,
-            "candidates": document.candidates,
+            "candidates": _candidates_form(document.candidates),
             "groups": document.groups,
             "voters": [_voter_form(voter) for voter in document.voters],
             "rule": _given(vars(document.rule)),
@@ -103,7 +119,9 @@ def dumps(value: object, indent: str = "") -> str:
     deeper = indent + "  "
     if isinstance(value, dict):
         lines = [f"{deeper}{dumps(key)}: {dumps(item, deeper)}" for key, item in value.items()]
-    elif all(isinstance(item, int) for item in value):
+    elif all(isinstance(item, int) for item in value) or (
+        len(value) > _LONG_LIST and all(isinstance(item, str) for item in value)
+    ):
         return flat
     else:
         lines = [deeper + dumps(item, deeper) for item in value]
@@ -126,3 +144,16 @@ def write_whole(path: Path, content: str | bytes) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(str(path), f"cannot be written ({error.strerror})") from None
+
+
+def write_arrays(subject: Instance, path: Path) -> None:
+    """Put the instance's arrays beside the file at ``path``, unless they are there."""
+    for table in (subject.candidates, *(voter.comparisons for voter in subject.voters)):
+        if isinstance(table, Points | Listed):
+            target = path.with_name(table.array.file)
+            if not os.path.lexists(target):
+                write_whole(target, table.array.data)
+                continue
+            with within(str(target)):
+                if read_bytes(target) != table.array.data:
+                    raise InputError("", "holds another array; write to another folder")

@@ -2,7 +2,7 @@
 
 import csv
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from flint import fmpq
 
@@ -28,6 +28,27 @@ def read_npy(path: Path) -> "np.ndarray":
     return np.array(array)
 
 
+def float_matrix(given: object) -> Any:
+    """A NumPy matrix of finite numbers, in a type that 64 bits hold exactly."""
+    import numpy as np
+
+    matrix = np.asarray(given)
+    if matrix.ndim != 2 or not matrix.size:
+        reason = f"needs a row of features for each comparison, but has the shape {matrix.shape}"
+        raise InputError("", reason)
+    kind = np.float64 if matrix.dtype.kind == "f" else np.int64
+    if not np.can_cast(matrix.dtype, kind):
+        raise InputError(
+            "", f"holds {matrix.dtype}; floats or integers of up to 64 bits are needed"
+        )
+    if not (finite := np.isfinite(matrix)).all():
+        row, column = np.argwhere(~finite)[0]
+        raise InputError(
+            f"row {row + 1}, column {column + 1}", f"{matrix[row, column]} is not finite"
+        )
+    return matrix if kind is np.float64 else matrix.astype(kind)
+
+
 def exact_matrix(rows: object, size: int) -> list[list[fmpq]]:
     """A square matrix from lists, an array or a data frame."""
     return [
@@ -49,7 +70,7 @@ def read_square_matrix(path: Path, size: int) -> list[list[fmpq]]:
     delimiter = next((mark for mark in "\t;," if mark in text), " ")
     lines = [line.strip(" ") for line in text.split("\n")]
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    rows = [(reader.line_num, row) for row in reader if "".join(row).strip()]
+    rows = [(reader.line_num, _trimmed(row)) for row in reader if "".join(row).strip()]
     if len(rows) == size + 1 and _is_header(rows[0][1], size):
         rows = [(line, row[len(row) == size + 1 :]) for line, row in rows[1:]]
     if len(rows) != size:
@@ -59,6 +80,11 @@ def read_square_matrix(path: Path, size: int) -> list[list[fmpq]]:
     }
     mark = "," if marks == {","} or (not marks and delimiter == ";") else "."
     return [_numbers(fields.sequence(row, f"row {line}", size), line, mark) for line, row in rows]
+
+
+def _trimmed(row: list[str]) -> list[str]:
+    """Spreadsheets pad rows with empty cells."""
+    return row[: max(i for i, cell in enumerate(row) if cell.strip()) + 1]
 
 
 def _is_header(row: list[str], size: int) -> bool:

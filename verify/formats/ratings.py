@@ -2,16 +2,19 @@
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from pathlib import Path
 
 from verify.formats.roster import Member, group_lists, groups_of_rows, name_members
+from verify.formats.sources import Source, title
 from verify.formats.tables import Table, TableOptions
 from verify.model.errors import InputError, quoted
 from verify.model.instance import Instance
 
 
 def read_candidates(
-    path: Path, features: Sequence[str] | None, id_column: str | None, options: TableOptions | None
+    path: Source,
+    features: Sequence[str] | None,
+    id_column: str | None,
+    options: TableOptions | None,
 ) -> tuple[list[str], dict[str, tuple[Fraction, ...]]]:
     """The names of the features, and each candidate's values.
 
@@ -42,7 +45,7 @@ def _rows_of(table: Table, members: Iterable[Member], hint: str) -> dict[Member,
 
 
 def read_ratings(
-    path: Path,
+    path: Source,
     *,
     voters: Sequence[str],
     features: Sequence[str] | None,
@@ -84,5 +87,5 @@ def read_ratings(
         rule={"degree": 1 if features else "free"},
         groups=group_lists(names),
         features=list(features),
-        name=path.stem,
+        name=title(path),
     )

@@ -1,6 +1,6 @@
 """Names and groups for the candidates that a table's rows mention."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 from verify.formats.tables import Table
@@ -36,9 +36,7 @@ def group_lists(names: dict[Member, str]) -> list[list[str]] | None:
     return None if None in groups else list(groups.values())
 
 
-def rows_in_words(table: Table, rows: list[int]) -> str:
+def rows_in_words(numbers: Sequence[int], rows: list[int]) -> str:
     """Such as "3 rows (4, 9, 12)", for a note."""
-    shown = ", ".join(str(table.row_numbers[row]) for row in rows[:5]) + (
-        ", ..." if rows[5:] else ""
-    )
+    shown = ", ".join(str(numbers[row]) for row in rows[:5]) + (", ..." if rows[5:] else "")
     return f"{len(rows)} {'row' if len(rows) == 1 else 'rows'} ({shown})"

@@ -1,4 +1,4 @@
-"""The cells of a CSV, JSON Lines or Parquet file, before any is interpreted."""
+"""The cells of a CSV, JSON Lines or Parquet file or a data frame, before any is interpreted."""
 
 import csv
 import io
@@ -7,6 +7,7 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, TypeAlias
 
 from verify.formats.cells import readings
 from verify.model import fields, limits
@@ -15,6 +16,9 @@ from verify.model.errors import InputError, quoted, within
 _log = logging.getLogger(__name__)
 _DELIMITERS = ",;\t|"
 _HEADER_SEARCH = 100
+
+Source: TypeAlias = Path | Any
+"""A file, a data frame, or a dict of columns."""
 
 Record = tuple[int, list[object]]
 """A row's number, as the user's editor shows it, and its cells."""
@@ -34,9 +38,17 @@ def column_key(name: str) -> str:
     return re.sub(r"[\s_-]+", "_", name.strip().casefold())
 
 
-def read_grid(path: Path, wanted: Collection[str], encoding: str) -> Grid:
+def title(source: Source) -> str | None:
+    return source.stem if isinstance(source, Path) else None
+
+
+def read_grid(path: Source, wanted: Collection[str], encoding: str) -> Grid:
     """Read a table. In a CSV file, the ``wanted`` columns show which line is the header."""
+    if not isinstance(path, Path):
+        return _frame(path)
     suffix = path.suffix.lower()
+    if suffix == ".npy":
+        raise InputError("", "is an array, not a table; pass it as --chosen or --rejected")
     if suffix in (".parquet", ".pq"):
         return _parquet(path)
     if suffix in (".xlsx", ".xls", ".ods", ".json"):
@@ -52,6 +64,20 @@ def _parquet(path: Path) -> Grid:
         table = pyarrow.parquet.read_table(path)
     except (OSError, pyarrow.ArrowException) as error:
         raise InputError("", f"cannot be read as Parquet ({quoted(str(error))})") from None
+    return _columns(table)
+
+
+def _frame(frame: object) -> Grid:
+    import pyarrow
+
+    try:
+        return _columns(pyarrow.table(frame))
+    except (TypeError, ValueError, OverflowError, pyarrow.ArrowException) as error:
+        reason = f"expected a path, a data frame or a dict of columns ({quoted(str(error))})"
+        raise InputError("", reason) from None
+
+
+def _columns(table: Any) -> Grid:
     rows = zip(*(column.to_pylist() for column in table.columns), strict=True)
     return Grid(table.column_names, list(enumerate(map(list, rows), start=1)))
 

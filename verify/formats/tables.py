@@ -5,14 +5,14 @@ import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from pathlib import Path
+from math import isfinite
 
 from flint import fmpq
 
 from verify.formats.cells import MARKS, readings
-from verify.formats.sources import column_key, read_grid
+from verify.formats.sources import Source, column_key, read_grid
 from verify.model import fields
-from verify.model.errors import InputError, quoted
+from verify.model.errors import InputError, quoted, within
 from verify.model.rationals import to_fraction
 
 _SUMS, _MEANS = ("total", "totals", "grand total", "sum"), ("average", "mean", "avg")
@@ -41,7 +41,7 @@ class Table:
 
     def __init__(
         self,
-        path: Path,
+        path: Source,
         wanted: Collection[str],
         options: TableOptions | None,
         likely: Collection[str] = (),
@@ -81,6 +81,29 @@ class Table:
             hint = fields.suggestion(name, self.header)
             raise InputError("header", f"no column {quoted(name)} among {shown}{hint}")
         return matches[0]
+
+    def spread(self, column: int) -> range:
+        """Give each entry of a column of lists a column of its own."""
+        start, name = len(self.header), self.header[column]
+        size = None
+        for row, cells in enumerate(self._rows):
+            cell = self._cell(row, column)
+            with within(self.place(row, column)):
+                listed = fields.parse_json(cell) if isinstance(cell, str) else cell
+                cells += (entries := fields.sequence(listed, "", size))
+            size = len(entries)
+        self.header += [f"{name}[{i}]" for i in range(size or 0)]
+        return range(start, len(self.header))
+
+    def has_lists(self, column: int) -> bool:
+        cell = self._rows[0][column]
+        return isinstance(cell, list) or (isinstance(cell, str) and cell.startswith("["))
+
+    def floats(self, columns: Sequence[int]) -> list[list[object]] | None:
+        """The rows of these columns, if every cell is a finite binary float."""
+        rows = [[cells[column] for column in columns] for cells in self._rows]
+        binary = all(set(map(type, row)) == {float} and isfinite(sum(row)) for row in rows)  # type: ignore[arg-type]
+        return rows if binary else None
 
     def place(self, row: int, column: int | None = None) -> str:
         where = f"row {self.row_numbers[row]}"
@@ -168,7 +191,7 @@ class Table:
     def _refuse_totals(self) -> None:
         """A last row that says "total" and adds up a column would pass for data."""
         *body, last = self._rows
-        words = {loose(str(cell)).rstrip(":") for cell in last}
+        words = {loose(cell).rstrip(":") for cell in last if isinstance(cell, str)}
         divisor = 1 if words & set(_SUMS) else len(body) if words & set(_MEANS) else 0
         for column in range(len(self.header) if divisor and body else 0):
             values = [readings(str(cells[column])) for cells in (*body, last)]

@@ -2,9 +2,9 @@
 
 import logging
 from fractions import Fraction
-from pathlib import Path
 
 from verify.formats.roster import rows_in_words
+from verify.formats.sources import Source, title
 from verify.formats.tables import Table, TableOptions
 from verify.model.errors import InputError, quoted
 from verify.model.instance import Instance
@@ -12,7 +12,7 @@ from verify.model.instance import Instance
 _log = logging.getLogger(__name__)
 
 
-def read_wins(path: Path, options: TableOptions | None) -> Instance:
+def read_wins(path: Source, options: TableOptions | None) -> Instance:
     table = Table(path, ["winner", "loser"], options)
     sides = [table.find("winner"), table.find("loser")]
     winners, losers = table.names(sides)
@@ -29,10 +29,13 @@ def read_wins(path: Path, options: TableOptions | None) -> Instance:
         if winner == loser and count:
             raise InputError(table.place(row), f"{quoted(winner)} is both winner and loser")
     if unplayed := [row for row, count in enumerate(counts) if count == 0]:
-        _log.warning("No comparison comes from %s: the count is 0.", rows_in_words(table, unplayed))
+        _log.warning(
+            "No comparison comes from %s: the count is 0.",
+            rows_in_words(table.row_numbers, unplayed),
+        )
     return Instance(
         {name: [] for row in rows for name in row[:2]},
         [{"comparisons": [row for row in rows if row[2]]}],
         rule={"degree": "free"},
-        name=path.stem,
+        name=title(path),
     )

@@ -7,8 +7,9 @@ from flint import arb, arb_mat
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.features import Features, FreeFeatures, PolynomialFeatures
 from verify.kernel.positivity import is_convex
-from verify.kernel.profile import Pair, Profile
+from verify.kernel.profile import Pair, Profile, Rows
 from verify.kernel.rank import Vector
+from verify.kernel.stored import StoredFeatures
 from verify.model.errors import InputError, within
 from verify.model.instance import Instance
 from verify.model.losses import make_loss
@@ -21,6 +22,15 @@ CONVEXITY_ASSUMPTION = "the loss is defined and convex on the whole real line"
 
 def assumed(question: Question, convexity_proved: bool) -> list[str]:
     return [CONVEXITY_ASSUMPTION] if question.assume_convex and not convexity_proved else []
+
+
+def reward_class(profile: Profile) -> Features:
+    degree, axes = profile.instance.rule.degree, profile.instance.features
+    if degree == "free":
+        return FreeFeatures(len(profile.names))
+    if degree == 1 and isinstance(profile.points, Rows):
+        return StoredFeatures(profile.points, axes)
+    return PolynomialFeatures(profile.points, axes, degree)
 
 
 class Problem:
@@ -41,11 +51,7 @@ class Problem:
             self.loss = make_loss(
                 rule.loss, {k: v for k, v in profile.parameters.items() if not varies(v)}
             )
-        self.features: Features = (
-            FreeFeatures(len(self.names))
-            if rule.degree == "free"
-            else PolynomialFeatures(profile.points, instance.features, rule.degree)
-        )
+        self.features = reward_class(profile)
         self.pairs: list[Pair] = sorted(profile.weight)
         self.weights: list[Real] = [profile.weight[pair] for pair in self.pairs]
         self.divisor = total(self.weights if rule.reduction == "mean" and self.pairs else [1])

@@ -3,12 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from itertools import combinations
 from math import comb
-from typing import TypeAlias
+from typing import Any, TypeAlias
+
+from flint import fmpq
 
 from verify.model import limits
+from verify.model.arrays import Array, Listed, Points
 from verify.model.errors import InputError, UndecidedError, quoted, within
 from verify.model.formulas import Formula
 from verify.model.instance import Instance, Quantity, Voter
@@ -45,6 +48,20 @@ def voter_weight(voter: Voter, position: int, parameters: Mapping[str, Real]) ->
     return weight
 
 
+class Rows(Sequence[Sequence[Real]]):
+    """The rows of an array as exact numbers, each made when it is asked for."""
+
+    def __init__(self, array: Array) -> None:
+        self.array = array
+
+    def __len__(self) -> int:
+        return self.array.height
+
+    def __getitem__(self, row: Any) -> Any:
+        entries = self.array.entries(range(len(self))[row], 1)
+        return [fmpq(*entry.as_integer_ratio()) for entry in entries]
+
+
 class Profile:
     """Every ordered pair that some voter holds.
 
@@ -53,17 +70,20 @@ class Profile:
     """
 
     def __init__(self, instance: Instance, parameters: Mapping[str, Real] | None = None) -> None:
-        self.names = list(instance.candidates)
-        self._index = {name: i for i, name in enumerate(self.names)}
+        self.instance, self.names = instance, list(instance.candidates)
         self.parameters = parameters or parameter_values(instance)
         self._real = partial(real_value, parameters=self.parameters)
-        self.points = [
-            [self._real(entry, f"candidates[{quoted(name)}]") for entry in point]
-            for name, point in instance.candidates.items()
-        ]
-        groups = [self.names] if instance.groups is None else instance.groups
-        self.groups = [[self._index[name] for name in group] for group in groups]
-        self.group_of = {c: g for g, members in enumerate(self.groups) for c in members}
+        self.points: Sequence[Sequence[Real]]
+        if isinstance(instance.candidates, Points):
+            self.points = Rows(instance.candidates.array)
+        else:
+            self.points = [
+                [self._real(entry, f"candidates[{quoted(name)}]") for entry in point]
+                for name, point in instance.candidates.items()
+            ]
+        self.groups = [list(range(len(self.names)))]
+        if instance.groups is not None:
+            self.groups = [[self.index[name] for name in group] for group in instance.groups]
         limits.COMPARISONS.enforce(sum(map(self._most_comparisons, instance.voters)), "voters")
 
         self.voter_weight: Real = ZERO
@@ -72,38 +92,57 @@ class Profile:
         for i, voter in enumerate(instance.voters):
             weight = voter_weight(voter, i, self.parameters)
             self.voter_weight += weight
-            if voter.comparisons is None:
-                held = dict.fromkeys(self.ordered(voter, f"voters[{i}]"), weight)
-            else:
-                held = {}
-                for winner, loser, count in voter.comparisons:
-                    pair = self._index[winner], self._index[loser]
-                    held[pair] = held.get(pair, ZERO) + weight * to_fmpq(count)
-            for pair, amount in held.items():
-                self.support[pair] = self.support.get(pair, ZERO) + weight
-                self.weight[pair] = self.weight.get(pair, ZERO) + amount
+            held = self.held(voter, f"voters[{i}]")
+            for pair, count in held.items():
+                amount = weight if count == 1 else weight * count
+                seen = pair in self.support
+                self.support[pair] = self.support[pair] + weight if seen else weight
+                self.weight[pair] = self.weight[pair] + amount if seen else amount
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {name: i for i, name in enumerate(self.names)}
+
+    @cached_property
+    def group_of(self) -> dict[int, int]:
+        return {c: g for g, members in enumerate(self.groups) for c in members}
+
+    def held(self, voter: Voter, place: str) -> Mapping[Pair, int | fmpq]:
+        """The pairs that one voter holds, and how many times."""
+        if voter.comparisons is None:
+            return dict.fromkeys(self.ordered(voter, place), 1)
+        rows: Iterable[tuple[Any, ...]]
+        if isinstance(voter.comparisons, Listed):
+            rows = voter.comparisons.array.rows()
+        else:
+            rows = ((self.index[a], self.index[b], to_fmpq(n)) for a, b, n in voter.comparisons)
+        counts: dict[Pair, int | fmpq] = {}
+        for winner, loser, count in rows:
+            counts[winner, loser] = counts.get((winner, loser), 0) + count
+        return counts
 
     def _most_comparisons(self, voter: Voter) -> int:
         """An upper bound, found before any pair is listed."""
         if voter.direction is not None:
             return sum(comb(len(members), 2) + len(members) for members in self.groups)
         named = [*(voter.scores or ()), *(c for tier in voter.ranking or () for c in tier)]
-        sizes = Counter(self.group_of.get(self._index[name]) for name in named)
+        sizes = Counter(self.group_of.get(self.index[name]) for name in named)
         return sum(comb(size, 2) for size in sizes.values()) + len(voter.comparisons or ())
 
-    def _scores(self, voter: Voter, place: str) -> Mapping[int, Real]:
+    def scores(self, voter: Voter, place: str) -> Mapping[int, Real]:
+        """What a voter who scores or ranks gives to each candidate that it has seen."""
         if voter.direction is not None:
             direction = [self._real(entry, f"{place}.direction") for entry in voter.direction]
             return {c: dot(direction, self.points[c]) for c in self.group_of}
         if voter.scores is not None:
             given = voter.scores.items()
-            return {self._index[c]: self._real(score, f"{place}.scores") for c, score in given}
+            return {self.index[c]: self._real(score, f"{place}.scores") for c, score in given}
         tiers: Sequence[Sequence[str]] = voter.ranking or ()
-        return {self._index[c]: ZERO - level for level, tier in enumerate(tiers) for c in tier}
+        return {self.index[c]: ZERO - level for level, tier in enumerate(tiers) for c in tier}
 
     def ordered(self, voter: Voter, place: str) -> Iterator[Pair]:
         """The strict comparisons of a voter who scores or ranks."""
-        scores = self._scores(voter, place)
+        scores = self.scores(voter, place)
         rated: dict[int, list[int]] = {}
         for c in scores.keys() & self.group_of.keys():
             rated.setdefault(self.group_of[c], []).append(c)

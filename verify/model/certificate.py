@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from verify.model import fields, relations, system
@@ -31,13 +32,18 @@ class Certificate:
             vars(self)[part] = fields.frozen(fields.mapping(vars(self)[part], part), part)
 
     @classmethod
-    def from_dict(cls, document: object) -> Certificate:
-        """Read the JSON form of a certificate, without checking it."""
+    def from_dict(cls, document: object, folder: Path | None = None) -> Certificate:
+        """Read the JSON form, without checking it. Arrays that it names are in ``folder``."""
         fields.choice(fields.mapping(document, "").get("format", FORMAT), "format", [FORMAT])
         keys = fields.record(document, "", ["format", "kind", "input", *_PARTS])
         with within("input"):
             stated = fields.mapping(keys["input"], "").get("format")
-            other = Relations if stated == relations.FORMAT else Instance
-            subject = (System if stated == system.FORMAT else other).from_dict(keys["input"])
+            subject: Instance | System | Relations
+            if stated in (system.FORMAT, relations.FORMAT):
+                subject = (System if stated == system.FORMAT else Relations).from_dict(
+                    keys["input"]
+                )
+            else:
+                subject = Instance.from_dict(keys["input"], folder)
         parts = (fields.mapping(keys[part], part) for part in _PARTS)
         return cls(fields.text(keys["kind"], "kind"), subject, *parts)

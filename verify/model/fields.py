@@ -66,6 +66,17 @@ def read_text(path: Path, encoding: str = "utf-8-sig") -> str:
         raise InputError("", f"cannot be read in the encoding {quoted(encoding)}") from None
 
 
+def read_bytes(path: Path) -> bytes:
+    """The contents of a regular file. A pipe or a device might never end."""
+    try:
+        limits.FILE_BYTES.enforce(path.stat().st_size)
+        if not path.is_file():
+            raise InputError("", "is not a regular file")
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError("", f"cannot be read ({error.strerror})") from None
+
+
 def parse_json(source: str) -> object:
     try:
         return json.loads(

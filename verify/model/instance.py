@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import islice
+from pathlib import Path
 from re import fullmatch
 from typing import Literal, TypeAlias
 
 from verify.model import fields, limits
+from verify.model.arrays import Array, Listed, Points
 from verify.model.errors import InputError, quoted, within
 from verify.model.fields import FrozenDict
 from verify.model.formulas import FUNCTIONS, NAME, Formula
@@ -36,14 +39,18 @@ class Rule:
 
 @dataclass(frozen=True)
 class Voter:
-    """One voter. Exactly one of the last four fields is set."""
+    """One voter. It has exactly one of ``direction``, ``scores``, ``ranking`` and ``comparisons``.
+
+    ``ties`` goes with ``comparisons``: pairs that the voter saw and found equal.
+    """
 
     name: str | None = None
     weight: Quantity = Fraction(1)
     direction: tuple[Quantity, ...] | None = None
     scores: Mapping[str, Quantity] | None = None
     ranking: tuple[tuple[str, ...], ...] | None = None
-    comparisons: tuple[tuple[str, str, Fraction], ...] | None = None
+    comparisons: Sequence[tuple[str, str, Fraction]] | None = None
+    ties: tuple[tuple[str, str], ...] | None = None
 
 
 @dataclass(frozen=True, init=False)
@@ -82,10 +89,7 @@ class Instance:
         )
         own["parameters"] = _parameters({} if parameters is None else parameters)
         own["rule"] = read_rule({} if rule is None else rule, "rule", self.parameters)
-        own["candidates"] = FrozenDict(
-            (key, self._vector(point, f"candidates[{quoted(key)}]"))
-            for key, point in fields.mapping(candidates, "candidates").items()
-        )
+        own["candidates"] = self._candidates(candidates)
         own["groups"] = None if groups is None else self._groups(groups)
         group_of = {c: g for g, members in enumerate(self.groups or ()) for c in members}
         own["voters"] = tuple(
@@ -97,12 +101,33 @@ class Instance:
         own["features"] = self._features(features)
 
     @classmethod
-    def from_dict(cls, document: object) -> Instance:
-        """Read the JSON form of an instance."""
+    def from_dict(cls, document: object, folder: Path | None = None) -> Instance:
+        """Read the JSON form of an instance. Arrays that it names are in ``folder``."""
         fields.choice(fields.mapping(document, "").get("format", FORMAT), "format", [FORMAT])
         keys = dict(fields.record(document, "", ["format", "candidates", "voters"], _OPTIONAL))
         del keys["format"]
-        return cls(**keys)
+        candidates = fields.mapping(keys["candidates"], "candidates")
+        if isinstance(candidates.get("file"), str):
+            fields.record(candidates, "candidates", ["file", "sha256", "names"])
+            listed = fields.sequence(candidates["names"], "candidates.names")
+            names = [fields.text(name, "candidates.names") for name in listed]
+            candidates = Points(Array.open(candidates, "candidates", folder), names)
+        voters = fields.sequence(keys["voters"], "voters")
+        for i, voter in enumerate(voters):
+            if isinstance(voter, Mapping) and isinstance(voter.get("comparisons"), Mapping):
+                place = f"voters[{i}].comparisons"
+                pin = fields.record(voter["comparisons"], place, ["file", "sha256"])
+                stored = Listed(Array.open(pin, place, folder), tuple(candidates), place)
+                voters[i] = {**voter, "comparisons": stored}
+        return cls(**keys | {"candidates": candidates, "voters": voters})
+
+    def _candidates(self, value: object) -> Mapping[str, tuple[Quantity, ...]]:
+        if isinstance(value, Points):
+            return value
+        return FrozenDict(
+            (key, self._vector(point, f"candidates[{quoted(key)}]"))
+            for key, point in fields.mapping(value, "candidates").items()
+        )
 
     def _vector(self, value: object, place: str) -> tuple[Quantity, ...]:
         entries = enumerate(fields.sequence(value, place))
@@ -127,7 +152,9 @@ class Instance:
         return groups
 
     def _features(self, value: object) -> tuple[str, ...]:
-        vectors = [(f"candidates[{quoted(c)}]", x) for c, x in self.candidates.items()]
+        stored = isinstance(self.candidates, Points)  # Then all have the length of the first.
+        points = islice(self.candidates.items(), 1 if stored else None)
+        vectors = [(f"candidates[{quoted(c)}]", x) for c, x in points]
         for i, voter in enumerate(self.voters):
             if voter.direction is not None:
                 vectors.append((f"voters[{i}].direction", voter.direction))
@@ -143,7 +170,7 @@ class Instance:
         return _distinct([fields.text(name, "features") for name in names], "features")
 
     def _voter(self, value: object, place: str, group_of: Mapping[str, int]) -> Voter:
-        keys = fields.record(_given(value), place, [], ["name", "weight", *VOTER_KINDS])
+        keys = fields.record(_given(value), place, [], ["name", "weight", "ties", *VOTER_KINDS])
         kinds = [kind for kind in VOTER_KINDS if kind in keys]
         if len(kinds) != 1:
             raise InputError(place, f"needs exactly one of {', '.join(VOTER_KINDS)}")
@@ -151,7 +178,18 @@ class Instance:
         weight = quantity(keys.get("weight", 1), f"{place}.weight", self.parameters)
         if isinstance(weight, Fraction):
             fields.positive(keys.get("weight", 1), f"{place}.weight")
+        if "ties" in keys and "comparisons" not in keys:
+            raise InputError(place, "only a voter with comparisons can list ties")
+        ties = tuple(
+            self._comparison(fields.sequence(tie, f"{place}.ties", 2), f"{place}.ties", group_of)[
+                :2
+            ]
+            for tie in fields.sequence(keys.get("ties", ()), f"{place}.ties")
+        )
         body, place = keys[kinds[0]], f"{place}.{kinds[0]}"
+        if "comparisons" in keys:
+            listed = self._comparisons(body, place, group_of)
+            return Voter(name, weight, comparisons=listed, ties=ties or None)
         if "direction" in keys:
             return Voter(name, weight, direction=self._vector(body, place))
         if "scores" in keys:
@@ -161,13 +199,19 @@ class Instance:
                 for c in self._names(given, place)
             )
             return Voter(name, weight, scores=scores)
-        entries = fields.sequence(body, place)
-        if "ranking" in keys:
-            tiers = [tier if isinstance(tier, list | tuple) else [tier] for tier in entries]
-            self._names((c for tier in tiers for c in tier), place)
-            return Voter(name, weight, ranking=tuple(tuple(map(str, tier)) for tier in tiers))
-        listed = (self._comparison(e, f"{place}[{i}]", group_of) for i, e in enumerate(entries))
-        return Voter(name, weight, comparisons=tuple(listed))
+        tiers = [t if isinstance(t, list | tuple) else [t] for t in fields.sequence(body, place)]
+        self._names((c for tier in tiers for c in tier), place)
+        return Voter(name, weight, ranking=tuple(tuple(map(str, tier)) for tier in tiers))
+
+    def _comparisons(
+        self, value: object, place: str, group_of: Mapping[str, int]
+    ) -> Sequence[tuple[str, str, Fraction]]:
+        if isinstance(value, Listed) and value.names == tuple(self.candidates):
+            groups = [group_of.get(name, -1 - i) for i, name in enumerate(value.names)]
+            if not group_of or all(groups[a] == groups[b] for a, b, _ in value.array.rows()):
+                return value
+        entries = enumerate(fields.sequence(value, place))
+        return tuple(self._comparison(entry, f"{place}[{i}]", group_of) for i, entry in entries)
 
     def _comparison(
         self, value: object, place: str, group_of: Mapping[str, int]

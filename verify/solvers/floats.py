@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 from scipy import sparse, special
 from scipy.sparse.linalg import cg
 
+from verify.formats.sidecars import to_numpy
 from verify.kernel.features import PolynomialFeatures, spanning_forest
 from verify.kernel.problem import Problem
+from verify.kernel.stored import StoredFeatures
 from verify.model import losses
 from verify.model.symbolic import Real, ball
 from verify.solvers.line_search import StallError, step_length
@@ -56,7 +58,10 @@ class FloatProblem:
         )
         self.component = np.array(spanning_forest(problem.pairs, features.size)[1])
         self.table: Any = sparse.identity(features.size, format="csr")
-        if isinstance(features, PolynomialFeatures):
+        if isinstance(features, StoredFeatures):
+            table = to_numpy(features.array).astype(float)
+            self.table = table - table[self.component]
+        elif isinstance(features, PolynomialFeatures):
             # Subtract exactly first, so that a large common offset costs no digits.
             rows = features.rows
             shifted = [

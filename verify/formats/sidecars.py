@@ -1,0 +1,22 @@
+"""Between NumPy and the arrays that are stored beside an instance."""
+
+import io
+from typing import Any
+
+import numpy as np
+
+from verify.model.arrays import Array
+
+
+def to_array(rows: object) -> Array:
+    """Store a matrix of floats or integers, without changing any value."""
+    matrix = np.asarray(rows)
+    size = 4 if matrix.dtype.itemsize < 4 or matrix.dtype in ("f4", "i4") else 8
+    stored = np.ascontiguousarray(matrix, f"<{'f' if matrix.dtype.kind == 'f' else 'i'}{size}")
+    np.lib.format.write_array(file := io.BytesIO(), stored, version=(1, 0))
+    return Array(file.getvalue())
+
+
+def to_numpy(array: Array) -> Any:
+    entries = np.frombuffer(array.data, f"<{array.code}", offset=array.start)
+    return entries.reshape(array.height, array.width)
