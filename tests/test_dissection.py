@@ -197,7 +197,8 @@ def test_another_folder_is_refused_and_no_input_is_overwritten(cli, folder):
     assert cli("import", "dissection", folder, "-o", labels).refused("also the input")
 
 
-def test_experiments_use_the_features_of_the_thesis_and_credit_the_data(tmp_path):
+def test_experiments_use_the_features_of_the_thesis_and_credit_the_data(tmp_path, monkeypatch):
+    monkeypatch.setattr("verify.experiments.study.rendered", lambda *_, **__: b"")  # For speed.
     draw = random.Random(0)
     changes = [
         {key: rated(draw.randrange(4), draw.randrange(4)) for key in BASIC.values()}
@@ -205,7 +206,7 @@ def test_experiments_use_the_features_of_the_thesis_and_credit_the_data(tmp_path
     ]
     winners = draw.choices("ab", k=40)
     data = write(tmp_path / "data", changes, winners, {"echo": map(str.upper, winners)})
-    result = verify.run_experiment("majority", tmp_path / "out", data=data, figures="svg")
+    result = verify.run_experiment("majority", tmp_path / "out", data=data)
     used = [row["feature"] for row in result.tables["majority-estimates.csv"].records()]
     assert tuple(used) == CHOSEN_BY_THE_THESIS
     scores = {row[:2]: row[2] for row in result.tables["majority-summary.csv"].rows}

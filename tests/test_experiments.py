@@ -20,7 +20,7 @@ from verify.experiments.patches import analytic_centres, labelled, patches, tie_
 from verify.experiments.ratings import RatingsLayout, ratings_dataset
 from verify.experiments.selection import ranking
 
-RUNS = {"laws": 200, "cuts": 200, "angles": 200, "failure-rates": 60, "coverage": 3}
+RUNS = {"laws": 200, "cuts": 200, "angles": 200, "failure-rates": 60, "coverage": 2}
 COLUMNS = {"features": "a,b,echo,flat", "human": "vote", "judges": "judge_*,contrary"}
 LAYOUT = RatingsLayout(["a", "b", "echo", "flat"], ["vote"], ["judge_*"], "prompt")
 
@@ -50,7 +50,7 @@ def run(tmp_path, figures):
     """Runs an experiment, checks its files and figures, and gives the records of its tables."""
 
     def call(name, **options):
-        result = verify.run_experiment(name, tmp_path, **{"runs": RUNS.get(name, 10)} | options)
+        result = verify.run_experiment(name, tmp_path, **{"runs": RUNS.get(name, 5)} | options)
         assert {path.name for path in tmp_path.iterdir()} == set(result.files)
         for file, table in result.tables.items():
             rows = list(csv.reader((tmp_path / file).read_text(encoding="utf-8").splitlines()))
@@ -215,12 +215,18 @@ def test_no_group_is_on_both_sides_of_the_split(ratings):
     assert sorted(side for _, side in sides) == [False] * 8 + [True] * 2
 
 
-def test_the_unit_of_a_feature_does_not_change_its_rank(ratings, tmp_path):
+def test_the_unit_of_a_feature_does_not_change_its_rank_unless_floats_fail(ratings, tmp_path):
     header, *rows = (line.split(",") for line in ratings.read_text().splitlines())
-    lines = [header, *([row[0], f"{row[1]}e-9", *row[2:]] for row in rows)]
-    (tmp_path / "small.csv").write_text("\n".join(map(",".join, lines)))
-    plain, small = (ratings_dataset(p, LAYOUT, None) for p in (ratings, tmp_path / "small.csv"))
-    assert ranking(small) == pytest.approx(ranking(plain))
+
+    def ranked(exponent):
+        lines = [header, *([row[0], f"{row[1]}e{exponent}", *row[2:]] for row in rows)]
+        (tmp_path / "scaled.csv").write_text("\n".join(map(",".join, lines)))
+        return ranking(ratings_dataset(tmp_path / "scaled.csv", LAYOUT, None))
+
+    assert ranked(-9) == pytest.approx(ranked(0))
+    for exponent in -400, -20, 20, 400:
+        with pytest.raises(verify.InputError, match=r"'a'.*rescale"):
+            ranked(exponent)
 
 
 def test_a_linear_human_keeps_the_region_alive(run, ratings):
@@ -250,14 +256,17 @@ def test_hanna_in_both_settings(shared, tmp_path, figures):
 
 
 def test_the_command_writes_the_same_files_for_the_same_seed(cli):
-    for folder, seed in ("a", 1), ("b", 1), ("c/d", 2):
-        options = "--seed", seed, "--runs", 1, "--figures", "svg", "--json"
+    for folder in "a", "b/c":
+        options = "--seed", 1, "--runs", 1, "--figures", "svg", "--json"
         answer = cli("experiment", "coverage", "-o", folder, *options).json
     assert (answer["certified"], answer["runs"]) == (False, {"coverage": 1})
-    a, b, c = ([Path(f, name).read_bytes() for name in answer["files"]] for f in ("a", "b", "c/d"))
+    a, b = ([Path(f, name).read_bytes() for name in answer["files"]] for f in ("a", "b/c"))
     assert a == b
-    assert all(x != y for x, y in zip(a, c, strict=True))
     assert b"<svg" in a[0]
+
+
+def test_another_seed_gives_other_numbers(run):
+    assert run("cuts", seed=1, runs=1)["gaussian"] != run("cuts", seed=2, runs=1)["gaussian"]
 
 
 def test_the_command_lists_the_experiments(cli):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -39,6 +40,15 @@ class Pair:
     group: object
 
 
+def _floats(feature: str, exact: Array) -> Array:
+    with suppress(OverflowError):
+        values = exact.astype(float)
+        if 1 / _LARGEST <= abs(values).max() <= _LARGEST or not any(exact.flat):
+            return values
+    reason = "has values beyond 1e15, or all within 1e-15; rescale it"
+    raise InputError(f"the feature {quoted(feature)}", reason)
+
+
 @dataclass(frozen=True)
 class Dataset:
     """``notes`` say where the pairs are from, and the last three fields how to use the features.
@@ -65,11 +75,7 @@ class Dataset:
     def sides(self) -> Array:
         """Floats, by pair, side and feature."""
         exact = np.array([(pair.first, pair.second) for pair in self.pairs])
-        for name, largest in zip(self.features, abs(exact).max(axis=(0, 1)), strict=True):
-            if largest > _LARGEST or 0 < largest * _LARGEST < 1:
-                reason = "has values beyond 1e15, or all within 1e-15; rescale it"
-                raise InputError(f"the feature {quoted(name)}", reason)
-        return exact.astype(float)
+        return np.stack([_floats(name, exact[..., i]) for i, name in enumerate(self.features)], -1)
 
     @cached_property
     def differences(self) -> list[tuple[Integers, int]]:

@@ -67,8 +67,9 @@ def _means(table: Table, ratings: list[list[int]]) -> list[list[Fraction]]:
 
 
 def _lead(first: Fraction, second: Fraction) -> int:
-    is_tie = abs(first - second) * 10**_DIGITS <= max(abs(first), abs(second))
-    return 0 if is_tie else 1 if first > second else -1
+    a, b = first.numerator * second.denominator, second.numerator * first.denominator
+    is_tie = abs(a - b) * 10**_DIGITS <= max(abs(a), abs(b))
+    return 0 if is_tie else 1 if a > b else -1
 
 
 def _pairs(
