@@ -76,7 +76,7 @@ def _reward_tables(claim: Mapping[str, Any], digits: int, top: int) -> list[Tabl
 
     tables = []
     if claim.get("coefficients"):
-        tables.append(table("coefficients", "The optimal reward", ("monomial", "coefficient")))
+        tables.append(table("coefficients", "The reward", ("monomial", "coefficient")))
     if claim.get("rewards"):
         caption = "Rewards, relative to the first candidate"
         tables.append(table("rewards", caption, ("candidate", "reward")))

@@ -7,16 +7,16 @@ from typing import Any
 
 from flint import ctx, fmpq
 
-from verify.kernel.profile import parameter_values, real_value
+from verify.kernel.profile import Profile, parameter_values, real_value
 from verify.model.certificate import Certificate
 from verify.model.errors import InputError
 from verify.model.instance import Instance, Quantity
 from verify.model.rationals import to_fraction
-from verify.model.symbolic import ball
+from verify.model.symbolic import Real, ball
 from verify.publish.blocks import Line, Math, joined
 from verify.publish.claim_tables import margin_line
 from verify.publish.instance_tables import OVER, feature_heading
-from verify.publish.levels import Reward, Surface, draw_levels, label_levels
+from verify.publish.levels import SHADE, Reward, Surface, draw_levels, label_levels
 from verify.publish.numerals import formula, fraction, midpoint, quantity
 from verify.publish.panels import Exact, Panel, draw_axes, draw_scale
 from verify.publish.scene import WIDTH, Box, Label, Scene, Stroke, around, short, text_width
@@ -30,6 +30,11 @@ _MOST_NAMED = 30
 _MOST_POINTS = 2_000
 _MOST_ARROWS = 8
 _DIGITS = 3
+
+
+def _near(value: Real) -> Fraction:
+    with ctx.workprec(512):
+        return to_fraction(value if isinstance(value, fmpq) else ball(value).mid().fmpq())
 
 
 class _Subject:
@@ -50,9 +55,7 @@ class _Subject:
         self.rewards = {c: midpoint(x) for c, x in stated.items() if x is not None}
 
     def values(self, quantities: Iterable[Quantity]) -> list[Fraction]:
-        reals = (real_value(x, "", self._parameters) for x in quantities)
-        with ctx.workprec(512):
-            return [to_fraction(x if isinstance(x, fmpq) else ball(x).mid().fmpq()) for x in reals]
+        return [_near(real_value(x, "", self._parameters)) for x in quantities]
 
     def names(self, scene: Scene, most: int) -> list[str]:
         """The first candidates, and the pair."""
@@ -100,18 +103,27 @@ def _plane(scene: Scene, subject: _Subject, axes: Sequence[int]) -> None:
         _compass(scene, subject, axes, _COMPASS if magnified else _COMPASS._replace(bottom=22))
     elif not magnified:
         panel = Panel.showing(list(points.values()), _WHOLE)
+    inset = _magnified(panel, *ends) if magnified else None
     reward = _reward(scene, subject, axes, points)
-    curves = []
+    curves, shaded_below = [], None
     if reward is not None:
-        curves = draw_levels(scene, panel, reward, reward(next(iter(points.values()))))
-        scene.caption(
-            [f"Grey: level curves of the reward, which is 0 at {short(next(iter(points)))}"]
-        )
+        shaded = bool(ends) and _shade(scene, inset or panel, reward, ends[1])
+        zero = reward(next(iter(points.values())))
+        curves = draw_levels(scene, panel, reward, zero)
+        shaded_below = reward(ends[1]) - zero if shaded and inset is None else None
+        less = Math("r - r(", "r \N{MINUS SIGN} r(")
+        meaning: Line = ["Level curves of ", less, short(next(iter(points))), Math.of(")")]
+        if shaded:
+            below = Math.of("r < r("), short(subject.pair[1]), Math.of(")")
+            meaning = [*meaning, "; shaded where ", *below]
+        scene.caption(meaning)
     draw_axes(scene, panel, *(_title(instance, k) for k in axes))
-    if magnified:
-        _inset(scene, panel, {name: points[name] for name in subject.pair}, reward)
+    if inset is not None:
+        _inset(scene, panel, inset, {name: points[name] for name in subject.pair})
     _candidates(scene, panel, points, subject.pair)
-    label_levels(scene, panel, curves)
+    label_levels(scene, panel, curves, shaded_below)
+    if panel.units[0] != panel.units[1]:
+        scene.caption(["The axes have different scales"])
 
 
 def _reward(
@@ -154,25 +166,34 @@ def _candidates(
             scene.arrow(loser, winner, 1, gap=3)
         scene.mark(loser, "square", radius=2)
         scene.mark(winner, fill=1, radius=2)
-    for name in sorted(pair if crowded else places, key=lambda name: name not in pair):
-        scene.name([short(name)], places[name], panel.box)
+    labels = {name: short(name) for name in (pair if crowded else (*pair, *places))}
+    if pair and dist(*(places[name] for name in pair)) < _TOO_CLOSE / 2:
+        labels[pair[0]] += f", {labels.pop(pair[1])}"
+    for name, text in labels.items():
+        scene.name([text], places[name], panel.box)
 
 
-def _inset(scene: Scene, main: Panel, pair: Mapping[str, Exact], reward: Reward | None) -> None:
-    winner, loser = pair.values()
+def _magnified(main: Panel, winner: Exact, loser: Exact) -> Panel:
     zoom = max(abs(winner[k] - loser[k]) / main.units[k] for k in (0, 1)) / 24
     centre = (winner[0] + loser[0]) / 2, (winner[1] + loser[1]) / 2
-    panel = Panel(_INSET, centre, (main.units[0] * zoom, main.units[1] * zoom))
-    if reward is not None:
-        surface = Surface(reward, panel)
-        lower = surface.curves(reward(loser), below=True)
-        if len(lower) == 1:  # More outlines may be holes.
-            scene.strokes.append(Stroke(lower[0], 0, fill=0.88, closed=True))
-            scene.caption([f"Shaded in the inset: rewards below that of {short(list(pair)[1])}"])
-        scene.strokes += [Stroke(curve, 0.5, 0.45) for curve in surface.curves(reward(loser))]
+    return Panel(_INSET, centre, (main.units[0] * zoom, main.units[1] * zoom))
+
+
+def _shade(scene: Scene, panel: Panel, reward: Reward, loser: Exact) -> bool:
+    """Draw the loser's level curve, and say whether the lower side could be shaded."""
+    surface = Surface(reward, panel)
+    lower = surface.curves(reward(loser), below=True)
+    if simple := len(lower) == 1:  # More outlines may be holes.
+        scene.strokes.append(Stroke(lower[0], 0, fill=SHADE, closed=True))
+    scene.strokes += [Stroke(curve, 0.5, 0.45) for curve in surface.curves(reward(loser))]
+    return simple
+
+
+def _inset(scene: Scene, main: Panel, panel: Panel, pair: Mapping[str, Exact]) -> None:
     draw_axes(scene, panel, None, None)
-    draw_scale(scene, panel)
-    spot = around(main.page(centre), 4 + 12 * float(zoom))
+    if panel.units[0] == panel.units[1]:
+        draw_scale(scene, panel)
+    spot = around(main.page(panel.centre), 4 + 12 * float(panel.units[0] / main.units[0]))
     scene.strokes.append(Stroke(spot.corners, 0.5, 0.3, closed=True))
     scene.strokes.append(Stroke([spot.corners[1], _INSET.corners[3]], 0.4, 0.3, (1, 1.5)))
     scene.taken.append(spot)
@@ -208,9 +229,9 @@ def _compass(scene: Scene, subject: _Subject, axes: Sequence[int], room: Box) ->
             scene.arrow((x, y), tip, 1.2 if grey else 0.7, grey)
             tips.append((line, tip, grey))
     for line, tip, grey in tips:
-        scene.name(line, tip, room, 6.5, 0.7 * grey)
+        scene.name(line, tip, room, 6.5, 0.7 * grey, away_from=(x, y))
     if not instance.candidates:
-        scene.write(Label(_title(instance, axes[0]), (x + reach + 24, y), 0, grey=0.4))
+        scene.write(Label(_title(instance, axes[0]), (x - reach - 4, y), 1, grey=0.4))
         scene.write(Label(_title(instance, axes[1]), (x, y - reach - 8), grey=0.4))
 
 
@@ -229,8 +250,7 @@ def _graph(scene: Scene, subject: _Subject, axis: int) -> None:
 def _ladder(scene: Scene, subject: _Subject, axes: Sequence[int]) -> None:
     """One row for each candidate, with its reward, its one coordinate or its place."""
     instance, names = subject.instance, subject.names(scene, _MOST_NAMED)
-    title: Line | None = None
-    values = dict.fromkeys(names, Fraction(0))
+    title: Line
     if ranking := subject.claim.get("ranking"):
         title, values = ["place in the ranking"], {c: Fraction(ranking.index(c) + 1) for c in names}
     elif axes:
@@ -239,7 +259,8 @@ def _ladder(scene: Scene, subject: _Subject, axes: Sequence[int]) -> None:
     elif subject.rewards:
         title, values = ["reward"], {c: subject.rewards[c] for c in names if c in subject.rewards}
     else:
-        scene.notes.append("With no coordinates and no rewards, the figure has only the names.")
+        title, shares = ["share of its comparisons that it wins"], _shares_won(subject)
+        values = {c: shares[c] for c in names if c in shares}
     names.sort(key=lambda c: (c in values, values.get(c, 0) * (-1 if ranking else 1)))
     left = 8 + max(text_width([short(name)], 7) for name in names)
     box = Box(left, 22, WIDTH - 10, 28 + 11 * len(names))
@@ -250,16 +271,26 @@ def _ladder(scene: Scene, subject: _Subject, axes: Sequence[int]) -> None:
         y = box.bottom + 8.5 + 11 * row
         scene.strokes.append(Stroke([(box.left, y), (box.right, y)], 0.3, 0.8))
         scene.write(Label([short(name)], (left - 3, y), 1))
-        if title and name in values:
+        if name in values:
             places[name] = panel.page((values[name], Fraction(0)))[0], y
-        elif title:
-            scene.write(Label(["undetermined"], (box.centre[0], y), size=6, backed=True))
+        else:
+            scene.write(Label(["undetermined"], (box.centre[0], y), size=6, backing=1))
     draw_axes(scene, panel, title, None)
     for name, at in places.items():
         role = subject.pair.index(name) if name in subject.pair else 2
         scene.mark(at, "square" if role == 1 else "disc", (1, 0, 0.5)[role], 2)
     if subject.pair and places.keys() >= set(subject.pair):
         scene.arrow(places[subject.pair[1]], places[subject.pair[0]], 0.8, gap=2.5)
+
+
+def _shares_won(subject: _Subject) -> dict[str, Fraction]:
+    profile = Profile(subject.instance)
+    won, total = [Fraction(0)] * len(profile.names), [Fraction(0)] * len(profile.names)
+    for (winner, loser), weight in profile.weight.items():
+        won[winner] += (amount := _near(weight))
+        total[winner] += amount
+        total[loser] += amount
+    return {name: w / t for name, w, t in zip(profile.names, won, total, strict=True) if t}
 
 
 def _captions(scene: Scene, subject: _Subject) -> None:
@@ -273,9 +304,12 @@ def _captions(scene: Scene, subject: _Subject) -> None:
     if subject.pair:
         winner, loser = map(short, subject.pair)
         others = f" (1 of {len(subject.violations):,} violated)" * (len(subject.violations) > 1)
-        scene.caption([f"{axiom} demands ", winner, OVER, loser, f"{others}, but"])
-        line = margin_line(subject.violations[0], claim, _DIGITS)
-        scene.caption([short(x) if isinstance(x, str) else x for x in line])
+        demand: Line = [f"{axiom} demands ", winner, OVER, loser, f"{others}, but "]
+        margin = margin_line(subject.violations[0], claim, _DIGITS)
+        margin = [short(x) if isinstance(x, str) else x for x in margin]
+        fits = text_width([*demand, *margin], 6.4) < WIDTH
+        for line in [[*demand, *margin]] if fits else [demand, margin]:
+            scene.caption(line)
     else:
         span = question.get("for_all")
         scope = f", over a range of {short(span['parameter'])}" if span else ""

@@ -65,7 +65,8 @@ def _voters(instance: Instance, digits: int, top: int) -> Table:
     voters = instance.voters[:top]
     directed = any(voter.direction for voter in voters)
     profile = None
-    if len(instance.candidates) <= _MOST_RANKED and any(v.comparisons is None for v in voters):
+    ranked = any(voter.comparisons is None for voter in voters)
+    if ranked and 0 < len(instance.candidates) <= _MOST_RANKED:
         # Only the candidates are needed, so a voter who compares nothing stands in for all.
         profile = Profile(Instance(**(vars(instance) | {"voters": [{"comparisons": []}]})))
     rows = []

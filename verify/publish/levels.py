@@ -14,6 +14,7 @@ from verify.publish.numerals import midpoint
 from verify.publish.panels import Exact, Panel, level_label, magnitude, round_values
 from verify.publish.scene import Box, Label, Point, Scene, Stroke, between
 
+SHADE = 0.92
 _GRID = 61
 _LEVELS = 7
 _FLAT = 0.05  # A bend of less than this many points is not drawn.
@@ -117,7 +118,8 @@ def draw_levels(
         return []
     levels = round_values(low, high, _LEVELS)
     if not reward.is_linear:  # Even steps would crowd into the corners.
-        shares = (np.arange(_LEVELS) + 0.5) / _LEVELS
+        below = (surface.heights < float((zero - surface.base) / surface.unit)).mean()
+        shares = (below + np.arange(1, _LEVELS) / _LEVELS) % 1  # Bands of about equal area.
         values = [surface.value(h) - zero for h in np.quantile(surface.heights, shares)]
         levels = sorted({0 * low, *(round(x, -magnitude(abs(x))) for x in values if x)})
     curves = [(level, curve) for level in levels for curve in surface.curves(zero + level)]
@@ -126,7 +128,10 @@ def draw_levels(
 
 
 def label_levels(
-    scene: Scene, panel: Panel, curves: Sequence[tuple[Fraction, list[Point]]]
+    scene: Scene,
+    panel: Panel,
+    curves: Sequence[tuple[Fraction, list[Point]]],
+    shaded_below: Fraction | None,
 ) -> None:
     """Put each curve's value on it, where there is room."""
     for level, curve in curves:
@@ -135,7 +140,10 @@ def label_levels(
             for k in range(len(curve) - 1)
             for share in ((0.5,) if curve[4:] else (0.12, 0.88, 0.25, 0.75, 0.5))
         ]
-        labels = (Label([level_label(level)], at, size=5.5, grey=0.35, backed=True) for at in spots)
+        backing = SHADE if shaded_below is not None and level < shaded_below else 1
+        labels = (
+            Label([level_label(level)], at, size=5.5, grey=0.35, backing=backing) for at in spots
+        )
         for label in labels:
             left, bottom, right, top = label.box
             if not scene.crowding(Box(left - 2, bottom - 2, right + 2, top + 2), panel.box):

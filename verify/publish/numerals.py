@@ -77,7 +77,7 @@ def enclosed(enclosure: Mapping[str, object], digits: int, *, related: bool = Fa
     """A short exact value or an interval. ``related`` puts "=" or "is in" before it."""
     lower, upper = ends(enclosure)
     known = exact(lower, 2 * digits) if lower == upper else None
-    relation = Math.of(" = ") if known else Math(r" \in ", " ∈ ")
+    relation = Math("{} = ", " = ") if known else Math(r"{} \in ", " ∈ ")
     value = known or interval(lower, upper, digits)
     return relation + value if related else value
 

@@ -37,6 +37,7 @@ def painted(scene: Scene, kind: str) -> tuple[bytes, tuple[str, ...]]:
             )
             axes.add_artist(patch)
         for label in scene.labels:
+            backing = {"facecolor": str(label.backing), "linewidth": 0, "pad": 0.4}
             axes.text(
                 *label.at,
                 one_line(plain_text(label.line)),
@@ -45,7 +46,7 @@ def painted(scene: Scene, kind: str) -> tuple[bytes, tuple[str, ...]]:
                 rotation=0 if label.upright else 90,
                 fontsize=label.size,
                 color=str(float(label.grey)),
-                bbox={"facecolor": "white", "linewidth": 0, "pad": 0.4} if label.backed else None,
+                bbox=None if label.backing is None else backing,
             )
         content = rendered(figure, kind, dpi=300)
     lacking = kind != "svg" and any("missing from" in str(w.message) for w in warned)

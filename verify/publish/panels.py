@@ -50,7 +50,7 @@ class Panel:
         """Places on the page along one axis, with their values."""
         corners = self.box.corners
         low, high = self.data(corners[0])[axis], self.data(corners[2])[axis]
-        values = round_values(low, high, 5)
+        values = round_values(low, high, 6)
         if max(len(number(x, 3).plain) for x in values) > 7:
             values = values[:: max(1, len(values) - 1)]
         moved = ((x, self.centre[1]) if axis == 0 else (self.centre[0], x) for x in values)

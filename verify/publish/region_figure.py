@@ -175,7 +175,7 @@ def _flat(
         if edge:
             x, y = between(min(edge), max(edge), 0.5)
             reach = 5 + 2 * len(str(number)) * abs(dx)
-            scene.write(Label([str(number)], (x - reach * dx, y - reach * dy), backed=True))
+            scene.write(Label([str(number)], (x - reach * dx, y - reach * dy), backing=1))
 
 
 def _offset(point: Point, origin: Point, normal: Point) -> float:

@@ -62,7 +62,7 @@ class Label:
     size: float = 7
     grey: float = 0
     upright: bool = True
-    backed: bool = False  # On white, to stay legible over lines.
+    backing: float | None = None  # The grey behind it, which keeps it legible over lines.
 
     @property
     def box(self) -> Box:
@@ -124,7 +124,15 @@ class Scene:
             steps = int(dist(a, b) / 3) + 1
             self.taken += [around(between(a, b, k / steps), 1) for k in range(steps + 1)]
 
-    def name(self, line: Line, at: Point, room: Box, size: float = 7.5, grey: float = 0) -> None:
+    def name(
+        self,
+        line: Line,
+        at: Point,
+        room: Box,
+        size: float = 7.5,
+        grey: float = 0,
+        away_from: Point | None = None,
+    ) -> None:
         """Put a label beside the point, where it covers least."""
         options = [
             Label(line, (at[0] + across * reach, at[1] + up * (reach + 2)), align, size, grey)
@@ -134,6 +142,8 @@ class Scene:
                 *((1.2, 0, 0), (-1.2, 0, 1), (0, 1.3, 0.5), (0, -1.3, 0.5)),
             )
         ]
+        if away_from is not None:
+            options.sort(key=lambda label: -dist(label.box.centre, away_from))
         self.write(min(options, key=lambda label: self.crowding(label.box, room)))
 
     def crowding(self, box: Box, room: Box) -> float:

@@ -54,6 +54,6 @@ def _label(label: Label) -> str:
         f"anchor={_ANCHORS[label.align]}, text={_grey(label.grey)}",
         rf"font=\fontsize{{{size}}}{{{size}}}\selectfont",
         *["rotate=90"] * (not label.upright),
-        *["fill=white"] * label.backed,
+        *([] if label.backing is None else [f"fill={_grey(label.backing)}"]),
     ]
     return rf"\node[{', '.join(options)}] at {_point(label.at)} {{{typeset(label.line)}}};"
