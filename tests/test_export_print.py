@@ -36,6 +36,8 @@ ODD = verify.Instance(
 )
 CUTS = [[1, -1, "1/2"], [0, 2, 1], [1, 1, -1], [3, 1, 1], [2, 0, -1]]
 SOLID = verify.feasible_region(CUTS, features=NAMES[:3])
+NEEDLE = verify.feasible_region([[1, 0, 0], [-1, 50, 0], [-1, 0, -60], [3, -50, 50]])
+WEDGE = verify.feasible_region([[1, 0], [1, -2], [1, 3]])
 INTERVAL = r"\[(-?[0-9.]+), (-?[0-9.]+)\]"
 
 
@@ -200,7 +202,7 @@ def test_level_curves_lie_at_the_level_that_they_bear():
         assert slope[0] * x + slope[1] * y == pytest.approx(stated, abs=1e-6)
 
 
-@pytest.mark.parametrize("region", [SOLID, verify.feasible_region([[1, 0], [1, -2], [1, 3]])])
+@pytest.mark.parametrize("region", [SOLID, NEEDLE, WEDGE])
 def test_a_region_shows_its_facets_and_centres(region):
     scene = scene_of(region.certify())
     numbers = {

@@ -10,7 +10,7 @@ from verify.model.rationals import to_fraction
 from verify.publish.blocks import Math
 from verify.publish.tex import GREEK, escaped
 
-_LONGEST = 32  # Digits in an exact number.
+_LONGEST = 32  # Digits in an exact decimal. A fraction may have half as many.
 _TOKEN = re.compile(r"\^\s*[0-9]+(?![0-9.eE]|\s*\^)|[0-9.]+(?:[eE][-+]?[0-9]+)?|[^\W\d]\w*|\S")
 _OPERATORS = {"*": r"\cdot ", "^": r"\mbox{\textasciicircum}"}
 
@@ -45,7 +45,7 @@ def exact(value: Fraction, longest: int = _LONGEST) -> Math | None:
     """The number as a decimal or a fraction, unless both are too long."""
     if Fraction(number := _rounded(value, longest)) == value:
         return _decimal(number)
-    if abs(value.numerator) * value.denominator < 10**longest:
+    if abs(value.numerator) * value.denominator < 10 ** max(12, longest // 2):
         return Math(str(value), str(value).replace("-", "\N{MINUS SIGN}"))
     return None
 

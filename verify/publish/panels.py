@@ -100,9 +100,11 @@ def draw_axes(scene: Scene, panel: Panel, across: Line | None, up: Line | None) 
             scene.write(Label([value], (x, bottom - 7), size=6))
         scene.write(Label(across, ((left + right) / 2, bottom - 16)))
     if up is not None:
-        for y, value in panel.ticks(1):
+        ticks = panel.ticks(1)
+        narrow = all(text_width([value], 6) < 17 for _, value in ticks)
+        for y, value in ticks:
             scene.strokes.append(Stroke([(left, y), (left - 2, y)], 0.5, 0.3))
-            if text_width([value], 6) < 17:
+            if narrow:
                 scene.write(Label([value], (left - 3, y), 1, 6))
             else:
                 scene.labels.append(Label([value], (left - 7, y), size=6, upright=False))

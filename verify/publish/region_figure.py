@@ -20,6 +20,7 @@ _BOX = Box(36, 22, 216, 202)
 _SHADE = 0.87
 _MOST_OTHER_ROWS = 40
 _FAR = 10_000  # Points on the page: as good as the end of a ray.
+_NARROW = Fraction(1, 2)  # In a cone no wider than this, the facets have no room for numbers.
 _MARKS = {"centroid": ("disc", 0), "Chebyshev": ("square", 1), "analytic": ("triangle", 0.55)}
 _ELEVATION = radians(22)
 _AZIMUTHS = [radians(quarter + turn) for quarter in (0, 90, 180, 270) for turn in (28, 62)]
@@ -265,9 +266,44 @@ def _solid(
     scene.strokes += [Stroke(edge, 0.45, 0.3, (2, 2)) for edge in sorted(edges)]
     scene.strokes += [Stroke(corners, 0.9, closed=True) for _, corners in front]
     _mark_centres(scene, {name: page(centre) for name, centre in _centres(claim).items()})
+    tips = [vertex for vertex in vertices if any(vertex)]
+    if solid and system.comparisons and _is_narrow([[v[k] for v in tips] for k in axes]):
+        _section(scene, system, claim, tips)
+        return
     for number, light, corners in sorted(polygons, key=lambda polygon: -polygon[1]):
         if number:
             _number_face(scene, number, corners, hidden=solid and light <= 0)
+
+
+def _is_narrow(columns: Sequence[Sequence[Fraction]]) -> bool:
+    return all(max(column) - min(column) < _NARROW for column in columns)
+
+
+def _section(
+    scene: Scene, system: System, claim: Mapping[str, Any], tips: Sequence[Vector]
+) -> None:
+    """Under a narrow cone: where its rays, and those through its centres, meet a side's plane."""
+    main = max(range(3), key=lambda k: abs(tips[0][k]))
+    axes = [k for k in range(3) if k != main]
+
+    def met(vector: Vector) -> Exact:
+        return _on([x / abs(vector[main]) for x in vector], axes)
+
+    box = Box(60, -132, 190, -12)
+    panel = Panel.showing(list(map(met, tips)), box, margin=16)
+    side = [feature_heading(short(system.features[main])), " = ", compact(tips[0][main])]
+    scene.write(Label(["Cross-section at ", *side], (box.centre[0], box.top + 7)))
+    outline = _hull([panel.page(met(tip)) for tip in tips])
+    scene.strokes.append(Stroke(outline, 1, fill=_SHADE, closed=True))
+    scene.avoid([*outline, outline[0]])
+    draw_axes(scene, panel, *([feature_heading(short(system.features[k]))] for k in axes))
+    _mark_centres(scene, {name: panel.page(met(x)) for name, x in _centres(claim).items()})
+    for number in claim["facets"]:
+        row = system.homogeneous(number)
+        edge = [panel.page(met(tip)) for tip in tips if not _slack(row, tip)]
+        at = between(min(edge), max(edge), 0.5)
+        scene.name([str(number)], at, box, 7, away_from=box.centre)
+    scene.bottom = box.bottom - 22
 
 
 def _number_face(scene: Scene, number: int, corners: Sequence[Point], hidden: bool) -> None:
