@@ -125,6 +125,21 @@ def test_a_range_is_printed_with_its_exact_pieces_and_outward_threshold(written)
     assert lower <= result.thresholds[0].lower <= result.thresholds[0].upper <= upper
 
 
+def test_a_ranking_rule_is_printed_with_places_and_not_rewards(written):
+    result = verify.certify("four-candidates", rule="kemeny")
+    text = re.sub(r"\$\{\}\\succ\{\}\$", ">", written(result, "latex"))
+    assert f"ranking: {'>'.join(result.ranking)}" in text
+    assert "r(" not in text
+    assert "Rule: kemeny" in labels(scene_of(result))
+
+
+def test_a_margin_across_profiles_is_not_printed_as_a_difference_of_rewards(written):
+    result = verify.certify("four-candidates", axiom="monotonicity")
+    text, worst = written(result, "latex"), result.violations[0]
+    assert f"margin of {worst.winner} over {worst.loser}" in text
+    assert "r(" not in text + "".join(labels(scene_of(result)))
+
+
 def test_an_instance_is_certified_for_the_axiom_asked_or_not_at_all(written):
     assert "majority" in written("majority-tie", "latex", axiom="pmc")
     assert "proposition" not in written("majority-tie", "latex", axiom="none")

@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import Any
 
+from verify.kernel.axioms import AXIOMS
 from verify.model.certificate import Certificate
 from verify.model.relations import Relations
 from verify.publish.blocks import Block, Line, Math, Proposition, Table, joined
-from verify.publish.instance_tables import OVER, feature_heading
-from verify.publish.numerals import enclosed, ends, formula, number
+from verify.publish.instance_tables import OVER, feature_heading, vector
+from verify.publish.numerals import enclosed, ends, formula, fraction, number
 
 _SIGNS = {"<=": Math(r" \leq ", " ≤ "), ">=": Math(r" \geq ", " ≥ ")}
 _MOST_DIGITS = 1_100  # The ends of a piece are never rounded.
@@ -18,10 +19,14 @@ def sign(relation: str) -> Math:
     return _SIGNS.get(relation, Math.of(f" {relation} "))
 
 
+def demand_sign(axiom: str) -> Math:
+    return Math(r"{}\succeq{}", " ≽ ") if AXIOMS[axiom].ties == "pass" else OVER
+
+
 def margin_line(violation: Mapping[str, Any], claim: Mapping[str, Any], digits: int) -> Line:
     """r(winner) - r(loser), or its greatest value where minimisers may differ."""
     winner, loser = violation["winner"], violation["loser"]
-    if violation.get("margin") is None:
+    if "ranking" in claim:  # Then a margin counts places.
         return [loser, " is ranked over ", winner]
     rewards = claim.get("rewards") or {}
     unique = rewards.get(winner) is not None and rewards.get(loser) is not None
@@ -45,13 +50,27 @@ def claim_blocks(
     if ranking := claim.get("ranking"):
         rest = [f" and {len(ranking) - top:,} more"] * (len(ranking) > top)
         relations.append(["ranking: ", *joined(([c] for c in ranking[:top]), OVER), *rest])
+    if "cost" in claim:
+        relations.append(["cost of the ranking: ", number(fraction(claim["cost"]), digits)])
+    if "direction" in claim:
+        entries = [number(fraction(x), digits) for x in claim["direction"]]
+        relations.append(["it fails in the direction ", vector(entries)])
+    conflicts = claim.get("conflicts", ())
+    for conflict in conflicts[:top]:
+        pairs = ([p["winner"], demand_sign(question["axiom"]), p["loser"]] for p in conflict)
+        relations.append(["in conflict: ", *joined(pairs, "; ")])
     for violation in violations[:top]:
-        pair = [violation["winner"], OVER, violation["loser"], " is demanded, but "]
+        if "case" in claim:  # Then the axiom defines the margin, across several profiles.
+            margin = enclosed(violation["margin"], digits, related=True)
+            relations.append([f"margin of {violation['winner']} over {violation['loser']}", margin])
+            continue
+        demand = demand_sign(question["axiom"])
+        pair = [violation["winner"], demand, violation["loser"], " is demanded, but "]
         throughout = [" in all of the range"] * bool(for_all)
         relations.append([*pair, *margin_line(violation, claim, digits), *throughout])
     unresolved = claim.get("undecided_pairs", ())
     relations += [[p["winner"], OVER, p["loser"], " is undecided"] for p in unresolved[:top]]
-    omitted = len(violations[top:]) + len(unresolved[top:])
+    omitted = len(violations[top:]) + len(unresolved[top:]) + len(conflicts[top:])
     text = " ".join(sentences).replace(" <= ", " ≤ ")
     return [Proposition([text], relations, omitted), *_reward_tables(claim, digits, top)]
 

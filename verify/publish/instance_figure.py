@@ -14,8 +14,8 @@ from verify.model.instance import Instance, Quantity
 from verify.model.rationals import to_fraction
 from verify.model.symbolic import Real, ball
 from verify.publish.blocks import Line, Math, joined
-from verify.publish.claim_tables import margin_line
-from verify.publish.instance_tables import OVER, feature_heading
+from verify.publish.claim_tables import demand_sign, margin_line
+from verify.publish.instance_tables import feature_heading
 from verify.publish.levels import SHADE, Reward, Surface, draw_levels, label_levels
 from verify.publish.numerals import formula, fraction, midpoint, quantity
 from verify.publish.panels import Exact, Panel, draw_axes, draw_scale
@@ -44,7 +44,8 @@ class _Subject:
         self.instance, self._parameters = instance, parameter_values(instance)
         self.claim: Mapping[str, Any] = {} if certificate is None else certificate.claim
         self.question: Mapping[str, Any] = {} if certificate is None else certificate.question
-        self.violations = self.claim.get("violations", ())
+        # The pairs of a case belong to other profiles than the one that is drawn.
+        self.violations = () if "case" in self.claim else self.claim.get("violations", ())
         if span := self.question.get("for_all"):
             [value] = self.values([instance.parameters[span["parameter"]]])
             if not fraction(span["low"]) < value <= fraction(span["high"]):
@@ -304,7 +305,8 @@ def _captions(scene: Scene, subject: _Subject) -> None:
     if subject.pair:
         winner, loser = map(short, subject.pair)
         others = f" (1 of {len(subject.violations):,} violated)" * (len(subject.violations) > 1)
-        demand: Line = [f"{axiom} demands ", winner, OVER, loser, f"{others}, but "]
+        sign = demand_sign(question["axiom"])
+        demand: Line = [f"{axiom} demands ", winner, sign, loser, f"{others}, but "]
         margin = margin_line(subject.violations[0], claim, _DIGITS)
         margin = [short(x) if isinstance(x, str) else x for x in margin]
         fits = text_width([*demand, *margin], 6.4) < WIDTH
@@ -313,6 +315,10 @@ def _captions(scene: Scene, subject: _Subject) -> None:
     else:
         span = question.get("for_all")
         scope = f", over a range of {short(span['parameter'])}" if span else ""
+        if "scope" in question or "data" in question:
+            scope = f" ({question.get('scope') or question['data']})"
         scene.caption([f"{axiom}: {claim['verdict']}{scope}"])
+    if (rule := subject.instance.rule.name) != "loss":
+        scene.caption([f"Rule: {rule}"])
     for assumption in claim.get("assumptions", ()):
         scene.caption([f"Assumed, not proved: {assumption}"])
