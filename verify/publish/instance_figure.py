@@ -45,7 +45,8 @@ class _Subject:
         self.claim: Mapping[str, Any] = {} if certificate is None else certificate.claim
         self.question: Mapping[str, Any] = {} if certificate is None else certificate.question
         # The pairs of a case belong to other profiles than the one that is drawn.
-        self.violations = () if "case" in self.claim else self.claim.get("violations", ())
+        listed = () if "case" in self.claim else self.claim.get("violations", ())
+        self.violations: Sequence[Mapping[str, Any]] = listed
         if span := self.question.get("for_all"):
             [value] = self.values([instance.parameters[span["parameter"]]])
             if not fraction(span["low"]) < value <= fraction(span["high"]):

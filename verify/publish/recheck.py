@@ -33,11 +33,12 @@ def main(folder: Path) -> int:
     except AxiomcertError as error:
         print(f"Rejected: {error}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1
-    print("Accepted: the claim follows from instance.json and the question.")
+    lines = ["Accepted: the claim follows from instance.json and the question."]
     for part in ("question", "claim"):
         for key, value in getattr(certificate, part).items():
             text = json.dumps(value, default=_plain)
-            print(f"  {part}.{key}: {text[:300]}{' ...' * (len(text) > 300)}")
+            lines.append(f"  {part}.{key}: {text[:300]}{' ...' * (len(text) > 300)}")
+    print("\n".join(lines))
     return 0
 
 
