@@ -14,9 +14,10 @@ import numpy as np
 from hypothesis.errors import InvalidArgument
 
 from verify.api.files import FilePath, InstanceLike, load, save
-from verify.api.fitting import FitOptions, Number, certify, fit, reward_list, with_options
+from verify.api.fitting import FitOptions, Number, certify, fit, with_options
 from verify.api.report import describe_instance
 from verify.api.results import Result
+from verify.formats.trained import read_values
 from verify.kernel.problem import Problem
 from verify.model import fields
 from verify.model.instance import Instance
@@ -102,7 +103,15 @@ def assert_near_optimum(
         _warn(result)
         return result
     given = list(
-        map(to_fraction, reward_list(loaded, rewards(loaded) if callable(rewards) else rewards))
+        map(
+            to_fraction,
+            read_values(
+                rewards(loaded) if callable(rewards) else rewards,
+                list(loaded.candidates),
+                "rewards",
+                None,
+            ),
+        )
     )
     for (name, best), reward in zip(result.rewards.items(), given, strict=True):
         own = reward - given[0]

@@ -3,21 +3,25 @@
 import re
 import time
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeAlias, TypedDict, Unpack
 
-from flint import fmpq
-
 from verify.api.arguments import digit_option, require_known
 from verify.api.files import InstanceLike, load, origin
 from verify.api.results import Result, result_from
+from verify.formats.tables import TableOptions
+from verify.formats.trained import read_values
 from verify.kernel.axioms import AXIOMS
+from verify.kernel.features import PolynomialFeatures
+from verify.kernel.rules import RULES
 from verify.model import fields, limits
 from verify.model.errors import InputError, quoted, within
 from verify.model.instance import Instance, Rule, quantity, read_rule
-from verify.model.question import Question, Range
+from verify.model.question import SCOPES, Question, Range
+from verify.model.symbolic import ZERO
 from verify.rewards.answer import answer
 
 Number: TypeAlias = int | float | str | Fraction | Decimal
@@ -47,13 +51,18 @@ def certify(
     for_all: str | tuple[str, Number, Number] | None = None,
     tolerance: Number = 0,
     rewards: object = None,
+    coefficients: object = None,
+    scope: str = "pairs",
+    table: TableOptions | None = None,
     **options: Unpack[FitOptions],
 ) -> Result:
-    """Decide whether every optimal reward satisfies the axiom, "po" or "pmc".
+    """Decide whether every optimal reward satisfies the axiom, such as "po" or "pmc".
 
     ``for_all`` is "NAME=LOW..HIGH" or those three values, for every LOW < NAME <= HIGH. With it,
     ``tolerance`` also lets each other parameter be anywhere that near to its value.
-    ``rewards``, by name or in order, are judged as they are, and nothing is fitted.
+    ``rewards`` or ``coefficients``, by name, in order or in a file, are judged as they are, and
+    nothing is fitted. The ``scope`` "class" asks whether any reward of the class meets the
+    axiom, and "space" whether a linear reward is PO in every direction.
 
     >>> result = certify("four-candidates")
     >>> result.verdict, result.violations[0].winner, round(float(result.violations[0].margin), 6)
@@ -61,12 +70,14 @@ def certify(
     >>> certify("four-candidates", degree=2).verdict
     'holds'
     """
-    axiom = axiom.lower() if isinstance(axiom, str) else axiom
     if for_all is None and fields.rational(tolerance, "the option tolerance"):
         raise InputError("the option tolerance", "applies only with --for-all")
     asked = None if for_all is None else _range(for_all, tolerance)
+    fields.choice(scope, "the option scope", SCOPES)
+    loaded, question = prepare(instance, axiom_option(axiom), options)
+    given = trained(loaded, rewards, coefficients, table)
     return _answer(
-        instance, fields.choice(axiom, "the option axiom", AXIOMS), options, asked, rewards
+        instance, loaded, replace(question, for_all=asked, scope=scope, **given), options
     )
 
 
@@ -76,20 +87,29 @@ def fit(instance: InstanceLike, **options: Unpack[FitOptions]) -> Result:
     >>> fit("four-candidates", loss="squared").coefficients["x2"].lower
     Fraction(-3, 484)
     """
-    return _answer(instance, None, options)
+    return _answer(instance, *prepare(instance, None, options), options)
 
 
-def reward_list(instance: Instance, rewards: Any) -> tuple[fmpq, ...]:
-    """One exact number for each candidate, from a mapping, a list, an array or a tensor."""
-    if hasattr(rewards, "keys"):
-        named = fields.record(dict(rewards), "rewards", instance.candidates)
-        rewards = [named[name] for name in instance.candidates]
-    listed = fields.sequence(rewards, "rewards", len(instance.candidates))
-    plain = (x.item() if hasattr(x, "item") else x for x in listed)
-    return tuple(
-        fields.rational(x, f"rewards[{quoted(c)}]")
-        for c, x in zip(instance.candidates, plain, strict=True)
-    )
+def axiom_option(axiom: object) -> str:
+    name = axiom.lower() if isinstance(axiom, str) else axiom
+    return fields.choice(name, "the option axiom", sorted(AXIOMS))
+
+
+def trained(
+    instance: Instance, rewards: object, coefficients: object, table: TableOptions | None
+) -> dict[str, Any]:
+    """The user's own model, as fields of a question."""
+    given = {}
+    if rewards is not None:
+        given["rewards"] = read_values(rewards, list(instance.candidates), "rewards", table)
+    if coefficients is not None:
+        if (degree := instance.rule.degree) == "free":
+            raise InputError("the option coefficients", "free rewards have none; use --rewards")
+        names = PolynomialFeatures(
+            [[ZERO] * len(instance.features)], instance.features, degree
+        ).names
+        given["coefficients"] = read_values(coefficients, names or (), "coefficients", table)
+    return given
 
 
 def _range(given: object, tolerance: object) -> Range:
@@ -110,36 +130,37 @@ def _require_parameter(instance: Instance, name: str, place: str) -> None:
         raise InputError(place, f"no parameter {quoted(name)} (the instance has: {known})")
 
 
-def _answer(
-    source: InstanceLike,
-    axiom: str | None,
-    options: FitOptions,
-    asked: Range | None = None,
-    rewards: object = None,
-) -> Result:
+def prepare(
+    source: InstanceLike, axiom: str | None, options: FitOptions
+) -> tuple[Instance, Question]:
+    """The instance as the options change it, and the question that they ask."""
     require_known(options, FitOptions.__optional_keys__)
-    started = time.perf_counter()
-    fields.choice(options.get("rule") or "loss", "the option rule", ["loss"])
     digits = digit_option(options.get("digits", 12))
     data = fields.choice(options.get("data") or "finite", "the option data", ["finite", "uniform"])
-    if asked is not None and data != "finite":
-        raise InputError("the option for-all", "applies to finite data only")
-    question = Question(axiom, digits, bool(options.get("assume_convex")), data, asked)
-    if (most_bits := options.get("max_precision")) is not None:
-        most_bits = fields.integer(most_bits, "the option max-precision", 64, limits.PRECISION)
-    instance = with_options(load(source), options)
-    if rewards is not None:
-        if asked is not None or data != "finite":
-            raise InputError("rewards", "cannot be combined with a range or with uniform data")
-        question = replace(question, rewards=reward_list(instance, rewards))
+    question = Question(axiom, digits, bool(options.get("assume_convex")), data)
+    return with_options(load(source), options), question
+
+
+def precision_option(options: FitOptions) -> int | None:
+    if (bits := options.get("max_precision")) is None:
+        return None
+    return fields.integer(bits, "the option max-precision", 64, limits.PRECISION)
+
+
+def _answer(
+    source: InstanceLike, instance: Instance, question: Question, options: FitOptions
+) -> Result:
+    started, most_bits = time.perf_counter(), precision_option(options)
     # Free rewards are all that a fit has to show.
-    listed = options.get("all_rewards", False) or (axiom is None and instance.rule.degree == "free")
+    listed = options.get("all_rewards", False) or (
+        question.axiom is None and instance.rule.degree == "free"
+    )
     with within(origin(source)):
-        if asked is not None:
-            _require_parameter(instance, asked.parameter, "the option for-all")
+        if question.for_all is not None:
+            _require_parameter(instance, question.for_all.parameter, "the option for-all")
         decision = answer(instance, question, all_rewards=listed, most_bits=most_bits)
     info = {**decision.info, "seconds": round(time.perf_counter() - started, 3)}
-    return result_from(instance, question, decision.certificate, info)
+    return result_from(instance, question, decision.certificate, info, decision.solver_claim)
 
 
 def with_options(instance: Instance, options: Mapping[str, object]) -> Instance:
@@ -149,6 +170,8 @@ def with_options(instance: Instance, options: Mapping[str, object]) -> Instance:
         _require_parameter(instance, name, "the option set")
         parameters[name] = quantity(value, f"the value of {name}", ())
     changes = {key: options[key] for key in vars(Rule()) if options.get(key) is not None}
+    if options.get("rule") is not None:
+        changes["name"] = fields.choice(options["rule"], "the option rule", sorted(RULES))
     if isinstance(changes.get("norm_bound"), str) and changes["norm_bound"] == "none":
         changes["norm_bound"] = None
     try:
@@ -157,4 +180,6 @@ def with_options(instance: Instance, options: Mapping[str, object]) -> Instance:
         raise type(error)(f"the option {error.place[1:].replace('_', '-')}", error.reason) from None
     if rule == instance.rule and parameters == instance.parameters:
         return instance
-    return Instance(**(vars(instance) | {"rule": rule, "parameters": parameters}))
+    changed = copy(instance)  # The names of the parameters stay, so the rest is still valid.
+    vars(changed).update(rule=rule, parameters=fields.FrozenDict(parameters))
+    return changed

@@ -6,20 +6,14 @@ from fractions import Fraction
 from verify.api.results import Enclosure, Piece, Result, Verdict
 from verify.api.text import approximately, columns, counted, more, rounded, shown
 from verify.formats.documents import number_form, to_dict
+from verify.kernel.axioms import AXIOMS
+from verify.kernel.rules import RULES
 from verify.model.instance import VOTER_KINDS, Instance
 
 TOP = 10
 _WIDTH = 96
 _MOST_LISTED = 40
 _MOST_PARAMETERS = 5
-_AXIOMS = {
-    "po": ("Pareto optimality", "unanimous pair", "no pair is held by every voter without dissent"),
-    "pmc": (
-        "Pairwise majority consistency",
-        "majority pair",
-        "the majority pairs form no total order",
-    ),
-}
 _AGREEING = {"po": "all voters agree", "pmc": "a majority agrees"}
 _OVER_ALL_SPACE = {
     Verdict.HOLDS: "holds: the optimal reward rises in every direction on which {}",
@@ -35,14 +29,59 @@ def describe(result: Result, top: int = TOP) -> str:
         _wrong_direction(result),
         _violations(result, top),
         _undecided(result, top),
+        conflict_lines(result, top),
+        training_errors(result),
         _advice(result),
+        _ranking(result),
         _reward(result, top),
-        [
-            *_terms(result),
-            "Checked by the kernel." if result.checked_by else "Nothing is certified.",
-        ],
+        [*_terms(result), _checker(result)],
     ]
     return "\n\n".join("\n".join(block) for block in blocks if block)
+
+
+def is_given(result: Result) -> bool:
+    return "rewards" in result.question or "coefficients" in result.question
+
+
+def _checker(result: Result) -> str:
+    if result.checked_by == "solver":
+        return f"That it is optimal rests on the solver alone: {result.info['reason']}."
+    return "Checked by the kernel." if result.checked_by else "Nothing is certified."
+
+
+def training_errors(result: Result) -> list[str]:
+    """With one voter there is no disagreement for an axiom to speak of."""
+    if len(result.instance.voters) > 1 or not result.violations or result.case:
+        return []
+    return [
+        "There is only one voter, so every comparison that is not contradicted is unanimous.",
+        "These violations are plain training errors.",
+    ]
+
+
+def conflict_lines(result: Result, top: int) -> list[str]:
+    if not result.conflicts:
+        return []
+    pairs, limit = min(result.conflicts, key=len), max(top, 20)
+    rows = [(shown(winner), "over", shown(loser)) for winner, loser in pairs[:limit]]
+    heading = f"{counted(len(pairs), 'pair')} of them cannot be respected together:"
+    heading = heading if pairs[1:] else "The two sides of this pair have equal features:"
+    return [heading, *columns(rows), *more(len(pairs), limit)]
+
+
+def _ranking(result: Result) -> list[str]:
+    if result.ranking is None:
+        return []
+    text = "Ranking: " + " > ".join(shown(name).replace(" ", "\xa0") for name in result.ranking)
+    lines = textwrap.wrap(
+        text, _WIDTH, subsequent_indent=" " * 9, break_long_words=False, break_on_hyphens=False
+    )
+    cost = (
+        []
+        if result.cost is None
+        else [f"Disagreements with the voters: {number_form(result.cost)}"]
+    )
+    return [line.replace("\xa0", " ") for line in lines] + cost
 
 
 def describe_instance(instance: Instance) -> str:
@@ -88,15 +127,26 @@ def _headline(result: Result) -> str:
     if verdict is Verdict.UNDECIDED:
         return f"Undecided: {reason}."
     if verdict is Verdict.FITTED:
-        return "The optimal reward is certified."
-    axiom, noun, unmet = _AXIOMS[result.question["axiom"]]
-    if result.question.get("data") == "uniform":
-        return f"{axiom} {_OVER_ALL_SPACE[verdict].format(_AGREEING[result.question['axiom']])}."
-    subject = "the given reward" if "rewards" in result.question else "every optimal reward"
+        if result.checked_by == "solver":
+            return "The solver found this ranking."
+        return f"The {'ranking' if result.ranking else 'optimal reward'} is certified."
+    asked = AXIOMS[result.question["axiom"]]
+    axiom, noun, unmet = asked.title, asked.noun, asked.unmet
+    if result.question.get("data") == "uniform" or result.question.get("scope") == "space":
+        sentence = f"{axiom} {_OVER_ALL_SPACE[verdict].format(_AGREEING[asked.name])}."
+        return sentence.replace("optimal", "given") if is_given(result) else sentence
+    subject = "the given reward" if is_given(result) else "every optimal reward"
+    subject = "the ranking" if result.ranking else "the rule" if asked.cases else subject
     count, failed = result.demanded_count or 0, result.violation_count
     every = {1: f"the one {noun}", 2: f"both {noun}s"}.get(count, f"all {counted(count, noun)}")
     if verdict is Verdict.VACUOUS:
         return f"{axiom} is vacuous here: {unmet}."
+    if verdict in (Verdict.ATTAINABLE, Verdict.UNATTAINABLE):
+        some = "some" if verdict is Verdict.ATTAINABLE else "no"
+        rewards = f"{some} {class_in_words(result.instance)} reward"
+        return f"{axiom} is {verdict}: {rewards} respects {every}."
+    if result.case is not None:
+        return f"{axiom} is violated with {shown(result.case)}."
     if verdict is Verdict.HOLDS:
         return f"{axiom} holds: {subject} respects {every}."
     if verdict is Verdict.AMBIGUOUS:
@@ -110,7 +160,7 @@ def _headline(result: Result) -> str:
 
 def _range_headline(result: Result) -> str:
     axiom, name = (
-        _AXIOMS[result.question["axiom"]][0],
+        AXIOMS[result.question["axiom"]].title,
         shown(result.question["for_all"]["parameter"]),
     )
     if result.verdict is Verdict.MIXED:
@@ -140,6 +190,13 @@ def _pieces(result: Result) -> list[str]:
 
 
 def _wrong_direction(result: Result) -> list[str]:
+    if result.direction is not None:
+        entries = ", ".join(str(number_form(x)) for x in result.direction)
+        lines = [f"All voters prefer x + ({entries}) to x, and the reward does not."]
+        if "angle_degrees" in result.info:
+            angle = result.info["angle_degrees"]
+            lines.append(f"It points about {angle:.3g} degrees outside the voters' cone.")
+        return lines
     if "direction" not in result.info:
         return []
     return [
@@ -156,7 +213,10 @@ def _number(result: Result, value: Enclosure | None) -> str:
 def _violations(result: Result, top: int) -> list[str]:
     if not result.violations:
         return []
-    rows = [("preferred", "over", "margin: r(preferred) - r(other)")]
+    ranks = RULES[result.instance.rule.name].rank is not None and not is_given(result)
+    meaning = "places ahead" if ranks else "r(preferred) - r(other)"
+    meaning = f"change in {meaning}" if result.question["axiom"] == "monotonicity" else meaning
+    rows = [("preferred", "over", f"margin: {meaning}")]
     for violation in result.violations[:top]:
         tie = violation.margin == Enclosure(Fraction(0), Fraction(0))
         margin = "0 (an exact tie)" if tie else _number(result, violation.margin)
@@ -232,10 +292,17 @@ def _formula(result: Result, most: int) -> list[str]:
     return lines
 
 
+def class_in_words(instance: Instance) -> str:
+    degree = instance.rule.degree
+    return {1: "linear", "free": "free"}.get(degree, f"degree-{degree}")
+
+
 def rule_in_words(instance: Instance, varying: str | None = None) -> str:
-    rule = instance.rule
-    degree = {1: "linear", "free": "free"}.get(rule.degree, f"degree-{rule.degree}")
-    parts = [f"{degree} rewards", f"loss {shown(rule.loss)}"]
+    rule, rewards = instance.rule, f"{class_in_words(instance)} rewards"
+    method = RULES.get(rule.name)
+    if method is None or method.rank is not None:
+        return f"{method.title if method else shown(rule.name)}, among the rankings of {rewards}"
+    parts = [rewards, f"loss {shown(rule.loss)}", *[method.title] * (rule.name != "loss")]
     parts += ["mean over comparisons"] if rule.reduction == "mean" else []
     settings = {"ridge": rule.ridge or None, "norm bound": rule.norm_bound}
     parts += [f"{name} {number_form(value)}" for name, value in settings.items() if value]
@@ -249,8 +316,11 @@ def rule_in_words(instance: Instance, varying: str | None = None) -> str:
 
 def _terms(result: Result) -> list[str]:
     assumed = [f"Assumed, not proved: {assumption}." for assumption in result.assumptions]
-    if "rewards" in result.question:
-        return ["The rewards were given, not fitted."]
+    if is_given(result):
+        what = "rewards" if "rewards" in result.question else "coefficients"
+        return [f"The {what} were given, not fitted."]
+    if result.question.get("scope") == "class":
+        return []
     asked = result.question.get("for_all", {})
     rule = rule_in_words(result.instance, asked.get("parameter"))
     if Fraction(asked.get("tolerance", 0)):

@@ -26,6 +26,8 @@ class Verdict(StrEnum):
     NO_MINIMISER = "no-minimiser"
     MIXED = "mixed"
     FITTED = "fitted"
+    ATTAINABLE = "attainable"
+    UNATTAINABLE = "unattainable"
     UNDECIDED = "undecided"
 
     def __repr__(self) -> str:
@@ -80,7 +82,7 @@ class Result:
     """A verdict with its evidence. All but ``info`` is what ``certificate`` proves.
 
     A None in ``rewards`` or ``coefficients`` marks a value on which minimisers differ.
-    There is no certificate only if nothing at all could be proved.
+    There is no certificate if nothing could be proved, or if ``checked_by`` is "solver".
     """
 
     verdict: Verdict
@@ -99,10 +101,18 @@ class Result:
     certificate: Certificate | None = field(repr=False)
     pieces: tuple[Piece, ...] = ()
     thresholds: tuple[Enclosure, ...] = ()
+    ranking: tuple[str, ...] | None = None  # From a rule that ranks, best first.
+    cost: Fraction | None = None  # Of a Kemeny ranking.
+    conflicts: tuple[tuple[tuple[str, str], ...], ...] = ()  # No reward respects all of one.
+    direction: tuple[Fraction, ...] | None = None  # Unanimous, and the reward does not rise in it.
+    case: str | None = None  # The other profiles on which an axiom that relates several fails.
+    _claim: Mapping[str, Any] | None = field(default=None, compare=False, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         """What ``--json`` prints."""
-        claim = _unproved(self.question) if self.certificate is None else self.certificate.claim
+        claim = (
+            self.certificate.claim if self.certificate else self._claim or _unproved(self.question)
+        )
         extras = {"question": self.question, "checked_by": self.checked_by, "info": self.info}
         return dict(plain({**claim, **extras}))
 
@@ -139,9 +149,14 @@ def result_from(
     question: Question,
     certificate: Certificate | None,
     info: Mapping[str, object],
+    solver_claim: Mapping[str, Any] | None = None,
 ) -> Result:
     """The result that a checked certificate states."""
-    claim = _unproved(question.to_dict()) if certificate is None else certificate.claim
+    claim = (
+        certificate.claim
+        if certificate
+        else fields.frozen(solver_claim or _unproved(question.to_dict()), "")
+    )
 
     def table(key: str) -> Mapping[str, Enclosure | None] | None:
         if key not in claim:
@@ -162,10 +177,20 @@ def result_from(
         objective=enclosure_from(claim["objective"]) if "objective" in claim else None,
         assumptions=claim["assumptions"],
         question=fields.frozen(question.to_dict(), "question"),
-        checked_by=None if certificate is None else "kernel",
+        checked_by="kernel" if certificate else "solver" if solver_claim else None,
         info=fields.frozen(info, "info"),
         instance=instance,
         certificate=certificate,
         pieces=tuple(map(_piece, claim.get("pieces", ()))),
         thresholds=tuple(map(enclosure_from, claim.get("thresholds", ()))),
+        ranking=claim.get("ranking"),
+        cost=to_fraction(fields.rational(claim["cost"], "")) if "cost" in claim else None,
+        conflicts=tuple(
+            tuple((p["winner"], p["loser"]) for p in pairs) for pairs in claim.get("conflicts", ())
+        ),
+        direction=tuple(to_fraction(fields.rational(x, "")) for x in claim["direction"])
+        if "direction" in claim
+        else None,
+        case=claim.get("case"),
+        _claim=claim,
     )

@@ -16,19 +16,19 @@ import verify
 from verify.api.arguments import require_known, seconds_option, seed_option
 from verify.api.checking import check
 from verify.api.files import FilePath, InstanceLike, load, origin
-from verify.api.fitting import FitOptions, Number, certify, with_options
+from verify.api.fitting import FitOptions, Number, axiom_option, certify, with_options
 from verify.api.results import Result
 from verify.formats.documents import to_dict
 from verify.hunting import searches
 from verify.hunting.hunt import Target
 from verify.hunting.reduction import Reduction
+from verify.hunting.screen import can_screen
 from verify.hunting.workers import OutOfTimeError, Workers
-from verify.kernel.axioms import AXIOMS
 from verify.kernel.problem import Problem
 from verify.kernel.profile import parameter_values, real_value
 from verify.model import fields, limits
 from verify.model.errors import InputError, UndecidedError, within
-from verify.model.instance import Instance, Quantity, Voter
+from verify.model.instance import Instance, Quantity, Rule, Voter
 from verify.model.question import Question
 from verify.model.rationals import to_fraction
 from verify.model.symbolic import ball
@@ -131,22 +131,26 @@ def search(
     started, seed = clock.perf_counter(), seed_option(seed)
     if exhaustive != (grid is not None):
         raise InputError("the option exhaustive", "goes with --grid, and only with it")
+    axiom = axiom_option(axiom)
+    # Two voters show most faults of the standard loss. Other rules and axioms need more.
+    plain = options.get("rule") in (None, "loss") and can_screen(Rule(), axiom)
     most = _MOST | (_MOST_ON_A_GRID if exhaustive else {})
     sizes = _bounded(
         most,
         candidates=candidates,
         dimension=dimension,
-        voters=(4 if exhaustive else 2) if voters is None else voters,
+        voters=(4 if exhaustive else 2 if plain else 5) if voters is None else voters,
         grid=1 if grid is None else grid,
     )
     sample = with_options(Instance({"a": [0] * sizes[1]}, [{"ranking": ["a"]}]), options)
     target = Target(
-        fields.choice(axiom, "the option axiom", AXIOMS),
+        axiom,
         sample.rule,
         bool(options.get("assume_convex")),
         *sizes[:3],
     )
-    require_convexity(problem := Problem(sample, target.question))
+    if (problem := Problem(sample, target.question)).minimises:
+        require_convexity(problem)
     limits.SEARCH_MONOMIALS.enforce(problem.features.width, "the option degree")
     seconds = seconds_option((10**9 if exhaustive else 30) if time is None else time)
     counts, found, complete = Counter[str](), None, False

@@ -8,8 +8,9 @@ import verify
 from verify.api.region_report import describe_region, omissions
 from verify.api.report import TOP
 from verify.cli import tables
+from verify.cli.options import Digits
 from verify.cli.output import Exit, Json, complain, print_json, progress, require_writable
-from verify.cli.rewards import Digits, Output
+from verify.cli.rewards import Output
 
 app = typer.Typer()
 

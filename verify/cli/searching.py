@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 import verify
-from verify.api.report import describe_instance
-from verify.cli import rewards
+from verify.api.report import TOP, describe, describe_instance
+from verify.cli import options
 from verify.cli.instances import Output
 from verify.cli.learning import Seed
 from verify.cli.output import Exit, Json, print_json, progress, require_writable
@@ -17,26 +17,18 @@ from verify.cli.tables import option
 app = typer.Typer()
 
 _MORE = "\nThe same command goes on from the .progress file beside the output."
-Axiom = Annotated[str, option("po|pmc", "The axiom to violate.")]
-Proof = Annotated[Path | None, option("FILE", "Save the certificate too.")]
 
 
 @app.command()
+@options.taking(options.rule_group)
 def search(
     context: typer.Context,
     output: Output,
-    axiom: Axiom = "po",
-    rule: rewards.RuleName = None,
-    loss: rewards.Loss = None,
-    degree: rewards.Degree = None,
-    ridge: rewards.Ridge = None,
-    norm_bound: rewards.Bound = None,
-    reduction: rewards.Reduction = None,
-    assume_convex: rewards.AssumeConvex = False,
+    axiom: options.Axiom = "po",
     candidates: Annotated[int, option("M", "In each instance.")] = 4,
     dimension: Annotated[int, option("N", "Of the candidates.")] = 2,
     voters: Annotated[
-        int | None, option("K", "Directions (2), or on a grid the most voters (4).")
+        int | None, option("K", "Directions (2 to 5), or on a grid the most voters (4).")
     ] = None,
     seed: Seed = 0,
     time: Annotated[str | None, option("SECONDS", "Default: 30, or no limit on a grid.")] = None,
@@ -46,7 +38,7 @@ def search(
     grid: Annotated[int | None, option("G", "Coordinates run from 0 to G.")] = None,
     workers: Annotated[int | None, option("N", "Local Dask workers. Default: one a core.")] = None,
     scheduler: Annotated[str | None, option("ADDRESS", "Of a Dask scheduler.")] = None,
-    certificate: Proof = None,
+    certificate: options.Proof = None,
     as_json: Json = False,
 ) -> int:
     """Look for a certified counterexample. The same command resumes an interrupted search."""
@@ -65,7 +57,7 @@ def search(
             workers=os.cpu_count() if workers is None and scheduler is None else workers,
             scheduler=scheduler,
             progress=output.with_name(f"{output.name}.progress"),
-            **rewards.fit_options(context.params),
+            **options.fit_options(context.params),
         )
     if found.result is not None:
         _save(found.result, output, certificate)
@@ -86,8 +78,9 @@ def _save(result: "verify.Result", output: Path, certificate: Path | None) -> No
         verify.save(result.certificate, certificate)
 
 
-def _shown(result: "verify.Result", output: Path) -> str:
-    return f"{describe_instance(result.instance)}\n\n{result}\nThe instance is in {output}."
+def _shown(result: "verify.Result", output: Path, top: int | None = None) -> str:
+    verdict = describe(result, TOP if top is None else top)
+    return f"{describe_instance(result.instance)}\n\n{verdict}\nThe instance is in {output}."
 
 
 def _effort(found: "verify.SearchResult", grid: int | None) -> str:
@@ -110,38 +103,34 @@ def _effort(found: "verify.SearchResult", grid: int | None) -> str:
 
 
 @app.command()
+@options.taking(options.rule_group, options.question_group, options.fit_group)
 def reduce(
     context: typer.Context,
-    instance: rewards.Source,
+    instance: options.Source,
     output: Output,
-    axiom: Axiom = "po",
-    rule: rewards.RuleName = None,
-    loss: rewards.Loss = None,
-    degree: rewards.Degree = None,
-    ridge: rewards.Ridge = None,
-    norm_bound: rewards.Bound = None,
-    reduction: rewards.Reduction = None,
-    settings: rewards.Settings = None,
-    assume_convex: rewards.AssumeConvex = False,
-    digits: rewards.Digits = 12,
+    axiom: options.Axiom = "po",
     seed: Seed = 0,
     time: Annotated[str, option("SECONDS", "Then the best so far is written.")] = "60",
-    certificate: Proof = None,
+    top: options.Top = None,
+    certificate: options.Proof = None,
     as_json: Json = False,
 ) -> int:
     """Make a counterexample small: fewest candidates, least weight, smallest coordinates."""
+    options.require_one_fit(context.params)
     require_writable(output, instance)
     require_writable(certificate, instance)
     with progress():
         result = verify.reduce(
-            instance, axiom, time=time, seed=seed, **rewards.fit_options(context.params)
+            instance, axiom, time=time, seed=seed, **options.fit_options(context.params)
         )
     _save(result, output, certificate)
     if as_json:
         print_json(result.to_dict() | {"instance": verify.to_dict(result.instance)})
     else:
         print(
-            _shown(result, output)
+            _shown(result, output, top)
             + "\nThe time ran out, so it may shrink further." * (not result.info["finished"])
         )
-    return Exit.ANSWER if result.info["finished"] else Exit.UNDECIDED
+    return (
+        options.exit_status(context.params, result) if result.info["finished"] else Exit.UNDECIDED
+    )

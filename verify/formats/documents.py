@@ -15,7 +15,7 @@ from verify.model.arrays import Array, Listed, Points
 from verify.model.certificate import Certificate
 from verify.model.errors import InputError, within
 from verify.model.fields import Numeral, read_bytes
-from verify.model.instance import Instance, Voter
+from verify.model.instance import Instance, Rule, Voter
 from verify.model.rationals import to_fmpq
 from verify.model.relations import Relations
 from verify.model.system import System
@@ -73,6 +73,10 @@ def _voter_form(voter: Voter) -> dict[str, object]:
     return keys
 
 
+def _rule_form(rule: Rule) -> dict[str, object]:
+    return _given(vars(rule) | {"name": None if rule.name == Rule.name else rule.name})
+
+
 def _system_form(rows: System) -> dict[str, object]:
     body, marks = ("comparisons", "strict") if rows.comparisons else ("inequalities", "equations")
     return {
@@ -106,7 +110,7 @@ def to_dict(document: Instance | System | Relations | Certificate | Model) -> di
             "candidates": _candidates_form(document.candidates),
             "groups": document.groups,
             "voters": [_voter_form(voter) for voter in document.voters],
-            "rule": _given(vars(document.rule)),
+            "rule": _rule_form(document.rule),
         }
     return dict(plain(_given(keys)))
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from flint import arb, ctx, fmpq
 
-from verify.kernel.findings import Value
+from verify.kernel.outcome import Value
 from verify.kernel.statement import Bounded, Enclosed
 from verify.model import limits
 from verify.model.rationals import to_fmpq

@@ -54,7 +54,8 @@ def _ballots(sides: Sides, layout: PairsLayout, members: list[int]) -> dict[str 
     if sides.table is None or not (layout.labels or layout.voter):
         return {None: _Ballot(Counter(row for row in rows if row[0] != row[1]))}
     people = _column(sides, layout.voter)
-    columns = winners(sides.table, layout) if layout.labels else [[0] * len(rows)]
+    columns: Sequence[Sequence[int | None]] = [[0] * len(rows)]
+    columns = winners(sides.table, layout) if layout.labels else columns
     ballots: dict[str | None, _Ballot] = {}
     for label, column in zip(layout.labels or [""], columns, strict=True):
         for person, side, (a, b) in zip(people, column, rows, strict=True):

@@ -90,7 +90,7 @@ class Table:
             cell = self._cell(row, column)
             with within(self.place(row, column)):
                 listed = fields.parse_json(cell) if isinstance(cell, str) else cell
-                cells += (entries := fields.sequence(listed, "", size))
+                cells.extend(entries := fields.sequence(listed, "", size))
             size = len(entries)
         self.header += [f"{name}[{i}]" for i in range(size or 0)]
         return range(start, len(self.header))

@@ -45,6 +45,19 @@ def varied(
     )
 
 
+def scattered(
+    count: int, size: int, dimension: int, voters: int, random: np.random.Generator
+) -> Batch:
+    """Points on a small grid, and voters who lean the same way by varying amounts."""
+    points = random.integers(
+        0, random.choice([4, 9, 30], (count, 1, 1)) * max(1, size // 4), (count, size, dimension)
+    )
+    lean = random.integers(-9, 10, (count, 1, dimension)) * random.integers(0, 3, (count, 1, 1))
+    directions = lean + random.integers(-19, 20, (count, voters, dimension))
+    weights = random.integers(1, random.choice([2, 4, 30], (count, 1)), (count, voters))
+    return Batch(points, np.ones(count, dtype=int), directions, weights)
+
+
 def rescaled(batch: Batch, random: np.random.Generator) -> Batch:
     """The same shapes at sizes near 1, where a ridge or a norm bound matters."""
     largest = np.maximum(abs(batch.points).max(axis=(1, 2)), 1)

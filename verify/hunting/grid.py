@@ -13,13 +13,13 @@ from typing import Any
 from flint import fmpq_mat
 
 from verify.formats.documents import to_dict
-from verify.hunting.hunt import Target
+from verify.hunting.hunt import Target, verdict_of
 from verify.hunting.screen import direction_instance
 from verify.kernel.problem import Problem
 from verify.kernel.regions.cone import Cone
 from verify.kernel.regions.linear import inner
 from verify.model.errors import UndecidedError
-from verify.model.instance import Rule
+from verify.model.instance import Instance, Rule
 from verify.model.system import Integers, primitive
 from verify.rewards.decide import prove
 
@@ -49,8 +49,9 @@ def new_shapes(target: Target, grid: int, seen: set[Hashable]) -> Iterator[Shape
     points = sorted(product(range(grid + 1), repeat=target.dimension), key=lambda p: (sum(p), p))
     for count, shape in enumerate(combinations(points, target.candidates)):
         if max(map(max, shape)) == grid and _signature(shape, target.rule) not in seen:
-            seen.update(_signature(order, target.rule) for order in permutations(shape))
-            yield shape
+            orders = {_signature(order, target.rule): order for order in permutations(shape)}
+            seen.update(orders)
+            yield from orders.values() if target.heeds_order else [shape]
         elif count % 1000 == 0:
             yield None
 
@@ -75,20 +76,29 @@ def tasks(target: Target, shapes: Sequence[Shape], voters: int) -> Iterator[tupl
         yield from ((target, shape, voters, start) for start in range(0, count, _PROFILES_PER_TASK))
 
 
+def _verdict(instance: Instance, target: Target) -> str:
+    try:
+        problem = Problem(instance, target.question)
+        return prove(problem, _MOST_BITS).findings.verdict if problem.demanded else "vacuous"
+    except UndecidedError:
+        return "undecided"
+
+
 def decide_profiles(target: Target, shape: Shape, voters: int, start: int) -> dict[str, Any]:
     """The counts of verdicts for some profiles of this many voters, and the first violation."""
     counts = Counter[str]()
     found: dict[str, Any] = {}
     profiles = combinations_with_replacement(rankings(shape), voters)
     for weights in map(Counter, islice(profiles, start, start + _PROFILES_PER_TASK)):
-        if gcd(*weights.values()) > 1 and target.rule.ridge == 0:
+        if target.relates_profiles:  # Equal voters stay apart, so that they can be split.
+            listed = list(weights.elements())
+            instance = direction_instance(shape, listed, [1] * voters, target.rule)
+            verdict = verdict_of(instance, target.question)
+        elif gcd(*weights.values()) > 1 and target.rule.ridge == 0:
             continue  # A multiple of a smaller profile has the same minimisers.
-        instance = direction_instance(shape, list(weights), list(weights.values()), target.rule)
-        try:
-            problem = Problem(instance, target.question)
-            verdict = prove(problem, _MOST_BITS).findings.verdict if problem.demanded else "vacuous"
-        except UndecidedError:
-            verdict = "undecided"
+        else:
+            instance = direction_instance(shape, list(weights), list(weights.values()), target.rule)
+            verdict = _verdict(instance, target)
         counts.update(["tried", "undecided" if verdict == "undecided" else "decided"])
         if verdict == "ambiguous":
             counts["ambiguous"] += 1

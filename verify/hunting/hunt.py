@@ -8,7 +8,9 @@ import numpy as np
 
 from verify.formats.documents import to_dict
 from verify.hunting import families
-from verify.hunting.screen import margins
+from verify.hunting.screen import can_screen, margins
+from verify.kernel.axioms import AXIOMS
+from verify.kernel.rules import RULES
 from verify.model.instance import Instance, Rule
 from verify.model.question import Question
 from verify.rewards.decide import decide
@@ -16,6 +18,7 @@ from verify.rewards.decide import decide
 SUSPECT = 1e-9  # A float margin below this may be a violation or an exact tie.
 _GENERATIONS = 3
 _CERTIFIED_PER_ROUND = 3
+_UNSCREENED_PER_ROUND = 12
 _MOST_BITS = 1024
 
 
@@ -34,6 +37,15 @@ class Target:
     def question(self) -> Question:
         return Question(self.axiom, assume_convex=self.assume_convex)
 
+    @property
+    def relates_profiles(self) -> bool:
+        return AXIOMS[self.axiom].cases is not None
+
+    @property
+    def heeds_order(self) -> bool:
+        """Whether the order of the candidates, which breaks ties, may change a verdict."""
+        return AXIOMS[self.axiom].ties == "priority" or RULES[self.rule.name].rank is not None
+
 
 def verdict_of(instance: Instance, question: Question) -> str:
     certificate = decide(instance, question, all_rewards=False, most_bits=_MOST_BITS).certificate
@@ -49,8 +61,13 @@ def batch_size(size: int, dimension: int, rule: Rule) -> int:
 def hunt(target: Target, seed: int, round_number: int) -> dict[str, Any]:
     """The counts of what was tried, and the JSON form of a certified counterexample if any."""
     random, rule = np.random.default_rng([seed, round_number]), target.rule
+    if not can_screen(rule, target.axiom):
+        return _unscreened(target, random)
     count = batch_size(target.candidates, target.dimension, rule)
     batch = families.varied(count, target.candidates, target.dimension, target.voters, random)
+    if rule.name != "loss":  # Majorities become cyclic only among scattered voters.
+        sizes = count, target.candidates, target.dimension, target.voters
+        batch = batch.joined(families.scattered(*sizes, random)).take(slice(None, None, 2))
     if rule.ridge or rule.norm_bound:
         batch = families.rescaled(batch, random)
     scores, tried = margins(batch, rule, target.axiom), count
@@ -64,9 +81,24 @@ def hunt(target: Target, seed: int, round_number: int) -> dict[str, Any]:
     suspects = np.flatnonzero(scores < SUSPECT)
     # Clear violations with small numbers are the likeliest to be real, and the easiest to read.
     order = np.lexsort((abs(batch.points[suspects]).max(axis=(1, 2)), scores[suspects] > -1e-4))
+    chosen = suspects[order][:_CERTIFIED_PER_ROUND].tolist()
+    return _first_violation([batch.instance(k, rule) for k in chosen], target, tried)
+
+
+def _unscreened(target: Target, random: np.random.Generator) -> dict[str, Any]:
+    """The kernel decides every instance in which no voter ties two candidates."""
+    voters = int(random.integers(min(2, target.voters), target.voters + 1))
+    family = families.scattered if random.random() < 0.7 else families.varied
+    batch = family(8 * _UNSCREENED_PER_ROUND, target.candidates, target.dimension, voters, random)
+    scores = np.sort(batch.directions.astype(float) @ batch.points.transpose(0, 2, 1))
+    strict = np.flatnonzero((np.diff(scores) > 0).all(axis=(1, 2)))[:_UNSCREENED_PER_ROUND].tolist()
+    return _first_violation([batch.instance(k, target.rule) for k in strict], target, len(strict))
+
+
+def _first_violation(instances: list[Instance], target: Target, tried: int) -> dict[str, Any]:
     counts: dict[str, Any] = {"tried": tried, "decided": 0, "undecided": 0}
-    for k in suspects[order][:_CERTIFIED_PER_ROUND].tolist():
-        verdict = verdict_of(instance := batch.instance(k, rule), target.question)
+    for instance in instances:
+        verdict = verdict_of(instance, target.question)
         counts["undecided" if verdict == "undecided" else "decided"] += 1
         if verdict == "violated":
             return counts | {"found": to_dict(instance)}

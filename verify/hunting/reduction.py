@@ -68,6 +68,7 @@ def _without(instance: Instance, gone: set[str]) -> dict[str, object]:
             scores=v.scores and {name: v.scores[name] for name in kept(v.scores)},
             ranking=v.ranking and tuple(tuple(kept(tier)) for tier in v.ranking if kept(tier)),
             comparisons=v.comparisons and tuple(c for c in v.comparisons if len(kept(c[:2])) == 2),
+            ties=v.ties and tuple(tie for tie in v.ties if len(kept(tie)) == 2),
         )
 
     return {

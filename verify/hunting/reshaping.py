@@ -9,7 +9,7 @@ import numpy as np
 
 from verify.hunting import families
 from verify.hunting.hunt import SUSPECT, batch_size
-from verify.hunting.screen import Batch, margins
+from verify.hunting.screen import Batch, can_screen, margins
 from verify.model.instance import Instance
 from verify.model.question import Question
 from verify.solvers.threads import one_thread
@@ -25,7 +25,9 @@ def reshaped(
     """Likely violations with one candidate fewer, then less weight, then a smaller grid."""
     size, voters = len(instance.candidates), instance.voters
     simple = instance.groups is None and instance.features and all(v.direction for v in voters)
-    if not simple or size > _MOST_CANDIDATES or len(voters) > _MOST_VOTERS:
+    if not simple or not can_screen(instance.rule, question.axiom):
+        return
+    if size > _MOST_CANDIDATES or len(voters) > _MOST_VOTERS:
         return
     points = np.array(list(instance.candidates.values()), dtype=object)
     whole = all(x.denominator == 1 for x in points.flat)

@@ -18,6 +18,12 @@ from verify.solvers.floats import Elementwise, float_derivatives
 
 _STEPS = 16
 _HINGE_SHARPNESS = 12
+_UNANIMOUS = ("po", "po-strict", "po-ranking", "dominance")
+_MAJORITY = ("pmc", "pmc-strict", "pmc-counts", "pmc-feasible")
+
+
+def can_screen(rule: Rule, axiom: str | None) -> bool:
+    return rule.name in ("loss", "majority-loss") and axiom in (*_UNANIMOUS, *_MAJORITY)
 
 
 @dataclass(frozen=True)
@@ -132,12 +138,14 @@ def margins(batch: Batch, rule: Rule, axiom: str) -> Any:
     prefers = scores[:, :, :, None] > scores[:, :, None, :]
     held = np.einsum("bk,bkij->bij", batch.weights.astype(float), prefers)
     whole = batch.weights.sum(axis=1)[:, None, None]
-    demanded = held == whole if axiom == "po" else 2 * held > whole
+    demanded = held == whole if axiom in _UNANIMOUS else 2 * held > whole
     usable = (prefers.sum(axis=(2, 3)) == size * (size - 1) // 2).all(axis=1) & demanded.any(
         axis=(1, 2)
     )
-    if axiom == "pmc":
+    if axiom in _MAJORITY:
         usable &= (np.sort(demanded.sum(axis=2)) == np.arange(size)).all(axis=1)
+    if rule.name == "majority-loss":
+        held = (2 * held > whole).astype(float)
     found = np.full(len(usable), np.inf)
     if usable.any():
         points = batch.points[usable] / batch.unit[usable, None, None]

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from flint import arb, fmpq
 
-from verify.kernel.findings import Findings, Value
+from verify.kernel.findings import Findings
+from verify.kernel.outcome import Value
 from verify.kernel.problem import Problem
 from verify.kernel.witness import require
 from verify.model import fields
@@ -25,6 +26,10 @@ def plain_fields(problem: Problem, findings: Findings) -> dict[str, object]:
             {"winner": winner, "loser": loser}
             for winner, loser in sorted(named_pair(problem, j) for j in findings.undecided)
         ]
+    if findings.ranking is not None:
+        claim["ranking"] = [problem.names[c] for c in findings.ranking]
+    if findings.cost is not None:
+        claim["cost"] = str(findings.cost)
     return {**claim, "assumptions": problem.assumptions}
 
 

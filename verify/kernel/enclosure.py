@@ -6,7 +6,8 @@ from flint import arb
 
 from verify.kernel import witness
 from verify.kernel.features import length
-from verify.kernel.findings import Findings, Value, judge, shared_optimum
+from verify.kernel.findings import Findings, judge, shared_optimum
+from verify.kernel.outcome import Value
 from verify.kernel.problem import Problem
 from verify.kernel.profile import Pair, dot
 from verify.kernel.ties import proved_ties

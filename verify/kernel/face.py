@@ -30,23 +30,25 @@ def check_face(problem: Problem, given: object) -> Findings:
     margins = {j: [-arguments[j] for arguments in points] for j in problem.demanded}
     constant = problem.features.spanned(fixed, [problem.pairs[j] for j in problem.demanded])
     ceilings = {j: margins[j][0] for j, same in zip(margins, constant, strict=True) if same}
-    always_met = {j for j in margins if sides[j] < 0 or sign(ceilings.get(j, ZERO)) > 0}
+    least = {j: 0 if j in problem.may_tie else 1 for j in margins}  # The sign that is demanded.
+    always_met = {j for j in margins if sides[j] < 0}
+    always_met |= {j for j in ceilings if sign(ceilings[j]) >= least[j]}
     always_some_fails = False
     for entry in fields.sequence(keys["bounds"], "witness.bounds"):
         factors, ceiling = _dual_bound(problem, sides, entry)
         (j, factor), *others = factors.items()
         if not others and factor == 1:
             ceilings[j] = ceiling
-        if not others and factor == -1 and sign(ceiling) < 0:
+        if not others and factor == -1 and -sign(ceiling) >= least[j]:
             always_met.add(j)
-        if all(sign(c) > 0 for c in factors.values()) and sign(ceiling) <= 0:
-            always_some_fails = True
+        if all(sign(c) > 0 for c in factors.values()):
+            always_some_fails |= sign(ceiling) < max(least[k] for k in factors)
 
-    met = {j: [sign(margin) > 0 for margin in margins[j]] for j in margins}
+    met = {j: [sign(margin) >= least[j] for margin in margins[j]] for j in margins}
     violations = {
         j: ceiling
         for j, ceiling in ceilings.items()
-        if sign(ceiling) <= 0 and any(sign(ceiling - margin) == 0 for margin in margins[j])
+        if sign(ceiling) < least[j] and any(sign(ceiling - margin) == 0 for margin in margins[j])
     }
     undecided = [j for j in margins if j not in violations and not any(met[j])]
     all_met = [all(met[j][i] for j in met) for i in range(len(points))]

@@ -2,16 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias
 
-from flint import arb
-
+from verify.kernel.outcome import Value, is_met
 from verify.kernel.problem import Problem
 from verify.kernel.profile import Pair
-from verify.model.symbolic import ZERO, Real, sign
-
-Value: TypeAlias = Real | arb
-"""A number known exactly, or a ball that contains it."""
+from verify.model.symbolic import ZERO, Real
 
 
 @dataclass(frozen=True)
@@ -31,6 +26,8 @@ class Findings:
     optimum: Optimum | None = None
     violations: Mapping[int, Value] = field(default_factory=dict)  # The greatest margins.
     undecided: Sequence[int] = ()
+    ranking: Sequence[int] | None = None
+    cost: Real | None = None
 
 
 def shared_optimum(
@@ -53,16 +50,15 @@ def shared_optimum(
     )
 
 
-def judge(problem: Problem, optimum: Optimum, margins: Mapping[int, Value]) -> Findings:
+def judge(problem: Problem, optimum: Optimum | None, margins: Mapping[int, Value]) -> Findings:
     """The verdict when ``margins`` covers the demanded margins of every minimiser."""
     violations, undecided = {}, []
     for j in problem.demanded:
-        margin = margins[j]
-        order = margin if isinstance(margin, arb) else sign(margin)
-        if order <= 0:
-            violations[j] = margin
-        elif not order > 0:
+        met = is_met(margins[j], j in problem.may_tie)
+        if met is None:
             undecided.append(j)
+        elif not met:
+            violations[j] = margins[j]
     verdict = "violated" if violations else "undecided" if undecided else satisfied(problem)
     return Findings(verdict, optimum, violations, undecided)
 

@@ -13,6 +13,7 @@ from verify.kernel.findings import Findings
 from verify.kernel.given import check_given
 from verify.kernel.origin import check_origin
 from verify.kernel.problem import Problem
+from verify.kernel.ranking import check_ranking
 from verify.kernel.stationary import check_stationary
 from verify.kernel.witness import refusing, require
 from verify.model import fields, limits
@@ -25,13 +26,16 @@ KINDS: dict[str, Callable[[Problem, object], Findings]] = {
     "hinge-face/1": check_face,
     "descent/1": check_descent,
     "given/1": check_given,
+    "ranking/1": check_ranking,
 }
 
 
 def derive(problem: Problem, kind: object, witness: Mapping[str, object]) -> Findings:
     """What the witness proves about the problem."""
-    given = problem.question.rewards is not None
-    require(given == (kind == "given/1"), "kind", "does not fit the question")
+    question = problem.question
+    given = question.rewards is not None or question.coefficients is not None
+    fitting = problem.minimises if kind not in ("given/1", "ranking/1") else not problem.minimises
+    require(fitting and given == (kind == "given/1"), "kind", "does not fit the question")
     with examining(problem, witness) as parts:
         return KINDS[fields.choice(kind, "kind", KINDS)](problem, parts)
 
@@ -53,11 +57,7 @@ def size(problem: Problem) -> int:
 def examining(problem: Problem, witness: Mapping[str, object]) -> Iterator[dict[str, object]]:
     """Work at the witness's precision, on its other parts."""
     convex = problem.convexity_proved or bool(problem.assumptions)
-    require(
-        convex or problem.question.rewards is not None,
-        "input.rule.loss",
-        "is not proved to be convex",
-    )
+    require(convex or not problem.minimises, "input.rule.loss", "is not proved to be convex")
     with refusing():
         bits = fields.integer(witness.get("precision"), "witness.precision", 32, limits.PRECISION)
         limits.WORK.enforce(bits * size(problem), "witness.precision")

@@ -5,7 +5,7 @@ from typing import Any
 from flint import fmpq, fmpq_poly
 
 from verify.model.errors import LimitError, UndecidedError
-from verify.model.losses import Loss
+from verify.model.loss import Loss
 from verify.model.symbolic import (
     ONE,
     ZERO,

@@ -1,6 +1,8 @@
 """The optimisation problem and the demands that an instance and a question define."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
+from typing import Self
 
 from flint import arb, arb_mat
 
@@ -9,8 +11,10 @@ from verify.kernel.features import Features, FreeFeatures, PolynomialFeatures
 from verify.kernel.positivity import is_convex
 from verify.kernel.profile import Pair, Profile, Rows
 from verify.kernel.rank import Vector
+from verify.kernel.rules import RULES
 from verify.kernel.stored import StoredFeatures
-from verify.model.errors import InputError, within
+from verify.model import fields
+from verify.model.errors import InputError, UndecidedError, quoted, within
 from verify.model.instance import Instance
 from verify.model.losses import make_loss
 from verify.model.question import Question
@@ -46,21 +50,47 @@ class Problem:
         if not instance.candidates:
             raise InputError("candidates", "at least one candidate is needed")
         rule, profile = instance.rule, Profile(instance, parameters)
-        self.question, self.names = question, profile.names
+        self.profile, self.names = profile, profile.names
+        self.rule = RULES[fields.choice(rule.name, "rule.name", RULES)]
         with within("rule.loss"):
             self.loss = make_loss(
                 rule.loss, {k: v for k, v in profile.parameters.items() if not varies(v)}
             )
         self.features = reward_class(profile)
-        self.pairs: list[Pair] = sorted(profile.weight)
-        self.weights: list[Real] = [profile.weight[pair] for pair in self.pairs]
+        weights = self.rule.weights(profile)
+        self.pairs: list[Pair] = sorted(weights)
+        self.weights: list[Real] = [weights[pair] for pair in self.pairs]
+        self._weighed = len(self.pairs)
         self.divisor = total(self.weights if rule.reduction == "mean" and self.pairs else [1])
         self.ridge = to_fmpq(rule.ridge) * self.divisor
         self.bound = None if rule.norm_bound is None else to_fmpq(rule.norm_bound)
-        demanded = set(AXIOMS[question.axiom](profile)) if question.axiom else set()
-        self.demanded = [j for j, pair in enumerate(self.pairs) if pair in demanded]
         self.convexity_proved = is_convex(self.loss)
-        self.assumptions = assumed(question, self.convexity_proved)
+        self._ask(question)
+
+    def asking(self, question: Question) -> Self:
+        """The same data under another question, without deriving the comparisons again."""
+        other = copy(self)
+        other.pairs, other.weights = self.pairs[: self._weighed], self.weights[: self._weighed]
+        other._ask(question)
+        return other
+
+    def _ask(self, question: Question) -> None:
+        self.question = question
+        given = question.rewards is not None or question.coefficients is not None
+        self.minimises = not given and self.rule.rank is None and question.scope != "class"
+        if not self.minimises and question.for_all is not None:
+            raise InputError("rule.name", "a range needs a rule that minimises a loss")
+        self.assumptions = assumed(question, self.convexity_proved) if self.minimises else []
+        axiom = AXIOMS[question.axiom] if question.axiom else None
+        demands = axiom and question.scope != "space" and axiom.demands
+        demanded = set(demands(self.profile, self.features) if demands else ())
+        if extra := demanded and sorted(demanded.difference(self.pairs)):
+            if self.minimises:  # The lemmas on minimisers need every weight to be positive.
+                names = " over ".join(quoted(self.names[c]) for c in min(extra))
+                raise UndecidedError(f"{names} is demanded, but this rule's loss leaves it out")
+            self.pairs, self.weights = [*self.pairs, *extra], self.weights + [ZERO] * len(extra)
+        self.demanded = [j for j, pair in enumerate(self.pairs) if pair in demanded]
+        self.may_tie = {j for j in self.demanded if axiom and axiom.allows_tie(self.pairs[j])}
 
     def arguments(self, theta: Sequence[arb]) -> list[arb]:
         """Enclose every a_j . theta."""

@@ -16,7 +16,7 @@ from verify.model.errors import InputError, UndecidedError, quoted, within
 from verify.model.formulas import Formula
 from verify.model.instance import Instance, Quantity, Voter
 from verify.model.rationals import to_fmpq
-from verify.model.symbolic import ZERO, Real, sign
+from verify.model.symbolic import ZERO, Real, sign, total
 
 Pair: TypeAlias = tuple[int, int]
 """The positions of a winner and a loser among the candidates."""
@@ -86,12 +86,11 @@ class Profile:
             self.groups = [[self.index[name] for name in group] for group in instance.groups]
         limits.COMPARISONS.enforce(sum(map(self._most_comparisons, instance.voters)), "voters")
 
-        self.voter_weight: Real = ZERO
+        self.weights = [voter_weight(v, i, self.parameters) for i, v in enumerate(instance.voters)]
+        self.voter_weight = total(self.weights)
         self.support: dict[Pair, Real] = {}
         self.weight: dict[Pair, Real] = {}
-        for i, voter in enumerate(instance.voters):
-            weight = voter_weight(voter, i, self.parameters)
-            self.voter_weight += weight
+        for i, (voter, weight) in enumerate(zip(instance.voters, self.weights, strict=True)):
             held = self.held(voter, f"voters[{i}]")
             for pair, count in held.items():
                 amount = weight if count == 1 else weight * count

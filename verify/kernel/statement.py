@@ -7,7 +7,7 @@ from fractions import Fraction
 from flint import ctx, fmpq
 
 from verify.kernel.claim import check_enclosure
-from verify.kernel.findings import Value
+from verify.kernel.outcome import Value
 from verify.kernel.witness import refusing, require
 from verify.model import fields
 from verify.model.errors import quoted

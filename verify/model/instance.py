@@ -35,6 +35,7 @@ class Rule:
     ridge: Fraction = Fraction(0)
     norm_bound: Fraction | None = None
     reduction: str = "sum"
+    name: str = "loss"
 
 
 @dataclass(frozen=True)
@@ -252,6 +253,7 @@ def read_rule(value: object, place: str, parameters: Collection[str]) -> Rule:
         to_fraction(ridge),
         None if bound is None else to_fraction(fields.positive(bound, f"{place}.norm_bound")),
         fields.choice(keys["reduction"], f"{place}.reduction", ["sum", "mean"]),
+        fields.text(keys["name"], f"{place}.name"),
     )
 
 

@@ -10,6 +10,8 @@ from flint import fmpq
 from verify.model import fields, limits
 from verify.model.errors import InputError
 
+SCOPES = ("pairs", "class", "space")
+
 
 @dataclass(frozen=True)
 class Range:
@@ -41,6 +43,20 @@ class Question:
     data: str = "finite"
     for_all: Range | None = None
     rewards: tuple[fmpq, ...] | None = None  # To be judged instead of the optimal ones.
+    coefficients: tuple[fmpq, ...] | None = None  # Likewise.
+    scope: str = "pairs"  # Or "class": can any reward comply? Or "space": PO in all directions.
+
+    def __post_init__(self) -> None:
+        given = [key for key in ("rewards", "coefficients") if vars(self)[key] is not None]
+        modes = given + ["a range"] * (self.for_all is not None)
+        modes += ["uniform data"] * (self.data != "finite")
+        if self.scope != "pairs":
+            modes = [mode for mode in modes if (mode, self.scope) != ("coefficients", "space")]
+            modes.append(f"the scope {self.scope!r}")
+        if modes[1:]:
+            raise InputError("question", f"{modes[0]} cannot be combined with {modes[1]}")
+        if self.axiom is None and modes not in ([], ["uniform data"]):
+            raise InputError("question", f"an axiom is needed with {modes[0]}")
 
     @classmethod
     def from_dict(cls, value: object, place: str, axioms: Collection[str]) -> Question:
@@ -48,31 +64,33 @@ class Question:
         axiom, assume, for_all = keys["axiom"], keys["assume_convex"], keys["for_all"]
         if not isinstance(assume, bool):
             raise fields.expected("true or false", assume, f"{place}.assume_convex")
-        if for_all is not None and (axiom is None or keys["data"] != "finite"):
-            raise InputError(f"{place}.for_all", "needs an axiom and finite data")
-        given = (
-            None
-            if keys["rewards"] is None
-            else fields.sequence(keys["rewards"], f"{place}.rewards")
-        )
-        if given is not None and (axiom is None or for_all is not None or keys["data"] != "finite"):
-            raise InputError(f"{place}.rewards", "need an axiom, finite data and no range")
+
+        def numbers(key: str) -> tuple[fmpq, ...] | None:
+            if keys[key] is None:
+                return None
+            listed = fields.sequence(keys[key], f"{place}.{key}")
+            return tuple(fields.rational(number, f"{place}.{key}") for number in listed)
+
         return cls(
             None if axiom is None else fields.choice(axiom, f"{place}.axiom", axioms),
             fields.integer(keys["digits"], f"{place}.digits", 1, limits.RESULT_DIGITS),
             assume,
             fields.choice(keys["data"], f"{place}.data", ["finite", "uniform"]),
             None if for_all is None else Range.from_dict(for_all, f"{place}.for_all"),
-            None if given is None else tuple(fields.rational(r, f"{place}.rewards") for r in given),
+            numbers("rewards"),
+            numbers("coefficients"),
+            fields.choice(keys["scope"], f"{place}.scope", SCOPES),
         )
 
     def to_dict(self) -> dict[str, object]:
         keys: dict[str, object] = {k: vars(self)[k] for k in ("axiom", "digits", "assume_convex")}
         if self.for_all is not None:
             keys["for_all"] = {key: str(part) for key, part in vars(self.for_all).items()}
-        if self.rewards is not None:
-            keys["rewards"] = list(map(str, self.rewards))
-        return keys if self.data == "finite" else keys | {"data": self.data}
+        for key in ("rewards", "coefficients"):
+            if vars(self)[key] is not None:
+                keys[key] = list(map(str, vars(self)[key]))
+        changed = (key for key in ("data", "scope") if vars(self)[key] != getattr(Question, key))
+        return keys | {key: vars(self)[key] for key in changed}
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from flint import arb, arb_mat, ctx, fmpq, fmpq_mat
 
-from verify.kernel.findings import Value
+from verify.kernel.outcome import Value
 from verify.kernel.regions.centres import check_analytic, check_chebyshev, euclidean
 from verify.kernel.regions.linear import directions
 from verify.kernel.regions.shape import Shape

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 from flint import arb, ctx, fmpq, fmpq_mat
 
-from verify.kernel.findings import Value
+from verify.kernel.outcome import Value
 from verify.kernel.regions.centres import euclidean
 from verify.kernel.regions.linear import Subspace, directions, inner, matrix_of, negated
 from verify.kernel.regions.shape import Shape, generators

@@ -1,5 +1,6 @@
 """Any question about an instance, passed to the method that fits it."""
 
+from verify.kernel.check import special_kind
 from verify.model.instance import Instance
 from verify.model.question import Question
 from verify.rewards.decide import Decision, decide
@@ -10,6 +11,7 @@ from verify.rewards.uniform import decide_uniform
 def answer(
     instance: Instance, question: Question, *, all_rewards: bool, most_bits: int | None = None
 ) -> Decision:
+    special_kind(question)  # It refuses terms that do not go together.
     if question.for_all is not None:
         return decide_range(instance, question, question.for_all)
     if question.data == "uniform":

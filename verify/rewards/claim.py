@@ -6,7 +6,8 @@ from flint import arb
 
 from verify.formats.enclosures import enclosure
 from verify.kernel.claim import named_pair, plain_fields
-from verify.kernel.findings import Findings, Value
+from verify.kernel.findings import Findings
+from verify.kernel.outcome import Value
 from verify.kernel.problem import Problem
 from verify.model.fields import rational
 

@@ -4,12 +4,17 @@ import logging
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from flint import arb, ctx
 
+from verify.formats.enclosures import written_findings
+from verify.kernel.check import SPECIAL, special_kind
 from verify.kernel.claim import LISTED_REWARDS, named_pair
-from verify.kernel.kinds import confirm
+from verify.kernel.kinds import confirm, derive
 from verify.kernel.problem import Problem
+from verify.kernel.space import voter_directions
+from verify.kernel.statement import confirm_found
 from verify.kernel.uniform.problem import UniformProblem
 from verify.kernel.witness import point
 from verify.model.certificate import Certificate
@@ -18,9 +23,9 @@ from verify.model.instance import Instance
 from verify.model.losses import HINGE, SQUARED
 from verify.model.question import Question
 from verify.model.symbolic import sign
-from verify.rewards.claim import write_claim
+from verify.rewards.claim import is_sharp, write_claim
 from verify.rewards.hinge import prove_hinge
-from verify.rewards.proposal import Proof, submit
+from verify.rewards.proposal import Proof, SolverOnlyError, submit
 from verify.rewards.separation import prove_no_minimiser
 from verify.rewards.smooth import prove_smooth
 from verify.rewards.squared import prove_squared
@@ -37,26 +42,47 @@ class Decision:
 
     certificate: Certificate | None
     info: Mapping[str, object]
+    solver_claim: Mapping[str, object] | None = None  # An answer that rests on a solver alone.
 
 
 def decide(
     instance: Instance, question: Question, *, all_rewards: bool, most_bits: int | None
 ) -> Decision:
     _log.info("Deriving the comparisons")
-    info: dict[str, object] = {
-        "candidates": len(instance.candidates),
-        "voters": len(instance.voters),
-    }
     try:
         problem = Problem(instance, question)
-        info |= {"comparisons": len(problem.pairs), "demanded_count": len(problem.demanded)}
-        if question.rewards is None:
-            require_convexity(problem)
-            proof = prove(problem, most_bits)
-        else:
-            proof = submit(problem, "given/1", 4 * question.digits + 128)
     except UndecidedError as error:
-        return Decision(None, info | {"reason": str(error)})
+        return Decision(None, _sizes(instance) | {"reason": str(error)})
+    return settle(problem, all_rewards=all_rewards, most_bits=most_bits)
+
+
+def _sizes(instance: Instance) -> dict[str, object]:
+    return {"candidates": len(instance.candidates), "voters": len(instance.voters)}
+
+
+def settle(
+    problem: Problem,
+    *,
+    all_rewards: bool = False,
+    most_bits: int | None = None,
+    earlier: Certificate | None = None,
+) -> Decision:
+    """``earlier`` may answer another question about the same data. Its witness is tried first."""
+    instance, question = problem.profile.instance, problem.question
+    info = _sizes(instance) | {"comparisons": len(problem.profile.weight)}
+    try:
+        if problem.minimises:
+            require_convexity(problem)
+        if (kind := special_kind(question)) is not None:
+            return _settle_special(problem, kind, most_bits, info)
+        proof = _reused(problem, earlier) or prove(problem, most_bits)
+    except SolverOnlyError as error:
+        claim = write_claim(problem, error.findings, rewards=False)
+        return Decision(None, info | {"reason": str(error)}, claim)
+    except UndecidedError as error:
+        return Decision(
+            None, info | {"demanded_count": len(problem.demanded), "reason": str(error)}
+        )
     listed = all_rewards or len(problem.names) <= LISTED_REWARDS
     try:
         claim = write_claim(problem, proof.findings, rewards=listed)
@@ -64,8 +90,45 @@ def decide(
         confirm(problem, proof.findings, certificate.witness, certificate.claim)
     except LimitError as error:
         return Decision(None, info | {"reason": f"the answer is too large to write ({error})"})
-    del info["demanded_count"]
     return Decision(certificate, info | _remarks(problem, proof))
+
+
+def _reused(problem: Problem, earlier: Certificate | None) -> Proof | None:
+    if earlier is None or earlier.kind == "hinge-face/1":  # That witness serves one axiom only.
+        return None
+    findings = derive(problem, earlier.kind, earlier.witness)
+    return Proof(earlier.kind, earlier.witness, findings) if is_sharp(findings) else None
+
+
+def _settle_special(
+    problem: Problem, kind: str, most_bits: int | None, info: dict[str, object]
+) -> Decision:
+    # Two of these load NumPy.
+    from verify.rewards import attainment, cases, space
+
+    reason = ""
+    if problem.question.scope == "class":
+        witness = attainment.propose_attainment(problem)
+    elif problem.question.scope == "space":
+        voter_directions(problem)
+        witness, notes = space.propose_space(problem, prove(problem, most_bits))
+        info |= notes
+    else:
+        witness, reason = cases.propose_cases(problem, partial(prove, most_bits=most_bits))
+    certificate = special_certificate(problem, kind, witness)
+    undecided = certificate.claim["verdict"] == "undecided"
+    return Decision(certificate, info | ({"reason": reason} if undecided else {}))
+
+
+def special_certificate(problem: Problem, kind: str, witness: Mapping[str, object]) -> Certificate:
+    question = problem.question
+    try:
+        found = SPECIAL[kind](problem, witness)
+        claim = written_findings(found, question.digits)
+        confirm_found(found, claim, question.digits)
+    except CertificateError as error:
+        raise UndecidedError(f"the kernel refused the proposal ({error})") from None
+    return Certificate(kind, problem.profile.instance, question.to_dict(), claim, witness)
 
 
 def require_convexity(problem: Problem | UniformProblem) -> None:
@@ -84,6 +147,13 @@ def require_convexity(problem: Problem | UniformProblem) -> None:
 
 
 def prove(problem: Problem, most_bits: int | None) -> Proof:
+    question = problem.question
+    if question.rewards is not None or question.coefficients is not None:
+        return submit(problem, "given/1", 4 * question.digits + 128)
+    if problem.rule.rank is not None:
+        from verify.rewards.ranking import prove_ranking  # It loads NumPy.
+
+        return prove_ranking(problem)
     if problem.loss is HINGE:
         return prove_hinge(problem)
     if problem.ridge == 0 and problem.bound is None and (proof := prove_no_minimiser(problem)):

@@ -1,7 +1,7 @@
 """Proposals for the hinge loss: one exact minimiser, or the whole face of them."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from flint import fmpq
@@ -122,8 +122,11 @@ class _Face:
         for j, z in changes.items():
             self.duals[j] += step * z
 
+    def _meets(self, arguments: Sequence[Real], j: int) -> bool:
+        return sign(arguments[j]) < (j in self.problem.may_tie)
+
     def _met(self, j: int) -> list[bool]:
-        return [sign(arguments[j]) < 0 for arguments in self.arguments]
+        return [self._meets(x, j) for x in self.arguments]
 
     def _push(self, pairs: list[int], side: fmpq, target: fmpq) -> Real:
         """Raise side * margin towards the target on these pairs, as far as minimisers allow.
@@ -153,7 +156,7 @@ class _Face:
         return ceiling
 
     def _some_point_meets(self, pairs: list[int]) -> bool:
-        return any(all(sign(x[j]) < 0 for j in pairs) for x in self.arguments)
+        return any(all(self._meets(x, j) for j in pairs) for x in self.arguments)
 
     def prove(self) -> Proof:
         demanded, moving = self.problem.demanded, set(self.moving)

@@ -21,6 +21,14 @@ class Proof:
     findings: Findings
 
 
+class SolverOnlyError(UndecidedError):
+    """The solver has an answer, and the kernel cannot show that it is the best."""
+
+    def __init__(self, reason: str, findings: Findings) -> None:
+        super().__init__(reason)
+        self.findings = findings
+
+
 def submit(problem: Problem, kind: str, precision: int, **parts: object) -> Proof:
     """Hand a witness to the kernel, which raises CertificateError if it proves nothing."""
     witness = {"precision": precision, **parts}

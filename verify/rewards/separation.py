@@ -10,7 +10,7 @@ from verify.kernel.problem import Problem
 from verify.kernel.profile import dot
 from verify.kernel.rank import Vector, rational_matrix
 from verify.model.errors import CertificateError
-from verify.model.losses import Loss
+from verify.model.loss import Loss
 from verify.model.rationals import to_fmpq, to_fraction
 from verify.model.symbolic import ONE, ZERO, Real, ball, sign
 from verify.rewards.proposal import Proof, rationals, submit, written_vector

@@ -13,7 +13,7 @@ from verify.formats.sidecars import to_numpy
 from verify.kernel.features import PolynomialFeatures, spanning_forest
 from verify.kernel.problem import Problem
 from verify.kernel.stored import StoredFeatures
-from verify.model import losses
+from verify.model.loss import Loss
 from verify.model.symbolic import Real, ball
 from verify.solvers.line_search import StallError, step_length
 
@@ -31,7 +31,12 @@ def _hazard(x: Array) -> Any:
     return np.sqrt(2 / np.pi) / special.erfcx(x / np.sqrt(2))
 
 
-def float_derivatives(loss: losses.Loss) -> tuple[Elementwise, Elementwise]:
+def _on_balls(function: Callable[[arb], arb]) -> Elementwise:
+    """Slow, but it serves any loss."""
+    return np.vectorize(lambda x: float(function(arb(float(x)))), otypes=[float])
+
+
+def float_derivatives(loss: Loss) -> tuple[Elementwise, Elementwise]:
     if loss.formula is not None:
         from verify.solvers.algebra import vectorised  # SymPy is slow to import.
 
@@ -42,7 +47,22 @@ def float_derivatives(loss: losses.Loss) -> tuple[Elementwise, Elementwise]:
         "squared": (lambda x: 2 * (1 + x), lambda _: 2.0),
         "probit": (_hazard, lambda x: _hazard(x) * (_hazard(x) - x)),
     }
-    return named[loss.name]
+    return named.get(loss.name) or (_on_balls(loss.slope), _on_balls(loss.curvature))
+
+
+def float_table(features: PolynomialFeatures, origins: list[int]) -> Array:
+    """Each candidate's features minus another's, so that a large common offset costs no digits."""
+    if isinstance(features, StoredFeatures):
+        table: Array = to_numpy(features.array).astype(float)
+        table -= table[origins]
+        return table
+    rows = features.rows
+    shifted = [
+        a - b
+        for row, origin in zip(rows, origins, strict=True)
+        for a, b in zip(row, rows[origin], strict=True)
+    ]
+    return to_floats(shifted).reshape(features.size, features.width)
 
 
 class FloatProblem:
@@ -58,18 +78,8 @@ class FloatProblem:
         )
         self.component = np.array(spanning_forest(problem.pairs, features.size)[1])
         self.table: Any = sparse.identity(features.size, format="csr")
-        if isinstance(features, StoredFeatures):
-            table = to_numpy(features.array).astype(float)
-            self.table = table - table[self.component]
-        elif isinstance(features, PolynomialFeatures):
-            # Subtract exactly first, so that a large common offset costs no digits.
-            rows = features.rows
-            shifted = [
-                a - b
-                for row, root in zip(rows, self.component.tolist(), strict=True)
-                for a, b in zip(row, rows[root], strict=True)
-            ]
-            self.table = to_floats(shifted).reshape(features.size, features.width)
+        if isinstance(features, PolynomialFeatures):
+            self.table = float_table(features, self.component.tolist())
 
 
 class FloatNewton(FloatProblem):

@@ -22,6 +22,7 @@ class Nearest:
 
     support: list[int]
     residual: Integers
+    weights: list[fmpq]
 
 
 def unit_rows(rows: Sequence[Integers], width: int) -> Any:
@@ -71,7 +72,7 @@ def nearest(rows: Sequence[Integers], target: Integers, floats: Any = None) -> N
         order = np.argsort(-(floats @ unit_rows([residual], width)[0])) if any(residual) else ()
         entering = next((int(i) for i in order if inner(rows[i], residual) > 0), None)
         if entering is None:
-            return Nearest(list(weights), residual)
+            return Nearest(list(weights), residual, list(weights.values()))
         weights[entering] = fmpq(0)
         while min((wanted := fitted(list(weights))).values()) <= 0:
             step = min(y / (y - wanted[i]) for i, y in weights.items() if wanted[i] <= 0)

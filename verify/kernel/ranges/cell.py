@@ -7,7 +7,8 @@ from flint import arb, arb_mat, fmpq
 
 from verify.kernel import witness
 from verify.kernel.features import PolynomialFeatures, length, spanning_forest
-from verify.kernel.findings import Findings, Value, satisfied
+from verify.kernel.findings import Findings, judge, satisfied
+from verify.kernel.outcome import Value, is_met
 from verify.kernel.problem import Problem
 from verify.kernel.profile import dot
 from verify.kernel.ranges.span import MOST_DERIVATIVES, Span
@@ -88,8 +89,7 @@ def check_cell(problem: Problem, span: Span, given: object) -> Findings:
 
     table, theta = _table(problem, columns), arb_mat([[t] for t in exact])
     if not columns:  # Every margin is 0, whatever theta is.
-        zeros = dict.fromkeys(problem.demanded, ZERO)
-        return Findings("violated" if zeros else satisfied(problem), None, zeros)
+        return judge(problem, None, dict.fromkeys(problem.demanded, ZERO))
     frame, distance = _enclose(problem, span, _Moving.of(table, span), theta, multiplier, room)
     if partial and problem.bound is not None:
         inside = length(theta.entries()) + length(frame.entries()) * distance < arb(problem.bound)
@@ -105,10 +105,12 @@ def check_cell(problem: Problem, span: Span, given: object) -> Findings:
         winner, loser = problem.pairs[j]
         row = [a - b for a, b in zip(table[winner], table[loser], strict=True)]
         whole = margin(row)
-        signed = [whole] if whole > 0 or whole <= 0 else [margin(r) for r in _divided(row, span)]
-        if any(value <= 0 for value in signed):
+        tie = j in problem.may_tie
+        signed = [whole] if is_met(whole, tie) is not None else map(margin, _divided(row, span))
+        met = {is_met(value, tie) for value in signed}
+        if False in met:
             violations[j] = whole
-        elif not any(value > 0 for value in signed):
+        elif True not in met:
             undecided.append(j)
     verdict = "violated" if violations else "undecided" if undecided else satisfied(problem)
     return Findings(verdict, None, violations, undecided)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from flint import arb, arb_mat, ctx, fmpq, fmpq_mat
 
 from verify.kernel.features import length
-from verify.kernel.findings import Value
+from verify.kernel.outcome import Value
 from verify.kernel.profile import dot
 from verify.kernel.rank import ball_inverse
 from verify.kernel.regions.linear import matrix_of, positive_dependency, read_numbers

@@ -6,7 +6,7 @@ from flint import arb, ctx
 
 from verify.kernel import witness
 from verify.kernel.features import length
-from verify.kernel.findings import Value
+from verify.kernel.outcome import Value
 from verify.kernel.positivity import is_positive
 from verify.kernel.profile import dot
 from verify.kernel.rank import rank

@@ -41,6 +41,8 @@ class UniformProblem:
 
     def __init__(self, instance: Instance, question: Question) -> None:
         rule, parameters = instance.rule, parameter_values(instance)
+        if rule.name != "loss" or question.axiom not in (None, "po", "pmc"):
+            raise InputError("", "uniform data needs the rule 'loss', and the axiom 'po' or 'pmc'")
         if rule.degree != 1:
             raise InputError("rule.degree", "uniform data needs linear rewards")
         self.question, self.names, self.rule = question, instance.features, rule

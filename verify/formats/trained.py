@@ -1,0 +1,123 @@
+"""A model that is already trained: its rewards or its coefficients, from a file or from Python."""
+
+import logging
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from flint import fmpq
+
+from verify.formats.cells import readings
+from verify.formats.matrices import read_npy
+from verify.formats.sources import Source, column_key
+from verify.formats.tables import Table, TableOptions
+from verify.model import fields
+from verify.model.errors import InputError, quoted, within
+from verify.model.rationals import to_fmpq
+
+_log = logging.getLogger(__name__)
+_BIASES = ("bias", "intercept", "(intercept)", "const", "constant")
+_NAME_COLUMNS = ("id", "name", "candidate", "feature", "monomial", "term")
+_VALUE_COLUMNS = ("reward", "coefficient", "score", "weight", "value", "coef", "estimate")
+
+
+def read_values(
+    given: Any, names: Sequence[str], what: str, options: TableOptions | None
+) -> tuple[fmpq, ...]:
+    """One exact number for each name. ``what`` is "rewards" or "coefficients"."""
+    is_file = isinstance(given, str | os.PathLike)
+    with within(os.fspath(given) if is_file else what):
+        if is_file:
+            given = _from_file(Path(given), names, what, options)
+        elif hasattr(given, "columns"):
+            given = _from_table(given, names, what, options)
+        if hasattr(given, "keys") and not _is_positional(given, names):
+            given = _by_name(given, names, what)
+        listed = fields.sequence(given, "")
+        if any(isinstance(entry, list | tuple) for entry in listed):  # One row, or one column.
+            rows = [fields.sequence(row, "", 1 if listed[1:] else None) for row in listed]
+            listed = [entry for row in rows for entry in row]
+        if len(listed) != len(names):
+            raise InputError("", f"has {len(listed):,} numbers, but {len(names):,} are needed")
+        plain = (x.item() if hasattr(x, "item") else x for x in listed)
+        return tuple(fields.rational(x, quoted(n)) for n, x in zip(names, plain, strict=True))
+
+
+def _is_positional(given: Any, names: Sequence[str]) -> bool:
+    """A pandas Series whose index merely counts."""
+    return hasattr(given, "tolist") and list(given.keys()) == list(range(len(names)))
+
+
+def _by_name(given: Any, names: Sequence[str], what: str) -> list[object]:
+    items = list(given.items())
+    known, named = set(names), {str(key): value for key, value in items}
+    if len(named) < len(items):
+        raise InputError("", "a name appears twice")
+    if what == "coefficients":
+        keys = {column_key(name): name for name in names}
+        for key in [key for key in named if key not in known]:
+            if key.casefold() in _BIASES:
+                _log.warning("%s changes no margin, so it is left out.", quoted(key))
+                del named[key]
+            elif len(keys) == len(known) and keys.get(column_key(key), key) not in named:
+                named[keys[column_key(key)]] = named.pop(key)
+    if (unknown := next((key for key in named if key not in known), None)) is not None:
+        raise InputError(
+            "", f"{quoted(unknown)} is not in the instance{fields.suggestion(unknown, names)}"
+        )
+    if missing := [name for name in names if name not in named]:
+        others = f" and {len(missing) - 1:,} more" if missing[1:] else ""
+        raise InputError("", f"has nothing for {quoted(missing[0])}{others}")
+    return [named[name] for name in names]
+
+
+def _from_file(path: Path, names: Sequence[str], what: str, options: TableOptions | None) -> object:
+    suffix = path.suffix.lower()
+    if suffix == ".npy":
+        return read_npy(path)
+    if suffix == ".json":
+        document = fields.parse_json(fields.read_text(path))
+        if isinstance(document, Mapping) and isinstance(document.get(what), Mapping | list):
+            document = document[what]
+        return fields.mapping(document, "") if isinstance(document, Mapping) else document
+    if suffix not in (".parquet", ".pq"):
+        lines = (
+            fields.read_text(path, (options or TableOptions()).encoding).lstrip("\ufeff").split()
+        )
+        # Bare numbers, one on each line or all on one, as numpy.savetxt writes them.
+        cells = lines[0].split(",") if len(lines) == 1 else lines
+        if cells and all("," not in cell and "." in readings(cell) for cell in cells):
+            return cells
+    return _from_table(path, names, what, options)
+
+
+def _from_table(
+    source: Source, names: Sequence[str], what: str, options: TableOptions | None
+) -> object:
+    table = Table(source, [], options, likely=[*_NAME_COLUMNS, *_VALUE_COLUMNS, *names[:50]])
+    if len(table.row_numbers) == 1 and all(map(table.has, names[:50])):  # A column for each name.
+        titles = list(filter(None, table.header))
+        values = table.numbers(list(map(table.find, titles)))
+        return {title: to_fmpq(column[0]) for title, column in zip(titles, values, strict=True)}
+    own = what.removesuffix("s")
+    key = next((table.find(c) for c in _NAME_COLUMNS if table.has(c)), None)
+    value = [c for c in _VALUE_COLUMNS if table.has(c)]
+    if key is None and len(table.header) == 2 and not table.header[0]:  # The index of a Series.
+        key, value = 0, table.header[1:]
+    if own not in value and len(value) != 1:
+        table.find(own)
+    numbers = table.numbers([table.find(own if own in value else value[0])])[0]
+    if key is None:
+        if len(table.header) > 1:
+            table.find("id" if what == "rewards" else "feature")
+        return list(map(to_fmpq, numbers))
+    ids = table.texts(key)
+    if table.has("group") and not set(ids) <= set(names):
+        ids = [f"{g}/{name}" for g, name in zip(table.texts(table.find("group")), ids, strict=True)]
+    first: dict[str, int] = {}
+    for row, name in enumerate(ids):
+        if numbers[first.setdefault(name, row)] != numbers[row]:
+            reason = f"{quoted(name)} has another {own} in {table.place(first[name])}"
+            raise InputError(table.place(row), reason)
+    return {name: to_fmpq(numbers[row]) for name, row in first.items()}

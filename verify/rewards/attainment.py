@@ -1,0 +1,69 @@
+"""Proposals on whether any reward of the class meets an axiom's demands."""
+
+import logging
+from collections.abc import Sequence
+from itertools import pairwise
+
+from flint import fmpq
+
+from verify.kernel.problem import Problem
+from verify.kernel.profile import Pair
+from verify.rewards.feasible import Conflict, Respecter
+from verify.rewards.proposal import written_vector
+
+_log = logging.getLogger(__name__)
+_NARROW = 40  # With more features, each conflict is large and costly, so pairs share them.
+_MOST_CONFLICTS = 2_000
+
+
+def propose_attainment(problem: Problem) -> dict[str, object]:
+    _log.info("Looking for a reward that meets every demand")
+    pairs = [problem.pairs[j] for j in problem.demanded]
+    found = Respecter(problem.features).solve(pairs, {problem.pairs[j] for j in problem.may_tie})
+    if isinstance(found, Conflict):
+        return {"conflicts": [found.written()]}
+    return {"theta": written_vector(found)}
+
+
+def conflicts_with(problem: Problem, suspects: Sequence[Pair]) -> dict[Pair, Conflict]:
+    """For each suspect that cannot be respected unless another demanded pair is reversed: why.
+
+    The conflict holds the suspect, or else the suspect is a combination of its pairs.
+    """
+    features, respecter = problem.features, Respecter(problem.features)
+    pairs = [problem.pairs[j] for j in problem.demanded]
+    if not suspects or not isinstance(respecter.solve(pairs), Conflict):
+        return {}
+    if features.names is None:
+        return _cycles(pairs, suspects)
+    found: dict[Pair, Conflict] = {}
+    for number, suspect in enumerate(suspects):
+        if suspect in found:
+            continue
+        _log.info("Explaining violation %d of %d", number + 1, len(suspects))
+        if isinstance(conflict := respecter.solve(pairs, set(pairs) - {suspect}), Conflict):
+            found[suspect] = conflict
+            if features.width > _NARROW or number >= _MOST_CONFLICTS:
+                rest = [pair for pair in suspects[number:] if pair not in found]
+                shared = zip(rest, features.spanned(conflict.pairs, rest), strict=True)
+                found |= {pair: conflict for pair, spanned in shared if spanned}
+    return found
+
+
+def _cycles(pairs: Sequence[Pair], suspects: Sequence[Pair]) -> dict[Pair, Conflict]:
+    """With free rewards, a conflict is a shortest cycle through the pair."""
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import breadth_first_order
+
+    size = max(map(max, pairs)) + 1
+    graph = csr_array(([1] * len(pairs), tuple(zip(*pairs, strict=True))), shape=(size, size))
+    found = {}
+    for winner, loser in suspects:
+        before = breadth_first_order(graph, loser)[1].tolist()
+        path = [winner]
+        while before[path[-1]] >= 0:
+            path.append(before[path[-1]])
+        if path[-1] == loser:
+            cycle = [(winner, loser), *pairwise(reversed(path))]
+            found[winner, loser] = Conflict(cycle, [fmpq(1)] * len(cycle))
+    return found
