@@ -8,6 +8,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from verify.api.audit_results import Audit, AxiomAudit, Explanation, Pull
+    from verify.api.auditing import audit
     from verify.api.bounding import SampleSizes, bound
     from verify.api.checking import check
     from verify.api.claiming import check_claims
@@ -34,6 +36,7 @@ if TYPE_CHECKING:
     from verify.api.region_results import Ball, RegionResult
     from verify.api.regions import Region, feasible_region, load_region, polyhedron
     from verify.api.relation_results import RelationsResult
+    from verify.api.repairing import Repair, repair
     from verify.api.results import Enclosure, Piece, Result, Verdict, Violation
     from verify.api.searching import SearchResult, reduce, search, sweep
     from verify.claims.ledger import LedgerEntry
@@ -51,11 +54,16 @@ if TYPE_CHECKING:
     from verify.model.instance import Instance, Rule, Voter
     from verify.regions.evaluation import Evaluation
     from verify.regions.prediction import Prediction
+    from verify.rewards.coverage import Coverage
 
 __version__ = "0.1.0"
 
 _HOMES = {
     "api.bounding": "SampleSizes bound",
+    "api.audit_results": "Audit AxiomAudit Explanation Pull",
+    "api.auditing": "audit",
+    "api.repairing": "Repair repair",
+    "rewards.coverage": "Coverage",
     "api.checking": "check",
     "api.claiming": "check_claims",
     "api.eliciting": "Elicitation",
@@ -86,15 +94,19 @@ _HOMES = {
 }
 
 __all__ = [
+    "Audit",
+    "AxiomAudit",
     "AxiomcertError",
     "Ball",
     "Certificate",
     "CertificateError",
+    "Coverage",
     "CuttingPlaneLearner",
     "Elicitation",
     "Enclosure",
     "Evaluation",
     "ExperimentResult",
+    "Explanation",
     "ExportResult",
     "InputError",
     "Instance",
@@ -103,9 +115,11 @@ __all__ = [
     "Model",
     "Piece",
     "Prediction",
+    "Pull",
     "Region",
     "RegionResult",
     "RelationsResult",
+    "Repair",
     "Result",
     "Rule",
     "SampleSizes",
@@ -115,6 +129,7 @@ __all__ = [
     "Verdict",
     "Violation",
     "Voter",
+    "audit",
     "bound",
     "certify",
     "check",
@@ -142,6 +157,7 @@ __all__ = [
     "polyhedron",
     "predict",
     "reduce",
+    "repair",
     "run_experiment",
     "save",
     "search",

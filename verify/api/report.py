@@ -24,9 +24,9 @@ _OVER_ALL_SPACE = {
 
 def describe(result: Result, top: int = TOP) -> str:
     blocks = [
-        [_headline(result)],
+        [headline(result)],
         _pieces(result),
-        _wrong_direction(result),
+        direction_lines(result),
         _violations(result, top),
         _undecided(result, top),
         conflict_lines(result, top),
@@ -34,7 +34,7 @@ def describe(result: Result, top: int = TOP) -> str:
         _advice(result),
         _ranking(result),
         _reward(result, top),
-        [*_terms(result), _checker(result)],
+        [*terms(result), _checker(result)],
     ]
     return "\n\n".join("\n".join(block) for block in blocks if block)
 
@@ -114,10 +114,10 @@ def describe_instance(instance: Instance) -> str:
 
 def summary(result: Result) -> list[str]:
     """The verdict, and the terms on which it holds."""
-    return [_headline(result), *_pieces(result), *_terms(result)]
+    return [headline(result), *_pieces(result), *terms(result)]
 
 
-def _headline(result: Result) -> str:
+def headline(result: Result) -> str:
     """The verdict in a sentence."""
     verdict, reason = result.verdict, result.info.get("reason", "some margins are unresolved")
     if result.pieces and verdict is not Verdict.UNDECIDED:
@@ -189,7 +189,7 @@ def _pieces(result: Result) -> list[str]:
     return lines
 
 
-def _wrong_direction(result: Result) -> list[str]:
+def direction_lines(result: Result) -> list[str]:
     if result.direction is not None:
         entries = ", ".join(str(number_form(x)) for x in result.direction)
         lines = [f"All voters prefer x + ({entries}) to x, and the reward does not."]
@@ -314,7 +314,7 @@ def rule_in_words(instance: Instance, varying: str | None = None) -> str:
     return ", ".join(parts + [f"{len(fixed)} parameters"] * (len(fixed) > _MOST_PARAMETERS))
 
 
-def _terms(result: Result) -> list[str]:
+def terms(result: Result) -> list[str]:
     assumed = [f"Assumed, not proved: {assumption}." for assumption in result.assumptions]
     if is_given(result):
         what = "rewards" if "rewards" in result.question else "coefficients"

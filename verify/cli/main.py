@@ -20,6 +20,7 @@ from verify.cli import (
     instances,
     learning,
     regions,
+    remedies,
     rewards,
     searching,
 )
@@ -33,7 +34,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for commands in (
-    *(rewards, checking, instances, regions, learning, eliciting),
+    *(rewards, checking, remedies, instances, regions, learning, eliciting),
     *(claims, bounds, searching, experiments, exporting),
 ):
     app.add_typer(commands.app)

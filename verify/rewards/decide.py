@@ -74,7 +74,7 @@ def settle(
         if problem.minimises:
             require_convexity(problem)
         if (kind := special_kind(question)) is not None:
-            return _settle_special(problem, kind, most_bits, info)
+            return _settle_special(problem, kind, most_bits, earlier, info)
         proof = _reused(problem, earlier) or prove(problem, most_bits)
     except SolverOnlyError as error:
         claim = write_claim(problem, error.findings, rewards=False)
@@ -101,7 +101,11 @@ def _reused(problem: Problem, earlier: Certificate | None) -> Proof | None:
 
 
 def _settle_special(
-    problem: Problem, kind: str, most_bits: int | None, info: dict[str, object]
+    problem: Problem,
+    kind: str,
+    most_bits: int | None,
+    earlier: Certificate | None,
+    info: dict[str, object],
 ) -> Decision:
     # Two of these load NumPy.
     from verify.rewards import attainment, cases, space
@@ -111,7 +115,9 @@ def _settle_special(
         witness = attainment.propose_attainment(problem)
     elif problem.question.scope == "space":
         voter_directions(problem)
-        witness, notes = space.propose_space(problem, prove(problem, most_bits))
+        witness, notes = space.propose_space(
+            problem, _reused(problem, earlier) or prove(problem, most_bits)
+        )
         info |= notes
     else:
         witness, reason = cases.propose_cases(problem, partial(prove, most_bits=most_bits))

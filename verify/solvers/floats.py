@@ -126,6 +126,14 @@ class FloatNewton(FloatProblem):
 
         return solve
 
+    @np.errstate(all="ignore")
+    def couplings(self, theta: Sequence[arb], ridge: arb, positions: Sequence[int]) -> Array:
+        """a_p . H^-1 a_j for each p at these positions, and every j."""
+        inverse = self._inverse_hessian(to_floats(theta), float(ridge))
+        vectors = sparse.csr_array(self.incidence[list(positions)] @ self.table)
+        solved = np.array([inverse(vectors[[k]].toarray()[0]) for k in range(len(positions))])
+        return np.array(self._arguments(solved.T).T)
+
     def _inverse_hessian(self, theta: Array, ridge: float) -> Elementwise:
         curvatures = self.weights * self._curvature(self._arguments(theta))
         laplacian = self.incidence.T @ sparse.diags_array(curvatures) @ self.incidence

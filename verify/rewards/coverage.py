@@ -1,0 +1,79 @@
+"""The directions and lengths of the comparisons, beside the uniform data of Theorem 5.1."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from verify.kernel.problem import Problem
+from verify.solvers.floats import Array, FloatProblem
+
+_CENTRES, _BLOCK = 2_000, 2_000
+_CONCENTRATION = 8  # Directions about 20 degrees apart still count as neighbours.
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """In floats. Uniform data has every entry of ``spectrum`` 1, and all lengths equal.
+
+    ``spectrum`` holds the eigenvalues of the weighted mean of u u^T over the comparisons' unit
+    directions u, times the dimension. ``lengths`` holds the percentiles 0 to 100.
+    """
+
+    spectrum: tuple[float, ...]
+    lengths: tuple[float, ...]
+
+    @property
+    def effective_dimension(self) -> float:
+        """How many directions are in use: the dimension for uniform data, and 1 on a line."""
+        return sum(self.spectrum) ** 2 / sum(x * x for x in self.spectrum)
+
+
+@np.errstate(all="ignore")
+def unit_directions(problem: Problem) -> tuple[Array, Array, Array]:
+    """Each comparison's unit vector, length and weight. A zero vector stays zero."""
+    floats = FloatProblem(problem)
+    rows = floats.incidence @ floats.table
+    rows = np.nan_to_num(rows.toarray() if sparse.issparse(rows) else rows)
+    largest = np.maximum(np.abs(rows).max(axis=1), 1e-300)
+    rows /= largest[:, None]
+    lengths = np.linalg.norm(rows, axis=1)
+    rows /= np.maximum(lengths, 1)[:, None]
+    return rows, np.nan_to_num(lengths * largest), np.nan_to_num(floats.weights)
+
+
+def coverage(problem: Problem) -> Coverage | None:
+    """None where rewards are free, or no comparison has a direction."""
+    if problem.features.names is None or not problem.pairs:
+        return None
+    units, lengths, weights = unit_directions(problem)
+    if not (weights := weights / max(weights.max(), 1e-300) * (lengths > 0)).any():
+        return None
+    moments = units.T @ (units * weights[:, None]) / weights.sum()
+    spectrum = np.linalg.eigvalsh(moments)[::-1].clip(0) * len(moments)
+    spread = np.percentile(lengths, range(101), weights=weights, method="inverted_cdf")
+    return Coverage(tuple(spectrum.tolist()), tuple(spread.tolist()))
+
+
+def inverse_lengths(problem: Problem) -> Array:
+    """Factors that give every comparison the same pull at the zero reward."""
+    _, lengths, weights = unit_directions(problem)
+    return _same_total(1 / np.where(lengths > 0, lengths, np.median(lengths) or 1), weights)
+
+
+def inverse_densities(problem: Problem) -> Array:
+    """Factors that even out the weight over lines through 0. Opposite votes get the same one."""
+    units, lengths, weights = unit_directions(problem)
+    centres = np.random.default_rng(0).permutation(len(units))[:_CENTRES]
+    densities = np.concatenate(
+        [
+            np.exp(_CONCENTRATION * ((block @ units[centres].T) ** 2 - 1)) @ weights[centres]
+            for block in np.split(units, range(_BLOCK, len(units), _BLOCK))
+        ]
+    )
+    return _same_total(1 / np.where(lengths > 0, densities, np.median(densities)), weights)
+
+
+def _same_total(factors: Array, weights: Array) -> Array:
+    """So that a ridge keeps its strength."""
+    return factors * float(weights.sum() / (factors @ weights))

@@ -1,0 +1,60 @@
+"""How each comparison's weight moves a margin at the optimum. Nothing here is certified."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from copy import copy
+from typing import Any
+
+import numpy as np
+from flint import arb, ctx
+
+from verify.kernel.problem import Problem
+from verify.kernel.witness import point
+from verify.model.certificate import Certificate
+from verify.model.fields import rational
+from verify.model.losses import HINGE, SQUARED
+from verify.model.symbolic import ball
+from verify.solvers.floats import Array, to_floats
+from verify.solvers.line_search import StallError
+from verify.solvers.newton import Newton
+
+
+class Influence:
+    """Raising log(weight j) by t moves margin p by t * a_p . H^-1 a_j * weight_j * slope_j."""
+
+    def __init__(self, problem: Problem, theta: Sequence[arb], multiplier: arb, bits: int) -> None:
+        self.problem, self.bits, self.theta = problem, bits, theta
+        with ctx.workprec(bits):
+            self._stiffness = (ball(problem.ridge) + multiplier).mid()
+            arguments = problem.arguments(theta)
+            self.margins = -to_floats(arguments)
+            kinked = problem.loss is HINGE
+            slopes = to_floats(
+                [arb(x > -1.0001) if kinked else problem.loss.slope(x) for x in arguments]
+            )
+        self._forces = to_floats(problem.weights) * slopes
+
+    @classmethod
+    def at(cls, problem: Problem, certificate: Certificate) -> "Influence":
+        """At the minimiser that a certificate for this problem has found."""
+        witness, width = certificate.witness, problem.features.width
+        with ctx.workprec(bits := int(witness["precision"])):
+            theta = [ball(t).mid() for t in point(problem, witness.get("theta", [0] * width), "")]
+            return cls(problem, theta, arb(rational(witness.get("multiplier", 0), "")), bits)
+
+    def on(self, positions: Sequence[int]) -> Array:
+        """A row for each of these margins, and a column for each comparison."""
+        smooth, features = copy(self.problem), self.problem.features
+        if smooth.loss is HINGE:  # It has no curvature, so that of a square stands in.
+            smooth.loss = SQUARED
+        rows: list[Any] = []
+        with ctx.workprec(self.bits):
+            newton = Newton(smooth)
+            with suppress(StallError):  # Then floats are not enough.
+                if newton.floats is not None:
+                    couplings = newton.floats.couplings(self.theta, self._stiffness, positions)
+                    return couplings * self._forces
+            solve = newton.hessian.solver(smooth.arguments(self.theta), self._stiffness)
+            for vector in features.vectors([smooth.pairs[j] for j in positions]):
+                rows.append(to_floats(smooth.arguments(solve(list(map(ball, vector))))))
+        return np.array(np.multiply(rows, self._forces))
