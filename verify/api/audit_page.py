@@ -134,7 +134,8 @@ def page(audit: Audit, top: int) -> str:
         if is_given(first)
         else "The optimum is judged"
     )
-    sizes = f"{counted(len(instance.candidates), 'candidate')}, {counted(len(instance.voters), 'voter')}"
+    sizes = counted(len(instance.candidates), "candidate")
+    sizes += f", {counted(len(instance.voters), 'voter')}"
     blocks = [
         _tag("h1", title),
         _tag("p", f"{sizes}. {subject}: {rule_in_words(instance)}."),

@@ -24,6 +24,7 @@ from verify.kernel.axioms import AXIOMS
 from verify.kernel.check import special_kind
 from verify.kernel.claim import named_pair
 from verify.kernel.problem import Problem
+from verify.kernel.profile import Pair
 from verify.model import fields
 from verify.model.certificate import Certificate
 from verify.model.errors import InputError, UndecidedError, within
@@ -33,6 +34,7 @@ from verify.rewards.attainment import conflicts_with
 from verify.rewards.causes import demanded_margins, respected_by_training, wrong_pulls
 from verify.rewards.coverage import coverage
 from verify.rewards.decide import settle, special_certificate
+from verify.rewards.feasible import Conflict
 
 
 class _Auditor:
@@ -42,6 +44,7 @@ class _Auditor:
         self.instance, self._options = instance, options
         self.base = Problem(instance, Question(None, question.digits, question.assume_convex))
         self._fit: Certificate | None = None
+        self._found: dict[object, dict[Pair, Conflict]] = {}  # Axioms often demand the same.
 
     def answer(self, question: Question) -> Result:
         special_kind(question)
@@ -70,9 +73,8 @@ class _Auditor:
             return AxiomAudit(result, optimum, None, tuple(causes), ())
         problem = self.base.asking(question)
         margins = tuple(demanded_margins(problem, result.certificate))
-        return AxiomAudit(
-            result, optimum, *self._explain(problem, result, optimum or result), margins
-        )
+        proof, explanations = self._explain(problem, result, optimum or result)
+        return AxiomAudit(result, optimum, proof, explanations, margins)
 
     def _explain(
         self, problem: Problem, result: Result, optimum: Result
@@ -115,7 +117,9 @@ class _Auditor:
         """The certified conflict of each suspect that has one, or None if that is undecided."""
         question = replace(problem.question, rewards=None, coefficients=None, scope="class")
         with suppress(UndecidedError):
-            found = conflicts_with(problem, [problem.pairs[j] for j in suspects])
+            asked = [problem.pairs[j] for j in suspects]
+            key = tuple(problem.pairs[j] for j in problem.demanded), tuple(asked)
+            found = self._found[key] = self._found.get(key) or conflicts_with(problem, asked)
             distinct = {tuple(conflict.pairs): conflict for conflict in found.values()}
             if not distinct:
                 return None, {}

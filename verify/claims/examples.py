@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 from verify.claims.polynomial import Construction
+from verify.claims.rule_examples import rule_examples
 from verify.model.instance import Instance
 
 
@@ -112,4 +113,4 @@ def example(name: str) -> Instance:
 
 def named_instances() -> list[Instance]:
     polynomials = [Construction(d, Fraction(2, 3), "bradley-terry").instance() for d in range(1, 7)]
-    return [*_counterexamples(), *polynomials, *_uniform_panels(), *_edge_cases()]
+    return [*_counterexamples(), *polynomials, *_uniform_panels(), *_edge_cases(), *rule_examples()]

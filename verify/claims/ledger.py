@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
 
-from verify.claims import section3, section4, section5, thesis_discrete, thesis_gaussian
+from verify.claims import rules, section3, section4, section5, thesis_discrete, thesis_gaussian
 from verify.claims.statement import Cases, Outcome, Statement
 from verify.formats.documents import plain, to_dict
 from verify.kernel.positivity import is_convex, is_positive
@@ -20,7 +20,7 @@ from verify.rewards.separation import slope_limits
 _log = logging.getLogger(__name__)
 STATEMENTS = tuple(
     statement
-    for part in (section3, section4, section5, thesis_gaussian, thesis_discrete)
+    for part in (section3, section4, section5, thesis_gaussian, thesis_discrete, rules)
     for statement in part.STATEMENTS
 )
 DEGREES = (1, 2, 3, 4, 5, 6)

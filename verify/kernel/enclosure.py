@@ -80,8 +80,8 @@ def _judge_box(
     objective = None
     if problem.question.axiom is None:
         objective = ball(problem.ridge) * sum((t * t for t in box), start=arb(0)) / 2
-        for weight, x in zip(problem.weights, problem.arguments(box), strict=True):
-            objective += ball(weight) * problem.loss.value(x)
+        for weight, (winner, loser) in zip(problem.weight_balls(), problem.pairs, strict=True):
+            objective += weight * problem.loss.value(rewards[loser] - rewards[winner])
         objective /= ball(problem.divisor)
     relative = [reward - rewards[0] for reward in rewards]
     return judge(problem, shared_optimum(problem, box, relative, objective, fixed), margins)

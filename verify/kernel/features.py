@@ -186,7 +186,9 @@ class PolynomialFeatures(Features):
 
     def _generators(self, pairs: Sequence[Pair]) -> list[list[Real]] | None:
         """Vectors with the span of the pairs, or None if that is the whole space."""
-        rows = self.vectors([pairs[j] for j in spanning_forest(pairs, self.size)[0]])
+        if len(pairs) > self.width:
+            pairs = [pairs[j] for j in spanning_forest(pairs, self.size)[0]]
+        rows = self.vectors(pairs)
         return None if rank(rows, self.width) == self.width else rows
 
     def spanned(self, pairs: Sequence[Pair], queries: Sequence[Pair]) -> list[bool]:

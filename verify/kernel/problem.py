@@ -19,7 +19,7 @@ from verify.model.instance import Instance
 from verify.model.losses import make_loss
 from verify.model.question import Question
 from verify.model.rationals import to_fmpq
-from verify.model.symbolic import ZERO, Real, ball, total, varies
+from verify.model.symbolic import ONE, ZERO, Real, ball, total, varies
 
 CONVEXITY_ASSUMPTION = "the loss is defined and convex on the whole real line"
 
@@ -92,6 +92,10 @@ class Problem:
         self.demanded = [j for j, pair in enumerate(self.pairs) if pair in demanded]
         self.may_tie = {j for j in self.demanded if axiom and axiom.allows_tie(self.pairs[j])}
 
+    def weight_balls(self) -> list[arb]:
+        one = arb(1)
+        return [one if weight is ONE else ball(weight) for weight in self.weights]
+
     def arguments(self, theta: Sequence[arb]) -> list[arb]:
         """Enclose every a_j . theta."""
         rewards = self.features.rewards(theta)
@@ -103,7 +107,7 @@ class Problem:
 
     def loss_gradient(self, arguments: Sequence[arb]) -> list[arb]:
         """Enclose the gradient of the loss, without the ridge, where a_j . theta is as given."""
-        return self.features.combine_balls(self.net_forces(map(ball, self.weights), arguments))
+        return self.features.combine_balls(self.net_forces(self.weight_balls(), arguments))
 
     def net_forces(self, weights: Iterable[arb], arguments: Sequence[arb]) -> list[arb]:
         """The gradient in the candidates' rewards."""

@@ -16,7 +16,7 @@ from verify.model.errors import InputError, UndecidedError, quoted, within
 from verify.model.formulas import Formula
 from verify.model.instance import Instance, Quantity, Voter
 from verify.model.rationals import to_fmpq
-from verify.model.symbolic import ZERO, Real, sign, total
+from verify.model.symbolic import ONE, ZERO, Real, sign, total
 
 Pair: TypeAlias = tuple[int, int]
 """The positions of a winner and a loser among the candidates."""
@@ -45,7 +45,7 @@ def voter_weight(voter: Voter, position: int, parameters: Mapping[str, Real]) ->
     place = f"voters[{position}].weight"
     if sign(weight := real_value(voter.weight, place, parameters)) <= 0:
         raise InputError(place, f"{quoted(voter.weight)} is not positive")
-    return weight
+    return ONE if weight == 1 else weight  # One shared object, which large data makes use of.
 
 
 class Rows(Sequence[Sequence[Real]]):

@@ -19,7 +19,10 @@ _MOST_CONFLICTS = 2_000
 def propose_attainment(problem: Problem) -> dict[str, object]:
     _log.info("Looking for a reward that meets every demand")
     pairs = [problem.pairs[j] for j in problem.demanded]
-    found = Respecter(problem.features).solve(pairs, {problem.pairs[j] for j in problem.may_tie})
+    respecter = Respecter(problem.features)
+    found = respecter.solve(pairs)
+    if isinstance(found, Conflict) and problem.may_tie:
+        found = respecter.solve(pairs, {problem.pairs[j] for j in problem.may_tie})
     if isinstance(found, Conflict):
         return {"conflicts": [found.written()]}
     return {"theta": written_vector(found)}
@@ -32,16 +35,17 @@ def conflicts_with(problem: Problem, suspects: Sequence[Pair]) -> dict[Pair, Con
     """
     features, respecter = problem.features, Respecter(problem.features)
     pairs = [problem.pairs[j] for j in problem.demanded]
-    if not suspects or not isinstance(respecter.solve(pairs), Conflict):
+    if not suspects or features.names is None:
+        return _cycles(pairs, suspects) if suspects else {}
+    theta, tying = respecter.guess(pairs, ())[0], set(pairs)
+    if theta is not None and respecter.respects(theta, pairs, ()):
         return {}
-    if features.names is None:
-        return _cycles(pairs, suspects)
     found: dict[Pair, Conflict] = {}
     for number, suspect in enumerate(suspects):
         if suspect in found:
             continue
         _log.info("Explaining violation %d of %d", number + 1, len(suspects))
-        if isinstance(conflict := respecter.solve(pairs, set(pairs) - {suspect}), Conflict):
+        if isinstance(conflict := respecter.solve(pairs, tying - {suspect}), Conflict):
             found[suspect] = conflict
             if features.width > _NARROW or number >= _MOST_CONFLICTS:
                 rest = [pair for pair in suspects[number:] if pair not in found]

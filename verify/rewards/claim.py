@@ -22,7 +22,8 @@ def _balls(findings: Findings) -> Iterator[arb]:
 def is_writable(problem: Problem, findings: Findings) -> bool:
     """Whether every ball is tight enough for the digits asked, padding included."""
     scale = 10 ** (problem.question.digits + 2)
-    return all(value.rad() * scale < value.abs_lower().max(1) for value in _balls(findings))
+    most = arb(1) / scale
+    return all(x.rad() < most or x.rad() * scale < x.abs_lower() for x in _balls(findings))
 
 
 def is_sharp(findings: Findings) -> bool:

@@ -14,7 +14,7 @@ from verify.kernel.rank import rational_matrix
 from verify.kernel.regions.linear import directions
 from verify.model.errors import UndecidedError
 from verify.model.symbolic import Real, sign
-from verify.solvers.floats import Array, float_table
+from verify.solvers.floats import float_table
 from verify.solvers.nearest import Nearest, float_weights, least_point, normalised
 from verify.solvers.whitening import dyadic
 
@@ -50,22 +50,27 @@ class Respecter:
         """Every winner is to be strictly ahead, except in the pairs that are ``tying``."""
         if not isinstance(self.features, PolynomialFeatures) or not pairs:
             return self._by_graph(pairs)
-        winners, losers = np.transpose(pairs)
-        rows = normalised(self._table[winners] - self._table[losers])
-        for level in [()] + [tying] * bool(tying):
-            heights = np.array([pair not in level for pair in pairs], dtype=float)
-            theta, support = self._guess(normalised(np.column_stack([heights, rows])))
-            if self.respects(theta, pairs, tying):
-                return theta
+        theta, support = self.guess(pairs, tying)
+        if theta is not None and self.respects(theta, pairs, tying):
+            return theta
         chosen = [pairs[i] for i in support]
         if chosen and isinstance(found := self._exactly(chosen, tying), Conflict):
             return found
         return self._exactly(pairs, tying)
 
-    def _guess(self, rows: Array) -> tuple[list[fmpq], list[int]]:
+    def guess(
+        self, pairs: Sequence[Pair], tying: Collection[Pair]
+    ) -> tuple[list[fmpq] | None, list[int]]:
+        """A theta if floats find one, and the positions of the pairs that bind it or conflict."""
+        winners, losers = np.transpose(pairs)
+        heights = [float(pair not in tying) for pair in pairs]
+        rows = normalised(
+            np.column_stack([heights, normalised(self._table[winners] - self._table[losers])])
+        )
         weights = float_weights(rows, np.eye(1, rows.shape[1])[0])
-        theta = (weights @ rows)[1:] / self._scale
-        return dyadic(theta), np.flatnonzero(weights > 0).tolist()
+        theta = (weights @ rows)[1:]
+        found = dyadic(theta / self._scale) if np.abs(theta).max() > 1e-12 else None
+        return found, np.flatnonzero(weights > 0).tolist()
 
     def _exactly(self, pairs: Sequence[Pair], tying: Collection[Pair]) -> list[fmpq] | Conflict:
         width = self.features.width

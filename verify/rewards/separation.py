@@ -75,6 +75,8 @@ def separating_direction(problem: Problem) -> list[Real] | None:
     while True:
         _log.info("Testing %d comparisons for a separating direction", len(sample))
         direction = _separate(problem, sample, level)
+        if all(x == 0 for x in direction):
+            return None
         signs = [sign(x) for x in problem.exact_arguments(direction)]
         wrong = [j for j in one_way if signs[j] > 0]
         if not wrong or any(signs[j] > 0 for j in sample):

@@ -24,6 +24,7 @@ from verify.solvers.newton import Newton, inner
 from verify.solvers.sphere import onto_sphere
 
 _log = logging.getLogger(__name__)
+_LARGE = 200_000
 _EFFORT = 5e8  # Bounds size * bits^1.6, about the cost of one pass over the comparisons.
 
 
@@ -105,6 +106,8 @@ class _Search:
         self.problem, self.newton = problem, Newton(problem)
         self.theta = list(start or [arb(0)] * problem.features.width)
         self.multiplier: arb | None = None  # Set once the norm bound is known to bite.
+        linear = problem.features.names is not None and problem.bound is None
+        self._may_guess = linear and self.newton.floats is not None and size(problem) > _LARGE
         self._unbounded = (
             problem.bound is not None
             and problem.ridge == 0
@@ -201,19 +204,32 @@ class _Search:
             return origin, most
         return self.newton.hessian.project([arb(t) for t in guess.theta]), arb(guess.multiplier)
 
+    def _residual(self, theta: list[arb], stiffness: arb) -> tuple[list[arb], list[arb]]:
+        """The gradient and the arguments. On large data, the first try only guesses."""
+        expected, guessing, self._may_guess = self.newton.expected, self._may_guess, False
+        if guessing and expected is not None:
+            return [64 * expected] * len(theta), []
+        return self.newton.gradient(theta, stiffness)
+
     def _by_curvature(self) -> _Proposal:
         problem = self.problem
         texts, theta = _rounded(self.theta)
-        gradient, arguments = self.newton.gradient(theta, arb(0))
+        basis = self.newton.hessian.basis
+        gradient, arguments = self._residual(theta, arb(0))
+
+        def argument(j: int) -> arb:
+            if arguments:
+                return arguments[j]
+            return inner(list(map(ball, problem.features.vectors([problem.pairs[j]])[0])), theta)
 
         def stiffness(basis: Sequence[int]) -> arb:
             curvatures = (
-                problem.loss.curvature(arguments[j]) * ball(problem.weights[j]) for j in basis
+                problem.loss.curvature(argument(j)) * ball(problem.weights[j]) for j in basis
             )
             return min((c.lower() for c in curvatures), default=arb(1))
 
-        basis = self.newton.hessian.basis
         if not stiffness(basis) > ball(problem.weights[basis[0]] if basis else fmpq(1)) * 2.0**-20:
+            arguments = arguments or problem.arguments(theta)
             lower = [stiffness([j]) for j in range(len(arguments))]
             order = sorted(range(len(lower)), key=lambda j: lower[j], reverse=True)
             stiffer = spanning_comparisons(problem, order)
@@ -233,7 +249,7 @@ class _Search:
         texts, theta = _rounded(theta)
         (multiplier_text,), (multiplier,) = _rounded([multiplier])
         stiffness = ball(problem.ridge) + multiplier
-        residual = length(self.newton.gradient(theta, stiffness)[0])
+        residual = length(self._residual(theta, stiffness)[0])
         text, radius = _padded(2 * residual / stiffness + room.abs_upper().sqrt())
         parts: dict[str, object] = {"theta": texts, "radius": text, "multiplier": multiplier_text}
         return _Proposal("strong-convexity/1", parts, mids(theta), [radius] * len(theta))

@@ -1,21 +1,24 @@
 """A problem in floating point: quick starting points, and Hessians that are good enough."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import Any, TypeAlias
 
 import numpy as np
 from flint import arb
 from numpy.typing import NDArray
 from scipy import sparse, special
+from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import cg
 
 from verify.formats.sidecars import to_numpy
-from verify.kernel.features import PolynomialFeatures, spanning_forest
+from verify.kernel.features import PolynomialFeatures
 from verify.kernel.problem import Problem
 from verify.kernel.stored import StoredFeatures
 from verify.model.loss import Loss
 from verify.model.symbolic import Real, ball
 from verify.solvers.line_search import StallError, step_length
+from verify.solvers.threads import one_thread
 
 Array: TypeAlias = NDArray[np.float64]
 Elementwise: TypeAlias = Callable[[Array], Any]
@@ -50,11 +53,11 @@ def float_derivatives(loss: Loss) -> tuple[Elementwise, Elementwise]:
     return named.get(loss.name) or (_on_balls(loss.slope), _on_balls(loss.curvature))
 
 
-def float_table(features: PolynomialFeatures, origins: list[int]) -> Array:
+def float_table(features: PolynomialFeatures, origins: Any) -> Array:
     """Each candidate's features minus another's, so that a large common offset costs no digits."""
     if isinstance(features, StoredFeatures):
         table: Array = to_numpy(features.array).astype(float)
-        table -= table[origins]
+        table -= table.take(origins, axis=0)
         return table
     rows = features.rows
     shifted = [
@@ -71,15 +74,18 @@ class FloatProblem:
     def __init__(self, problem: Problem) -> None:
         self.problem, features = problem, problem.features
         count = len(problem.pairs)
-        self.weights = to_floats(problem.weights)
+        self.weights = to_floats(problem.weight_balls())
+        ends = np.fromiter(chain.from_iterable(problem.pairs), int).reshape(count, 2)
         self.incidence = sparse.csr_array(
-            (np.tile([-1.0, 1.0], count), np.ravel(problem.pairs), np.arange(0, 2 * count + 1, 2)),
+            (np.tile([-1.0, 1.0], count), ends.ravel(), np.arange(0, 2 * count + 1, 2)),
             shape=(count, features.size),
         )
-        self.component = np.array(spanning_forest(problem.pairs, features.size)[1])
+        links = sparse.coo_array((np.ones(count), ends.T), shape=(features.size,) * 2)
+        labels = connected_components(links, directed=False)[1]
+        self.component = np.unique(labels, return_index=True)[1][labels]  # Its first member.
         self.table: Any = sparse.identity(features.size, format="csr")
         if isinstance(features, PolynomialFeatures):
-            self.table = float_table(features, self.component.tolist())
+            self.table = float_table(features, self.component)
 
 
 class FloatNewton(FloatProblem):
@@ -89,12 +95,23 @@ class FloatNewton(FloatProblem):
         super().__init__(problem)
         self._rank = rank
         self._slope, self._curvature = float_derivatives(problem.loss)
+        # Where few comparisons share a candidate, their differences are the smaller table.
+        few = len(problem.pairs) <= problem.features.size and not sparse.issparse(self.table)
+        self._rows: Any = self.incidence @ self.table if few else None
 
     def _arguments(self, theta: Array) -> Any:
-        return self.incidence @ (self.table @ theta)
+        return self.incidence @ (self.table @ theta) if self._rows is None else self._rows @ theta
+
+    @np.errstate(all="ignore")
+    def largest_margin(self, theta: Sequence[arb]) -> arb:
+        scale = max(abs(entry.mid()) for entry in theta)
+        scaled = to_floats([entry / scale if scale > 0 else entry for entry in theta])
+        return scale * float(np.abs(self._arguments(scaled)).max())
 
     def _gradient(self, theta: Array, ridge: float) -> Any:
         forces = self.weights * self._slope(self._arguments(theta))
+        if self._rows is not None:
+            return forces @ self._rows + ridge * theta
         return self.table.T @ (self.incidence.T @ forces) + ridge * theta
 
     @np.errstate(all="ignore")
@@ -136,16 +153,26 @@ class FloatNewton(FloatProblem):
 
     def _inverse_hessian(self, theta: Array, ridge: float) -> Elementwise:
         curvatures = self.weights * self._curvature(self._arguments(theta))
-        laplacian = self.incidence.T @ sparse.diags_array(curvatures) @ self.incidence
         if sparse.issparse(self.table):
-            return self._graph_inverse(laplacian, ridge)
-        hessian = self.table.T @ (laplacian @ self.table) + ridge * np.eye(len(theta))
+            return self._graph_inverse(self._laplacian(curvatures), ridge)
+        with one_thread():
+            return self._dense_inverse(self._gram(curvatures) + ridge * np.eye(len(theta)), ridge)
+
+    def _gram(self, curvatures: Array) -> Any:
+        if self._rows is not None:
+            return self._rows.T @ (curvatures[:, None] * self._rows)
+        return self.table.T @ (self._laplacian(curvatures) @ self.table)
+
+    def _laplacian(self, curvatures: Array) -> Any:
+        return self.incidence.T @ sparse.diags_array(curvatures) @ self.incidence
+
+    def _dense_inverse(self, hessian: Array, ridge: float) -> Elementwise:
         if not np.isfinite(hessian).all():
             raise StallError("the Hessian overflows in floating point")
         diagonal = hessian.diagonal()
         scale = 1 / np.sqrt(np.where(diagonal > 0, diagonal, 1))
         values, vectors = np.linalg.eigh(hessian * scale * scale[:, None])
-        dropped = 0 if ridge or values[0] * _WORST_CONDITION > 1 else len(theta) - self._rank()
+        dropped = 0 if ridge or values[0] * _WORST_CONDITION > 1 else len(values) - self._rank()
         values, vectors = values[dropped:], vectors[:, dropped:] * scale[:, None]
         if not (values * _WORST_CONDITION > 1).all():
             raise StallError("the Hessian is too ill-conditioned for floating point")

@@ -33,7 +33,10 @@ class Hessian:
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        self._component = spanning_forest(problem.pairs, problem.features.size)[1]
+
+    @cached_property
+    def _component(self) -> list[int]:
+        return spanning_forest(self.problem.pairs, self.problem.features.size)[1]
 
     @cached_property
     def basis(self) -> list[int]:

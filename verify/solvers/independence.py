@@ -1,6 +1,7 @@
 """Quick choices of independent rows, by elimination modulo a prime."""
 
 from collections.abc import Sequence
+from math import gcd
 from random import Random
 
 from flint import ctx, fmpq, nmod_mat
@@ -12,6 +13,7 @@ from verify.kernel.rank import Vector, ball_matrix, rational_matrix
 # An unlucky prime only makes the rank look smaller, and the kernel then refuses the proposal.
 _PRIME = 4_611_686_018_427_387_733
 _IRRATIONAL_BITS = 1024
+_MANY = 20_000
 
 
 def independent_rows(rows: Sequence[Vector], width: int) -> list[int]:
@@ -48,11 +50,16 @@ def _independent_balls(rows: Sequence[Vector], width: int) -> list[int]:
 def spanning_comparisons(problem: Problem, preferred: Sequence[int]) -> list[int]:
     """A basis of the span of these comparisons, taking earlier ones first."""
     features = problem.features
+    few = preferred[: 4 * features.width]  # On large data these often span all there is.
+    if features.names and 10 * len(few) < len(preferred):
+        basis = spanning_comparisons(problem, few)
+        if len(basis) == features.width:
+            return basis
     kept, _ = spanning_forest([problem.pairs[j] for j in preferred], features.size)
     forest = [preferred[i] for i in kept]
     if isinstance(features, FreeFeatures):
         return forest
-    basis: list[int] = []
+    basis = []
     start, step = 0, 2 * features.width
     while start < len(forest) and len(basis) < features.width:
         trial = basis + forest[start : start + step]
@@ -64,4 +71,7 @@ def spanning_comparisons(problem: Problem, preferred: Sequence[int]) -> list[int
 
 def shuffled(count: int) -> list[int]:
     """A fixed order that spreads a choice over the data: neighbours are often near-parallel."""
-    return Random(0).sample(range(count), count)
+    if count < _MANY:
+        return Random(0).sample(range(count), count)
+    stride = next(step for step in range(int(0.618 * count), count) if gcd(step, count) == 1)
+    return [position % count for position in range(0, stride * count, stride)]

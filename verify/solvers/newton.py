@@ -34,6 +34,7 @@ class Newton:
     def __init__(self, problem: Problem) -> None:
         self.problem, self.hessian = problem, Hessian(problem)
         self.floats: FloatNewton | None = None
+        self.expected: arb | None = None  # About the size of the gradient at the last result.
         width = problem.features.width
         if problem.pairs and (len(problem.pairs) + width * width // 20) * width > _SMALL:
             from verify.solvers import floats
@@ -72,6 +73,7 @@ class Newton:
             return self._iterate(theta, ridge, tolerance)
 
     def _iterate(self, theta: list[arb], ridge: arb, tolerance: arb) -> list[arb]:
+        self.expected = None
         gradient, previous = self.gradient(theta, ridge)[0], arb.pos_inf()
         for count in range(150 + ctx.prec // 20):
             if not all(g.is_finite() for g in gradient):
@@ -86,6 +88,9 @@ class Newton:
                 raise StallError("the float Hessian is too rough")
             gain = change if self.floats is None else change.max(_FLOAT_GAIN)
             if change * gain < tolerance:
+                self.expected = gain * max(g.abs_upper() for g in gradient) + max(
+                    g.rad() for g in gradient
+                )
                 return moved(theta, 1, step)
             if descent > 0 or not descent.is_finite():
                 raise StallError("the Hessian is too ill-conditioned for this precision")
@@ -96,6 +101,8 @@ class Newton:
         raise DivergenceError("Newton's method did not settle, so there may be no minimiser")
 
     def _largest_margin(self, theta: Sequence[arb]) -> arb:
+        if self.floats is not None:
+            return self.floats.largest_margin(theta)
         rewards = mids(self.problem.features.rewards(theta))
         return max(
             (abs(rewards[a] - rewards[b]).mid() for a, b in self.problem.pairs), default=arb(0)
