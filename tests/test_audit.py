@@ -12,6 +12,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from scipy.optimize import linprog
+from sympy import Matrix
 
 import verify
 from generators import documents
@@ -33,8 +34,10 @@ def differences(instance, pairs):
 
 
 def cancel(instance, pairs):
-    rows = differences(instance, pairs)
-    return linprog(np.ones(len(rows)), A_eq=rows.T, b_eq=0 * rows[0], bounds=(1, None)).success
+    """Whether positive multiples of the differences sum to zero, exactly."""
+    rows = Matrix([np.subtract(*(instance.candidates[c] for c in pair)) for pair in pairs])
+    (multipliers,) = rows.T.to_DM().nullspace().to_Matrix().tolist()
+    return min(multipliers) * max(multipliers) > 0
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import ast
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -22,12 +23,28 @@ def blocks(page, language):
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "sh")], ids=lambda p: p.name)
 def test_shell_examples_run(page, tmp_path):
-    script = "\n".join(['axiomcert() { "$PYTHON" -m verify "$@"; }', *blocks(page, "sh")])
+    commands = 'python() { "$PYTHON" "$@"; }', 'axiomcert() { python -m verify "$@"; }'
+    script = "\n".join([*commands, *blocks(page, "sh")])
     environment = os.environ | {"PYTHON": sys.executable}
     run = subprocess.run(
         ["bash", "-ec", script], cwd=tmp_path, env=environment, capture_output=True, check=False
     )
     assert run.returncode == 0, run.stderr
+
+
+def test_an_axiom_a_rule_and_a_loss_take_one_file_each(tmp_path):
+    page = ROOT / "docs/rules.md"
+    shutil.copytree(ROOT / "verify", tmp_path / "verify")
+    paths = re.findall(r"`(verify/\S+\.py)`", page.read_text(encoding="utf-8"))
+    for path, code in zip(paths, blocks(page, "py"), strict=True):
+        (tmp_path / path).write_text(code)
+    script = (
+        "import sys, verify; print(verify.certify(sys.argv[1], 'unopposed', loss='steep').verdict,"
+        "*verify.fit(sys.argv[1], rule='leximax-borda').ranking)"
+    )
+    command = [sys.executable, "-c", script, ROOT / "instances/four-candidates.json"]
+    printed = subprocess.check_output(command, cwd=tmp_path, text=True).split()
+    assert printed == [verify.certify("four-candidates", loss="exp(2*x)").verdict, *"cbad"]
 
 
 def test_the_readme_shows_the_real_output():

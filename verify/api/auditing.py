@@ -117,9 +117,11 @@ class _Auditor:
         """The certified conflict of each suspect that has one, or None if that is undecided."""
         question = replace(problem.question, rewards=None, coefficients=None, scope="class")
         with suppress(UndecidedError):
-            asked = [problem.pairs[j] for j in suspects]
-            key = tuple(problem.pairs[j] for j in problem.demanded), tuple(asked)
-            found = self._found[key] = self._found.get(key) or conflicts_with(problem, asked)
+            demanded = tuple(problem.pairs[j] for j in problem.demanded)
+            key = demanded, tuple(problem.pairs[j] for j in suspects)
+            found = self._found[key] = self._found.get(key) or conflicts_with(
+                problem.features, *key
+            )
             distinct = {tuple(conflict.pairs): conflict for conflict in found.values()}
             if not distinct:
                 return None, {}

@@ -45,7 +45,8 @@ class Sides:
         """Equal for equal points."""
         if isinstance(self.points, list):
             return self.points
-        unsigned = self.points + 0  # -0.0 + 0 is 0.0.
+        unsigned = self.points.copy(order="C")
+        unsigned += 0  # -0.0 + 0 is 0.0.
         return list(unsigned.view(f"V{unsigned[0].nbytes}").ravel().tolist())
 
 

@@ -95,7 +95,7 @@ def _from_file(path: Path, names: Sequence[str], what: str, options: TableOption
 def _from_table(
     source: Source, names: Sequence[str], what: str, options: TableOptions | None
 ) -> object:
-    table = Table(source, [], options, likely=[*_NAME_COLUMNS, *_VALUE_COLUMNS, *names[:50]])
+    table = Table(source, [], options, likely=[*_NAME_COLUMNS, *_VALUE_COLUMNS])
     if len(table.row_numbers) == 1 and all(map(table.has, names[:50])):  # A column for each name.
         titles = list(filter(None, table.header))
         values = table.numbers(list(map(table.find, titles)))

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from flint import fmpq
 
+from verify.kernel.features import Features
 from verify.kernel.problem import Problem
 from verify.kernel.profile import Pair
 from verify.rewards.feasible import Conflict, Respecter
@@ -28,15 +29,16 @@ def propose_attainment(problem: Problem) -> dict[str, object]:
     return {"theta": written_vector(found)}
 
 
-def conflicts_with(problem: Problem, suspects: Sequence[Pair]) -> dict[Pair, Conflict]:
-    """For each suspect that cannot be respected unless another demanded pair is reversed: why.
+def conflicts_with(
+    features: Features, pairs: Sequence[Pair], suspects: Sequence[Pair]
+) -> dict[Pair, Conflict]:
+    """For each suspect that cannot be respected unless another of the pairs is reversed: why.
 
     The conflict holds the suspect, or else the suspect is a combination of its pairs.
     """
-    features, respecter = problem.features, Respecter(problem.features)
-    pairs = [problem.pairs[j] for j in problem.demanded]
     if not suspects or features.names is None:
         return _cycles(pairs, suspects) if suspects else {}
+    respecter = Respecter(features)
     theta, tying = respecter.guess(pairs, ())[0], set(pairs)
     if theta is not None and respecter.respects(theta, pairs, ()):
         return {}

@@ -10,7 +10,8 @@ from verify.kernel.problem import Problem
 from verify.kernel.witness import point
 from verify.model.certificate import Certificate
 from verify.model.errors import UndecidedError
-from verify.model.symbolic import ball, sign
+from verify.model.symbolic import ball
+from verify.rewards.attainment import conflicts_with
 from verify.rewards.influence import Influence
 from verify.solvers.floats import to_floats
 
@@ -23,10 +24,13 @@ def respected_by_training(
 ) -> set[int]:
     """The suspects that every minimiser respects, or whose margin training raises without end."""
     if optimum.claim["verdict"] == "no-minimiser":
-        if "greatest_slope" in optimum.witness:
-            return set()
-        arguments = problem.exact_arguments(point(problem, optimum.witness["direction"], ""))
-        return {j for j in suspects if sign(arguments[j]) < 0}
+        with suppress(UndecidedError):
+            held = conflicts_with(
+                problem.features, problem.pairs, [problem.pairs[j] for j in suspects]
+            )
+            if "greatest_slope" not in optimum.witness:
+                return {j for j in suspects if problem.pairs[j] not in held}
+        return set()
     if optimum.kind == "hinge-face/1" and optimum.claim["verdict"] != "holds":
         return set()  # Its minimisers may differ on a pair that is not listed.
     listed = (*optimum.claim["violations"], *optimum.claim["undecided_pairs"])
