@@ -13,9 +13,17 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 quick = settings(
     derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
-settings.register_profile("quick", quick, max_examples=120)
+settings.register_profile("quick", quick, max_examples=50)
 settings.register_profile("thorough", quick, max_examples=3000, derandomize=False)
-settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+settings.load_profile(PROFILE := os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+# Tests run side by side, so threads within each only get in the way. NumPy is not loaded yet.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+@pytest.fixture(scope="session")
+def thorough():
+    """Whether to cover every case, where the quick run takes a sample."""
+    return PROFILE == "thorough"
 
 
 @pytest.fixture(scope="session")

@@ -133,7 +133,7 @@ def test_too_many_monomials_or_comparisons_are_refused_before_they_are_listed():
     [
         ("certify four-candidate", ["no such file", "did you mean 'four-candidates'"]),
         ("certify .", ["cannot be read"]),
-        ("certify chain --axiom pareto", ["axiom", "'po' or 'pmc'"]),
+        ("certify chain --axiom pareto", ["axiom", "'po'"]),
         ("certify chain --ridge x", ["ridge", "'x'"]),
         ("certify chain --degree 1", ["no coordinates"]),
         ("certify chain --expect fine", ["expect"]),

@@ -45,9 +45,10 @@ def test_the_command_shows_why_each_size_is_least(cli):
     assert "is proved enough here" in cli("bound", "--dimension", 7, *USUAL).out
 
 
-def test_where_the_thesis_is_enough():
-    statuses = [verify.bound(n, "0.1", "0.05").thesis_status for n in range(2, 631)]
-    assert statuses == ["enough"] * 34 + ["enough-for-max-margin"] * 594 + ["open"]
+def test_where_the_thesis_is_enough(thorough):
+    expected = [None] * 2 + ["enough"] * 34 + ["enough-for-max-margin"] * 594 + ["open"]
+    for n in range(2, 631) if thorough else (*range(2, 40), 100, 300, 629, 630):
+        assert verify.bound(n, "0.1", "0.05").thesis_status == expected[n]
     assert verify.bound(53085, "1/3", "1/20").thesis_status == "not-enough"
 
 

@@ -18,8 +18,9 @@ CORRECTED = {"axioms.one-voter", "axioms.claim-6", "axioms.theorem-5.1"}
 SMALL = Cases((1,), (Fraction(2, 3),), ("bradley-terry",))
 
 
-def test_the_whole_ledger(cli):
-    run = cli("claims", "axioms", "--json", "-o", "saved")
+def test_the_whole_ledger(cli, thorough):
+    sample = [] if thorough else ["--alpha", "2/3", "--loss", "bradley-terry"]
+    run = cli("claims", "axioms", *sample, "--json", "-o", "saved")
     statuses = {entry["id"]: entry["status"] for entry in run.json}
     assert (run.status, len(statuses), statuses.pop("axioms.mlp-conjecture")) == (0, 16, "open")
     assert statuses == {key: "corrected" if key in CORRECTED else "confirmed" for key in statuses}

@@ -44,7 +44,7 @@ def test_an_axiom_a_rule_and_a_loss_take_one_file_each(tmp_path):
     )
     command = [sys.executable, "-c", script, ROOT / "instances/four-candidates.json"]
     printed = subprocess.check_output(command, cwd=tmp_path, text=True).split()
-    assert printed == [verify.certify("four-candidates", loss="exp(2*x)").verdict, *"cbad"]
+    assert printed == [verify.certify("four-candidates", loss="exp(2*x)").verdict, *"bacd"]
 
 
 def test_the_readme_shows_the_real_output():

@@ -5,7 +5,7 @@ from itertools import combinations, pairwise, permutations
 
 import numpy as np
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from scipy.optimize import linprog
 
@@ -116,7 +116,6 @@ def test_rankings_agree_with_brute_force(profile, rule):
     assert checked(verify.fit(instance, rule=rule)).ranking == by_brute_force(rule, points, scores)
 
 
-@settings(max_examples=60)
 @given(
     profiles(),
     st.sampled_from(

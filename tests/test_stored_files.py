@@ -11,25 +11,28 @@ from jsonschema import Draft202012Validator
 
 import verify
 from generators import SMOOTH, documents
+from verify.claims import stored
 from verify.claims.examples import named_instances
-from verify.claims.stored import stored_proofs
+from verify.claims.ledger import DEGREES
 
 ROOT = Path(__file__).parent.parent
 FROZEN = ROOT / "tests/frozen"
 SCHEMA = Draft202012Validator(json.loads(verify.instance_schema()))
 
 
-def test_bundled_instances_and_proofs_are_not_stale(tmp_path):
+def test_bundled_instances_and_proofs_are_not_stale(tmp_path, monkeypatch, thorough):
+    if not thorough:  # Finding a threshold is slow, and the ledger checks the stored ones.
+        monkeypatch.setattr(stored, "DEGREES", (1, 2))
+    made = dict(stored.stored_proofs())
+    monkeypatch.setattr(stored, "stored_proofs", made.items)
     for folder in ("instances", "proofs"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     (tmp_path / "proofs/one-copy.json").write_bytes((ROOT / "proofs/one-voter.json").read_bytes())
     (tmp_path / "instances/chain.json").unlink()
     assert [path.stem for path in verify.generate_bundled(tmp_path)] == ["chain", "one-copy"]
-
-
-def test_nothing_is_bundled_that_no_command_makes():
     assert {path.stem for path in ROOT.glob("instances/*")} == {i.name for i in named_instances()}
-    assert {path.stem for path in ROOT.glob("proofs/*")} == {name for name, _ in stored_proofs()}
+    thresholds = {f"threshold-{degree}" for degree in DEGREES}
+    assert {path.stem for path in ROOT.glob("proofs/*")} == made.keys() | thresholds
 
 
 @pytest.mark.parametrize("path", sorted(FROZEN.glob("certificate-*")), ids=lambda path: path.stem)

@@ -46,7 +46,7 @@ def test_a_trainer_is_judged_exactly():
         "four-candidates", trainer=lambda _: {"d": 0, "c": 0, "b": 1e-300, "a": 0}
     )
     assert passing.verdict == "holds"
-    with pytest.raises(verify.InputError, match="rewards\\['b'\\]"):
+    with pytest.raises(verify.InputError, match="rewards: the value of 'b'"):
         assert_holds("four-candidates", trainer=lambda _: [0, float("nan"), 0, 0])
 
 

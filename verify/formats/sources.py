@@ -117,6 +117,7 @@ def _find_header(lines: list[str], wanted: Collection[str]) -> tuple[str, int]:
         cells = next(csv.reader([lines[index]], delimiter=delimiter, skipinitialspace=True), [])
         found = len(keys & set(map(column_key, cells)))
         filled = sum(bool(cell.strip()) for cell in cells)
+        filled += cells == ["", "0"]  # The header that pandas gives to a series.
         return found, filled if found else min(filled, 2), -index
 
     head = range(min(len(lines), _HEADER_SEARCH))

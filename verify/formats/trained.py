@@ -41,7 +41,10 @@ def read_values(
         if len(listed) != len(names):
             raise InputError("", f"has {len(listed):,} numbers, but {len(names):,} are needed")
         plain = (x.item() if hasattr(x, "item") else x for x in listed)
-        return tuple(fields.rational(x, quoted(n)) for n, x in zip(names, plain, strict=True))
+        return tuple(
+            fields.rational(x, f"the value of {quoted(n)}")
+            for n, x in zip(names, plain, strict=True)
+        )
 
 
 def _is_positional(given: Any, names: Sequence[str]) -> bool:
