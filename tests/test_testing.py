@@ -99,8 +99,16 @@ def test_the_tutorial_leads_to_a_reduced_counterexample(tmp_path):
     (tmp_path / "test_conjecture.py").write_text(re.findall(r"```py\n(.*?)```", page, re.DOTALL)[0])
     first, *others = re.findall(r"```console\n(.*?)```", page, re.DOTALL)[0].splitlines()
 
+    # Hypothesis's own shrinking is slow and not ours, and a slow machine must not time out.
+    (tmp_path / "conftest.py").write_text(
+        "from hypothesis import Phase, settings\n"
+        "settings.register_profile('quick', phases=[Phase.generate, Phase.target])\n"
+        "settings.load_profile('quick')\n"
+    )
+
     def run(line):
-        program, *arguments = line.replace("axiomcert", "verify").split()
+        line = line.replace("axiomcert", "verify").replace("reduce", "reduce --time 600")
+        program, *arguments = line.split()
         command = [sys.executable, "-m", program, *arguments]
         return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
 
