@@ -1,13 +1,13 @@
-"""Regions against PPL and cddlib, on the same seeded rows. Prints a Markdown table.
+"""Regions against PPL and cddlib, on the same seeded rows.
 
-Needs pplpy and cddlib's ``redcheck_gmp``: see docs/performance.md.
+Needs pplpy and cddlib's ``cddexec_gmp``: see docs/performance.md.
 """
 
-import argparse
 import multiprocessing
 import resource
 import subprocess
 import time
+from collections.abc import Sequence
 from fractions import Fraction
 from statistics import median
 
@@ -15,6 +15,8 @@ import numpy as np
 import ppl
 
 import verify
+from timing import heading
+from timing import row as print_row
 
 WORKLOADS = {
     "small": (7, 4_200),
@@ -22,7 +24,6 @@ WORKLOADS = {
     "wide": (10, 4_200),
     "facets": (20, 4_200),
 }
-LAWS = ("binomial", "gaussian")
 PEER_SECONDS = 30
 
 
@@ -91,7 +92,7 @@ def with_ours(
     return alone, checked, memory, set() if wide else set(parts[1])
 
 
-def measure(name: str, law: str, seeds: int) -> str:
+def measure(name: str, law: str, seeds: int) -> None:
     features, count = WORKLOADS[name]
     runs = []
     for seed in range(seeds):
@@ -107,26 +108,22 @@ def measure(name: str, law: str, seeds: int) -> str:
         runs.append((alone, peer, peer / alone, checked, memory))
     alone, peer, ratio, checked = (median(run[k] for run in runs) for k in range(4))
     over = "over " if name == "facets" and peer == PEER_SECONDS else ""
-    cells = [features, f"{count:,}", law, f"{alone:.3g}", f"{over}{peer:.3g}", f"{over}{ratio:.0f}"]
-    return (
-        "| "
-        + " | ".join(map(str, [*cells, f"{checked:.2g}", f"{max(r[4] for r in runs):.0f}"]))
-        + " |"
+    memory = round(max(run[4] for run in runs))
+    print_row(
+        features,
+        f"{count:,}",
+        law,
+        alone,
+        f"{over}{peer:.3g}",
+        f"{over}{ratio:.0f}",
+        checked,
+        memory,
     )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=WORKLOADS, default=list(WORKLOADS))
-    parser.add_argument("--seeds", type=int, default=5)
-    parser.add_argument("--laws", nargs="+", choices=LAWS, default=LAWS)
-    options = parser.parse_args()
-    print("| Features | Rows | Law | Ours, s | Peer, s | Ratio | All parts checked, s | Peak MB |")
-    print("|---" * 8 + "|")
-    for name in options.only:
-        for law in options.laws:
-            print(measure(name, law, options.seeds), flush=True)
-
-
-if __name__ == "__main__":
-    main()
+def report(title: str, names: Sequence[str], laws: Sequence[str], seeds: int) -> None:
+    columns = ["Features", "Rows", "Law", "Ours, s", "Peer, s", "Ratio"]
+    heading(title, [*columns, "All parts checked, s", "Peak MB"])
+    for name in names:
+        for law in laws:
+            measure(name, law, seeds)

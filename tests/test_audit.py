@@ -45,7 +45,7 @@ def cancel(instance, pairs):
     [
         ("m.csv", "feature,coefficient\nx2,-0.25\nx1,1\nintercept,7\n"),
         ("m.csv", "\ufeffFeature;Coefficient\r\nX1;1\r\nX2;-0,25\r\n"),
-        ("m.csv", "x2,x1\n-0.25,1\n"),
+        ("m.csv", "x2,x1,remark\n-0.25,1,final\n"),
         ("m.csv", ",0\nx1,1\nx2,-0.25\n"),
         ("m.csv", "1,-0.25\n"),
         ("m.txt", "1.0e+00\n-2.5e-01\n"),

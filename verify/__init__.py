@@ -13,11 +13,10 @@ if TYPE_CHECKING:
     from verify.api.bounding import SampleSizes, bound
     from verify.api.checking import check
     from verify.api.claiming import check_claims
+    from verify.api.dissection import dissection_table, import_dissection
     from verify.api.eliciting import Elicitation
     from verify.api.experimenting import (
         ExperimentResult,
-        dissection_table,
-        import_dissection,
         list_experiments,
         run_experiment,
     )
@@ -66,10 +65,9 @@ _HOMES = {
     "rewards.coverage": "Coverage",
     "api.checking": "check",
     "api.claiming": "check_claims",
+    "api.dissection": "dissection_table import_dissection",
     "api.eliciting": "Elicitation",
-    "api.experimenting": (
-        "ExperimentResult dissection_table import_dissection list_experiments run_experiment"
-    ),
+    "api.experimenting": ("ExperimentResult list_experiments run_experiment"),
     "api.exporting": "ExportResult export",
     "api.files": "instance_schema list_instances load load_model save",
     "api.fitting": "certify fit",

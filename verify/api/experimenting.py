@@ -16,13 +16,12 @@ from verify.experiments.datasets import FEATURES, Dataset, dissection_dataset
 from verify.experiments.ratings import RatingsLayout, ratings_dataset
 from verify.experiments.registry import EXPERIMENTS
 from verify.experiments.study import Cell, Experiment, ExperimentTable, Study
-from verify.formats.dissection import Dissection, read_dissection
+from verify.formats.dissection import read_dissection
 from verify.formats.documents import write_whole
 from verify.formats.spreadsheets import csv_text
 from verify.formats.tables import TableOptions
 from verify.model import fields, limits
 from verify.model.errors import InputError, quoted, within
-from verify.model.instance import Instance
 from verify.model.system import exact_row
 from verify.solvers.threads import one_thread
 
@@ -187,42 +186,3 @@ def run_experiment(
         fields.FrozenDict(entry for study in studies for entry in study.tables.items()),
         tuple(notes),
     )
-
-
-def _dissection(
-    folder: FilePath,
-    features: Columns | None,
-    judges: Columns | None,
-    subset: str | None,
-    signs: bool,
-) -> Dissection:
-    with within(origin(folder)):
-        return read_dissection(Path(folder), _listed(features), _listed(judges), subset, signs)
-
-
-def import_dissection(
-    folder: FilePath,
-    *,
-    features: Columns | None = None,
-    judges: Columns | None = None,
-    subset: str | None = None,
-    signs: bool = False,
-) -> Instance:
-    """Read Preference Dissection's data folder. The voters are the human and each judge.
-
-    The features are the 20 basic ratings unless named, and "all" names all 29 properties. With
-    ``signs`` they are the authors' comparisons instead: 1 for the favoured response, and else 0.
-    """
-    return _dissection(folder, features, judges, subset, signs).instance()
-
-
-def dissection_table(
-    folder: FilePath,
-    *,
-    features: Columns | None = None,
-    judges: Columns | None = None,
-    subset: str | None = None,
-    signs: bool = False,
-) -> str:
-    """The same pairs as ``import_dissection`` reads, as the CSV text of a pairs table."""
-    return _dissection(folder, features, judges, subset, signs).pairs_table()

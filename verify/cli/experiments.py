@@ -1,15 +1,13 @@
-"""The commands ``experiment`` and ``import dissection``."""
+"""The command ``experiment``."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from verify.api.text import columns
-from verify.cli import importing, tables
-from verify.cli.instances import write_instance
-from verify.cli.output import Json, print_json, progress, require_writable
-from verify.formats.documents import write_whole
+from verify.cli import tables
+from verify.cli.output import Json, print_json, progress
 from verify.model.errors import InputError
 
 app = typer.Typer()
@@ -77,36 +75,3 @@ def experiment(
         print_json(result.to_dict())
     else:
         print(result)
-
-
-@importing.app.command()
-def dissection(
-    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Its visualization/data.")],
-    output: Annotated[
-        Path,
-        typer.Option("-o", "--output", metavar="FILE", help="An instance, or a .csv pairs table."),
-    ],
-    features: Annotated[Text, tables.option("NAMES", "Or all. Default: the 20 basic.")] = None,
-    judges: Annotated[Text, tables.option("NAMES", "Default: every NAME_labels.json.")] = None,
-    subset: Annotated[Text, tables.option("NAME", "Of query_aware_idxs.json.")] = None,
-    signs: Annotated[
-        bool, typer.Option("--signs", help="The authors' comparisons, instead of the ratings.")
-    ] = False,
-    as_json: Json = False,
-) -> None:
-    """The data folder of Preference Dissection."""
-    from verify.api.experimenting import dissection_table, import_dissection  # Slow to import.
-
-    require_writable(output, *folder.glob("*"))
-    options: dict[str, Any] = {"features": features, "judges": judges, "subset": subset}
-    if output.suffix.lower() != ".csv":
-        with progress():
-            instance = import_dissection(folder, signs=signs, **options)
-        write_instance(instance, output, as_json)
-        return
-    with progress():
-        write_whole(output, dissection_table(folder, signs=signs, **options))
-    if as_json:
-        print_json({"file": str(output)})
-    else:
-        print(f"Wrote {output}: a pairs table, whose column 'label' has the human votes.")

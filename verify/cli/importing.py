@@ -1,14 +1,15 @@
 """The command ``import``."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import verify
 from verify.cli import tables
 from verify.cli.instances import Output, write_instance
-from verify.cli.output import Json, progress, require_writable
+from verify.cli.output import Json, print_json, progress, require_writable
+from verify.formats.documents import write_whole
 
 app = typer.Typer(help="Make an instance from a table or a PrefLib file.")
 
@@ -101,3 +102,38 @@ def preflib(
     """A PrefLib file of rankings. Other commands also read these directly."""
     require_writable(output, file)
     write_instance(verify.load(file), output, as_json)
+
+
+@app.command()
+def dissection(
+    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Its visualization/data.")],
+    output: Annotated[
+        Path,
+        typer.Option("-o", "--output", metavar="FILE", help="An instance, or a .csv pairs table."),
+    ],
+    features: Annotated[
+        str | None, tables.option("NAMES", "Or all. Default: the 20 basic.")
+    ] = None,
+    judges: Annotated[
+        str | None, tables.option("NAMES", "Default: every NAME_labels.json.")
+    ] = None,
+    subset: Annotated[str | None, tables.option("NAME", "Of query_aware_idxs.json.")] = None,
+    signs: Annotated[
+        bool, typer.Option("--signs", help="The authors' comparisons, instead of the ratings.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """The data folder of Preference Dissection."""
+    require_writable(output, *folder.glob("*"))
+    options: dict[str, Any] = {"features": features, "judges": judges, "subset": subset}
+    if output.suffix.lower() != ".csv":
+        with progress():
+            instance = verify.import_dissection(folder, signs=signs, **options)
+        write_instance(instance, output, as_json)
+        return
+    with progress():
+        write_whole(output, verify.dissection_table(folder, signs=signs, **options))
+    if as_json:
+        print_json({"file": str(output)})
+    else:
+        print(f"Wrote {output}: a pairs table, whose column 'label' has the human votes.")

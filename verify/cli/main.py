@@ -1,47 +1,52 @@
 """The entry point, and the mapping from exceptions to exit statuses."""
 
+import gc
 import io
 import sys
 import traceback
 from collections.abc import Sequence
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 import verify
-from verify.cli import (
-    bounds,
-    checking,
-    claims,
-    eliciting,
-    experiments,
-    exporting,
-    importing,
-    instances,
-    learning,
-    regions,
-    remedies,
-    rewards,
-    searching,
-)
 from verify.cli.output import Exit, complain
 
-app = typer.Typer(
-    help="Certified answers about rewards learned from pairwise preferences.",
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for commands in (
-    *(rewards, checking, remedies, instances, regions, learning, eliciting),
-    *(claims, bounds, searching, experiments, exporting),
-):
-    app.add_typer(commands.app)
-app.add_typer(importing.app, name="import")
+# The module of each command. Only the one that is called is loaded, to start sooner.
+_MODULES = {
+    "rewards": "certify fit",
+    "checking": "check",
+    "remedies": "audit repair",
+    "instances": "generate instances schema",
+    "regions": "region",
+    "learning": "learn predict evaluate",
+    "eliciting": "elicit",
+    "claims": "claims",
+    "bounds": "bound",
+    "searching": "search reduce",
+    "experiments": "experiment",
+    "exporting": "export",
+    "importing": "import",
+}
 
 
-@app.callback(invoke_without_command=True)
+def _application(arguments: Sequence[str]) -> typer.Typer:
+    app = typer.Typer(
+        help="Certified answers about rewards learned from pairwise preferences.",
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback(invoke_without_command=True)(_without_command)
+    called = [name for name, own in _MODULES.items() if set(arguments[:1]) & set(own.split())]
+    for name in called or _MODULES:
+        commands = import_module(f"verify.cli.{name}").app
+        app.add_typer(commands, name="import" if name == "importing" else None)
+    return app
+
+
 def _without_command(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
@@ -57,6 +62,7 @@ def _without_command(
 def run(arguments: Sequence[str]) -> int:
     """Run one command, and give its exit status."""
     try:
+        app = _application(arguments)
         return int(app(list(arguments), prog_name="axiomcert", standalone_mode=False) or 0)
     except typer.TyperException as error:
         complain(f"{error.format_message().removesuffix('.')} (see --help)")
@@ -77,6 +83,7 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # Imports and large instances make many objects, and few cycles.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Names may not fit the locale.
     sys.exit(run(sys.argv[1:]))

@@ -108,7 +108,10 @@ def read_pairs(
     if stored := not isinstance(sides.points, list):
         from verify.formats.sidecars import to_array  # NumPy is slow to import.
 
-        candidates = Points(to_array(sides.points[list(serial)]), names)
+        distinct = len(serial) == len(firsts)
+        candidates = Points(
+            to_array(sides.points if distinct else sides.points[list(serial)]), names
+        )
     else:
         candidates = {name: sides.points[place] for name, place in zip(names, serial, strict=True)}
     ballots = _ballots(sides, layout, [serial[first] for first in firsts])

@@ -100,7 +100,12 @@ def _from_table(
 ) -> object:
     table = Table(source, [], options, likely=[*_NAME_COLUMNS, *_VALUE_COLUMNS])
     if len(table.row_numbers) == 1 and all(map(table.has, names[:50])):  # A column for each name.
-        titles = list(filter(None, table.header))
+        wanted = set(map(column_key, names))
+        titles = [
+            title
+            for column, title in enumerate(table.header)
+            if title and (column_key(title) in wanted or table.has_numbers(column))
+        ]
         values = table.numbers(list(map(table.find, titles)))
         return {title: to_fmpq(column[0]) for title, column in zip(titles, values, strict=True)}
     own = what.removesuffix("s")

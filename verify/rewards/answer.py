@@ -4,8 +4,6 @@ from verify.kernel.check import special_kind
 from verify.model.instance import Instance
 from verify.model.question import Question
 from verify.rewards.decide import Decision, decide
-from verify.rewards.ranges import decide_range
-from verify.rewards.uniform import decide_uniform
 
 
 def answer(
@@ -13,7 +11,11 @@ def answer(
 ) -> Decision:
     special_kind(question)  # It refuses terms that do not go together.
     if question.for_all is not None:
+        from verify.rewards.ranges import decide_range  # Loaded late, for a quick start.
+
         return decide_range(instance, question, question.for_all)
     if question.data == "uniform":
+        from verify.rewards.uniform import decide_uniform
+
         return decide_uniform(instance, question)
     return decide(instance, question, all_rewards=all_rewards, most_bits=most_bits)

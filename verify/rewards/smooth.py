@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from flint import arb, ctx, fmpq
@@ -18,7 +19,7 @@ from verify.rewards.proposal import Proof, submit
 from verify.rewards.separation import separating_direction
 from verify.rewards.symmetry import tie_labellings
 from verify.solvers.hessian import mids
-from verify.solvers.independence import spanning_comparisons
+from verify.solvers.independence import shuffled, spanning_comparisons
 from verify.solvers.line_search import DivergenceError, StallError
 from verify.solvers.newton import Newton, inner
 from verify.solvers.sphere import onto_sphere
@@ -107,7 +108,8 @@ class _Search:
         self.theta = list(start or [arb(0)] * problem.features.width)
         self.multiplier: arb | None = None  # Set once the norm bound is known to bite.
         linear = problem.features.names is not None and problem.bound is None
-        self._may_guess = linear and self.newton.floats is not None and size(problem) > _LARGE
+        self._large = linear and self.newton.floats is not None and size(problem) > _LARGE
+        self._may_guess = self._large
         self._unbounded = (
             problem.bound is not None
             and problem.ridge == 0
@@ -141,6 +143,13 @@ class _Search:
         return most
 
     def prove(self) -> Proof:
+        if self._may_guess:
+            with suppress(CertificateError):
+                if is_sharp((proof := self._attempt()).findings):
+                    return proof
+        return self._attempt()
+
+    def _attempt(self) -> Proof:
         proposal = self.propose()
         _log.info("Checking the minimiser at %d bits", ctx.prec)
         proof = submit(self.problem, proposal.kind, ctx.prec, **proposal.parts, ties=[])
@@ -208,13 +217,24 @@ class _Search:
         """The gradient and the arguments. On large data, the first try only guesses."""
         expected, guessing, self._may_guess = self.newton.expected, self._may_guess, False
         if guessing and expected is not None:
-            return [64 * expected] * len(theta), []
+            return [expected] * len(theta), []
         return self.newton.gradient(theta, stiffness)
+
+    def _stiff_basis(self) -> list[int] | None:
+        """On large data, a well chosen basis gives a much smaller box."""
+        problem, width = self.problem, self.problem.features.width
+        if not self._large or self.newton.floats is None:
+            return None
+        order = self.newton.floats.stiff_comparisons(
+            self.theta, shuffled(len(problem.pairs))[: 100 + 10 * width]
+        )
+        basis = spanning_comparisons(problem, order[:width])
+        return basis if len(basis) == width else None
 
     def _by_curvature(self) -> _Proposal:
         problem = self.problem
         texts, theta = _rounded(self.theta)
-        basis = self.newton.hessian.basis
+        basis = self._stiff_basis() or self.newton.hessian.basis
         gradient, arguments = self._residual(theta, arb(0))
 
         def argument(j: int) -> arb:

@@ -8,6 +8,7 @@ import numpy as np
 from flint import arb
 from numpy.typing import NDArray
 from scipy import sparse, special
+from scipy.linalg import qr
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import cg
 
@@ -142,6 +143,14 @@ class FloatNewton(FloatProblem):
             return [(scale * entry).mid() for entry in result.tolist()]
 
         return solve
+
+    @np.errstate(all="ignore")
+    def stiff_comparisons(self, theta: Sequence[arb], sample: Sequence[int]) -> list[int]:
+        """The sample, beginning with comparisons that are well curved and far from dependent."""
+        rows = self.incidence[list(sample)] @ self.table
+        curvatures = self.weights[list(sample)] * self._curvature(rows @ to_floats(theta))
+        pivots = qr(np.nan_to_num(rows.T * curvatures), mode="r", pivoting=True)[1]
+        return [sample[i] for i in pivots]
 
     @np.errstate(all="ignore")
     def couplings(self, theta: Sequence[arb], ridge: arb, positions: Sequence[int]) -> Array:

@@ -1,6 +1,7 @@
 """Quick choices of independent rows, by elimination modulo a prime."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from math import gcd
 from random import Random
 
@@ -55,7 +56,9 @@ def spanning_comparisons(problem: Problem, preferred: Sequence[int]) -> list[int
         basis = spanning_comparisons(problem, few)
         if len(basis) == features.width:
             return basis
-    kept, _ = spanning_forest([problem.pairs[j] for j in preferred], features.size)
+    number: dict[int, int] = {}  # Only the candidates that these comparisons mention.
+    ends = [number.setdefault(c, len(number)) for j in preferred for c in problem.pairs[j]]
+    kept, _ = spanning_forest(list(zip(ends[0::2], ends[1::2], strict=True)), len(number))
     forest = [preferred[i] for i in kept]
     if isinstance(features, FreeFeatures):
         return forest
@@ -69,7 +72,8 @@ def spanning_comparisons(problem: Problem, preferred: Sequence[int]) -> list[int
     return basis
 
 
-def shuffled(count: int) -> list[int]:
+@lru_cache(maxsize=1)
+def shuffled(count: int) -> Sequence[int]:
     """A fixed order that spreads a choice over the data: neighbours are often near-parallel."""
     if count < _MANY:
         return Random(0).sample(range(count), count)

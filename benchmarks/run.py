@@ -1,0 +1,44 @@
+"""Every benchmark, with its peers in the same run. Prints Markdown; see docs/performance.md."""
+
+import argparse
+
+import rewards
+import search
+
+WORKLOADS = ("start", "polynomial", "fit", "search", "region", "facets")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=WORKLOADS, default=WORKLOADS)
+    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--degrees", nargs="+", type=int, default=[*range(1, 7), 10, 14, 20])
+    parser.add_argument("--counts", nargs="+", type=int, default=[10**4, 10**5, 10**6])
+    parser.add_argument(
+        "--regions",
+        nargs="+",
+        choices=["small", "large", "wide"],
+        default=["small", "large", "wide"],
+    )
+    parser.add_argument(
+        "--laws", nargs="+", choices=["binomial", "gaussian"], default=["binomial", "gaussian"]
+    )
+    options = parser.parse_args()
+    for name in options.only:
+        if name == "start":
+            rewards.start(options.seeds)
+        elif name == "polynomial":
+            rewards.polynomial(options.seeds, options.degrees)
+        elif name == "fit":
+            rewards.fit(options.seeds, options.counts)
+        elif name == "search":
+            search.search(options.seeds)
+        else:
+            import regions  # Only this one needs PPL.
+
+            sizes = options.regions if name == "region" else ["facets"]
+            regions.report(name, sizes, options.laws, options.seeds)
+
+
+if __name__ == "__main__":
+    main()
