@@ -103,11 +103,15 @@ def judge(document, claim, demanded):
             return "agrees with the quick solver"
     except ArithmeticError:
         pass
+    return ask_oracle(document, claim, demanded)
+
+
+def ask_oracle(document, claim, demanded):
     problem = oracle.Problem(document, "po")
     problem.demanded = demanded
     try:
         truth = (oracle.solve_hinge if problem.loss == "hinge" else oracle.solve_smooth)(problem)
-    except (ArithmeticError, ValueError, TypeError, oracle.cp.SolverError):
+    except (ArithmeticError, ValueError, TypeError, KeyError, oracle.cp.SolverError):
         return "not compared: the oracle failed"
     if (part := fault(claim, truth)) is None:
         return "agrees with the oracle"
