@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
+from functools import partial, reduce
 
 from verify.kernel.axiom import Axiom
 from verify.kernel.features import Features
@@ -20,26 +20,29 @@ def _still_first(winner: int, members: list[int], after: Outcome) -> dict[Pair, 
 
 def _cases(profile: Profile, features: Features, before: Outcome) -> Iterator[Case]:
     voters, everyone = profile.instance.voters, list(range(len(profile.names)))
-    firsts = [c for c in everyone if all(before.above(c, x) for x in everyone if x != c)]
+    first = reduce(lambda best, c: c if before.above(c, best) else best, everyone)
     if profile.instance.groups is not None and len(profile.groups[0]) < len(everyone):
         raise InputError("groups", "winner monotonicity needs all candidates in one group")
-    if not firsts:
+    if not all(before.above(first, x) for x in everyone if x != first):
         raise UndecidedError("no candidate could be proved to be first")
     for i, voter in enumerate(voters):
         if not isinstance(voter.weight, Fraction):
             raise UndecidedError("winner monotonicity needs weights that are plain numbers")
         rest = [replace(voter, weight=voter.weight - 1)] if voter.weight > 1 else []
-        for ballot in total_orders(profile, profile.held(voter, f"voters[{i}]")):
-            others = [c for c in ballot if c != firsts[0]]
-            for place in range(ballot.index(firsts[0])):
-                moved = [*others[:place], firsts[0], *others[place:]]
+        held = profile.held(voter, f"voters[{i}]")
+        if set(held.values()) != {1}:  # Counts are no ballot: a ranking would drop them.
+            continue
+        for ballot in filter(None, total_orders(profile, held)):
+            others = [c for c in ballot if c != first]
+            for place in range(ballot.index(first)):
+                moved = [*others[:place], first, *others[place:]]
                 if is_feasible(features, moved):
                     tiers = tuple((profile.names[c],) for c in moved)
                     mover = Voter(weight=min(voter.weight, Fraction(1)), ranking=tiers)
                     yield Case(
                         f"voter {i + 1} moves {quoted(tiers[place][0])} up to place {place + 1}",
                         [with_voters(profile, [*voters[:i], mover, *rest, *voters[i + 1 :]])],
-                        partial(_still_first, firsts[0], everyone),
+                        partial(_still_first, first, everyone),
                     )
 
 
