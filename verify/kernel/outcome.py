@@ -1,6 +1,7 @@
 """What a rule gives on one profile, for the axioms that relate several."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from itertools import chain, combinations, pairwise
 from typing import TypeAlias
@@ -70,16 +71,19 @@ class Case:
 
 
 def with_voters(profile: Profile, voters: Sequence[Voter]) -> Instance:
-    return Instance(**vars(profile.instance) | {"voters": voters})
+    """The voters are the instance's own or the kernel's, so they are not validated again."""
+    changed = copy(profile.instance)
+    vars(changed)["voters"] = tuple(voters)
+    return changed
 
 
 def splits(profile: Profile) -> Iterator[tuple[str, list[Instance]]]:
     """Every way to part the listed voters in two. Cuts that keep their order come first."""
     voters = profile.instance.voters
     count = len(voters)
-    cuts = [tuple(range(first, count)) for first in range(1, count)]
+    cuts = (tuple(range(first, count)) for first in range(1, count))
     subsets = (part for size in range(1, count) for part in combinations(range(1, count), size))
-    for part in chain(cuts, (part for part in subsets if part not in cuts)):
-        sides = [i for i in range(count) if i not in part], part
+    for part in chain(cuts, (part for part in subsets if part[0] + len(part) < count)):
+        sides = sorted(set(range(count)).difference(part)), part
         words = " against ".join(", ".join(str(i + 1) for i in side) for side in sides)
         yield f"voters {words}", [with_voters(profile, [voters[i] for i in s]) for s in sides]

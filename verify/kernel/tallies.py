@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 
+from flint import fmpq_mat
+
 from verify.kernel.features import Features, FreeFeatures
 from verify.kernel.profile import Pair, Profile
 from verify.kernel.rank import rational_matrix
@@ -75,9 +77,12 @@ def is_feasible(features: Features, ranking: Sequence[int]) -> bool:
     steps = features.vectors([(lower, upper) for upper, lower in pairwise(ranking)])
     if (matrix := rational_matrix(steps, features.width)) is None:
         raise UndecidedError("the feasibility of a ranking needs rational coordinates")
-    if matrix.rank() == len(steps):
-        return True
-    cone, rows = Cone(features.width), directions(matrix)
+    # The margins that rewards can give are the span of the columns, so a basis of it will do.
+    basis, rank = matrix.transpose().rref()
+    if rank in (0, len(steps)):
+        return rank == len(steps)
+    columns = fmpq_mat(rank, len(steps), basis.entries()[: rank * len(steps)])
+    cone, rows = Cone(rank), directions(columns.transpose())
     for row in rows:
         cone.cut(row)
     return all(any(inner(row, ray) > 0 for ray in cone.generators()) for row in rows)

@@ -113,13 +113,14 @@ class Instance:
             listed = fields.sequence(candidates["names"], "candidates.names")
             names = [fields.text(name, "candidates.names") for name in listed]
             candidates = Points(Array.open(candidates, "candidates", folder), names)
-        voters = fields.sequence(keys["voters"], "voters")
+        voters, everyone, rows = fields.sequence(keys["voters"], "voters"), tuple(candidates), 0
         for i, voter in enumerate(voters):
             if isinstance(voter, Mapping) and isinstance(voter.get("comparisons"), Mapping):
                 place = f"voters[{i}].comparisons"
                 pin = fields.record(voter["comparisons"], place, ["file", "sha256"])
-                stored = Listed(Array.open(pin, place, folder), tuple(candidates), place)
-                voters[i] = {**voter, "comparisons": stored}
+                array = Array.open(pin, place, folder)
+                limits.COMPARISONS.enforce(rows := rows + array.height, "voters")
+                voters[i] = {**voter, "comparisons": Listed(array, everyone, place)}
         return cls(**keys | {"candidates": candidates, "voters": voters})
 
     def _candidates(self, value: object) -> Mapping[str, tuple[Quantity, ...]]:

@@ -11,7 +11,7 @@ from verify.kernel.profile import Pair, Profile
 
 
 def _same_ranking(whole: Outcome, left: Outcome, right: Outcome) -> dict[Pair, Value] | None:
-    pairs = list(combinations(range(len(whole.rewards)), 2))
+    pairs = combinations(range(len(whole.rewards)), 2)
     if any({left.above(*pair), right.above(*pair)} == {True, False} for pair in pairs):
         return {}
     ranking = left.ranking()
