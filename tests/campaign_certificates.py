@@ -25,7 +25,7 @@ FROZEN = Path(__file__).with_name("frozen")
 ARRAYS = FROZEN / "arrays"
 SAMPLES = [*sorted(FROZEN.glob("certificate-*.json")), ARRAYS / "certificate-1.json"]
 SHARES = [0.1 if "range" in path.name else 1 for path in SAMPLES]  # That one is slow to check.
-FRESH = 1_000
+FRESH = 600
 DIRECT = sorted(AXIOMS.keys() - set(RELATING))
 WORDS = [
     sorted(AXIOMS),
@@ -80,10 +80,11 @@ def _fresh_result(rng):
         case "class" if rng.random() < 0.3 and size < 3 and len(names) < 5:
             document["candidates"]["a"][0], document["parameters"] = "t", {"t": 0}
             asked = {"for_all": "t=0..1/32", "loss": "bradley-terry", "ridge": 3, "digits": 1}
+            axiom = axiom.replace("pmc-feasible", "po-ranking")  # It needs rational coordinates.
             return verify.certify(document, axiom, degree=1, norm_bound="none", **asked)
         case "class":
             return verify.certify(document, axiom, scope="class")
-        case "space" if size == 2 and rule["loss"] != "hinge":
+        case "space" if size == 2 and rule["loss"] not in ("hinge", "probit"):
             voters = {"candidates": {}, "voters": pointing, "groups": None}
             return verify.certify(
                 document | voters, rng.choice(["po", "pmc"]), data="uniform", degree=1

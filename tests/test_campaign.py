@@ -1,0 +1,135 @@
+"""A seeded part of each campaign, faults planted to show that they bite, and faults they found."""
+
+import json
+import tracemalloc
+
+import pytest
+
+import campaign
+import campaign_certificates
+import verify
+from verify.formats import sidecars
+from verify.kernel import findings, stationary, tallies
+from verify.kernel.outcome import splits
+from verify.kernel.problem import Problem
+from verify.model import arrays, limits
+from verify.model.question import Question
+
+
+@pytest.fixture(autouse=True)
+def _few_fresh_certificates(monkeypatch):
+    monkeypatch.setattr(campaign_certificates, "FRESH", 8)
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "outcomes"),
+    [
+        ("instances", 30, {"agrees with the quick solver"}),
+        ("certificates", 100, {"refused", "accepted and true, with another claim"}),
+        ("parsers", 150, {"refused", "read"}),
+    ],
+)
+def test_a_seeded_part_finds_nothing(name, count, outcomes):
+    tally = campaign.run(name, count, seed=0)
+    assert tally["findings"] == []
+    assert outcomes <= tally["outcomes"].keys()
+
+
+def first_finding(name):
+    outcomes = (campaign.run_case(name, 0, number)[1] for number in range(300))
+    return next((outcome for outcome in outcomes if outcome.startswith("FINDING")), "")
+
+
+def test_a_wrong_verdict_is_found(monkeypatch):
+    monkeypatch.setattr(findings, "is_met", lambda *_: True)
+    assert "the oracle disagrees" in first_finding("instances")
+
+
+def test_a_lax_checker_is_found(monkeypatch):
+    for number in range(len(campaign_certificates.SAMPLES) + campaign_certificates.FRESH):
+        campaign_certificates.original(number)  # They are kept, so make them with the true kernel.
+    monkeypatch.setattr(stationary, "require", lambda *_: None)
+    assert "accepted with a false" in first_finding("certificates")
+
+
+def test_a_crash_is_found(monkeypatch):
+    monkeypatch.setattr(arrays, "InputError", ValueError)
+    assert "ValueError" in first_finding("parsers")
+
+
+def test_a_hang_is_found(monkeypatch):
+    monkeypatch.setattr(verify, "certify", lambda *_: all(True for _ in iter(int, 1)))
+    assert campaign.run_case("instances", 0, 0, seconds=0.02)[1] == "FINDING: out of time"
+
+
+def test_a_campaign_resumes(tmp_path, capsys):
+    state = tmp_path / "state.json"
+    for count in ("3", "8"):
+        assert not campaign.main(["parsers", "--count", count, "--state", str(state)])
+    assert "8 cases" in capsys.readouterr().out
+    assert json.loads(state.read_text())["topics"] == campaign.run("parsers", 8, 0)["topics"]
+
+
+def free(voters, names="abc", **keys):
+    rule = {"degree": "free", "name": "kemeny"}
+    return verify.Instance({c: [] for c in names}, voters, rule=rule, **keys)
+
+
+def test_moving_the_winner_up_drops_none_of_its_wins():
+    """As a ranking, the first voter would hold (a, c) once, and a would no longer win."""
+    voters = [
+        {"comparisons": [["b", "a"], ["b", "c"], ["a", "c", 9]]},
+        {"comparisons": [["a", "b", 3], ["c", "a", 4], ["c", "b", 3]]},
+    ]
+    assert verify.certify(free(voters), "winner-monotonicity").verdict == "vacuous"
+
+
+def test_an_empty_group_is_no_ballot():
+    voters = [{"ranking": list("abc"), "weight": 2}, {"ranking": list("bac")}]
+    instance = free(voters, groups=[list("abc"), []])
+    assert verify.certify(instance, "winner-monotonicity").verdict == "holds"
+
+
+def peak_bytes(action):
+    tracemalloc.start()
+    try:
+        action()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def test_splits_come_one_at_a_time_and_each_once():
+    def profile(count):
+        return Problem(free([{"ranking": []}] * count), Question(None)).profile
+
+    assert len(listed := [words for words, _ in splits(profile(5))]) == len(set(listed)) == 15
+    many = profile(1_000)
+    assert peak_bytes(lambda: next(splits(many))) < 10**6
+
+
+def test_feasibility_takes_no_more_dimensions_than_candidates():
+    points = {"a": [1, 2], "b": [1, 2], "c": [0, 1], "d": [2, 0]}
+    instance = verify.Instance(points, [{"ranking": []}], rule={"degree": 30})
+    features, found = Problem(instance, Question(None)).features, []
+    rankings = [2, 0, 1, 3], [0, 1], [0, 2, 3], [0]
+    peak = peak_bytes(lambda: found.extend(tallies.is_feasible(features, r) for r in rankings))
+    assert found == [False, False, True, True]
+    assert peak < 10**6
+
+
+def test_outcomes_are_compared_within_the_limit(monkeypatch):
+    instance = free([{"ranking": ["a", "b"]}] * 2)
+    certificate = verify.certify(instance, "separability-pair").certificate
+    monkeypatch.setattr(limits, "COMPARISONS", limits.COMPARISONS._replace(most=8))
+    with pytest.raises(verify.LimitError, match="candidates"):
+        verify.check(certificate)
+
+
+def test_an_array_is_not_read_again_past_the_limit(monkeypatch):
+    array = sidecars.to_array([[0, 1, 1]] * 5)
+    document = verify.to_dict(free([{"ranking": []}]))
+    document["voters"] = [{"comparisons": {"file": array.file, "sha256": array.sha256}}] * 2
+    monkeypatch.setattr(limits, "COMPARISONS", limits.COMPARISONS._replace(most=9))
+    with pytest.raises(verify.LimitError, match="voters"):
+        verify.load(document)
