@@ -90,6 +90,13 @@ def test_an_empty_group_is_no_ballot():
     assert verify.certify(instance, "winner-monotonicity").verdict == "holds"
 
 
+def test_the_hinge_on_uniform_data_is_refused_at_once():
+    document = json.loads((campaign_certificates.FROZEN / "certificate-1-uniform.json").read_text())
+    document["input"]["rule"] |= {"loss": "hinge", "ridge": 3}
+    with campaign.deadline(1), pytest.raises(verify.CertificateError, match="witness"):
+        verify.check(document)
+
+
 def peak_bytes(action):
     tracemalloc.start()
     try:

@@ -20,6 +20,8 @@ def area(dimension: int) -> arb:
 
 def _quadrant(integrand: Callable[[acb, acb, bool], Any], tolerance: arb) -> arb:
     """The integral from 0 to pi/2. The integrand gets the sine, the cosine, and FLINT's flag."""
+    if not tolerance.is_finite():  # As for the hinge. FLINT would search until its own limit.
+        return arb.nan()
     raised: list[BaseException] = []
 
     def guarded(angle: acb, analytic: bool) -> Any:
