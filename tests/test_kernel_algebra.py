@@ -58,6 +58,7 @@ def polynomial(text, degree=1):
         ("x^2 + x^2*cos(x)", True, False),
         ("x + x*cos(x)", False, False),
         ("log(x^2 + 2)", True, True),
+        ("log(x^2 + 1)", None, False),
         ("log(x^2 + 1/2)", False, False),
         ("log(2)*log(x^2 + 1/2)*exp(x)", False, False),
         ("pi/(1 + x^2)", True, True),
@@ -111,7 +112,7 @@ def test_rank(rows, expected):
 
 def test_a_rank_that_needs_an_irrational_dependency_is_undecided():
     with pytest.raises(UndecidedError):
-        rank.rank(matrix("1 sqrt(2); sqrt(2) 2"), 2)
+        rank.rank(matrix("0 0; 1 sqrt(2); sqrt(2) 2"), 2)
 
 
 @pytest.mark.parametrize("unit", ["1", "sqrt(2)"])
@@ -164,6 +165,8 @@ def test_the_table_of_balls_follows_the_precision():
 
 def test_spans_and_reach_of_polynomial_features():
     features, first = polynomial("0 0; 2 0; 0 4; 6 0"), [(0, 1)]
+    assert features.vectors([(1, 2)]) == matrix("-2 4")
+    needs("MATRIX_CELLS", 6, lambda: features.vectors(first * 3))
     assert features.spanned(first, [(0, 3), (3, 0), (1, 3)]) == [True] * 3
     assert features.spanned(first, [(0, 3), (3, 0), (0, 2)]) == [True, True, False]
     assert features.spanned([(0, 1), (1, 0), (0, 2)], [(2, 3)]) == [True]
@@ -197,6 +200,7 @@ def test_stored_features_agree_with_exact_ones(monkeypatch):
 
     stored, plain = features(points), features(dict(points))
     assert (type(stored), type(plain)) == (StoredFeatures, PolynomialFeatures)
+    assert stored.rows.array is points.array
     assert features(points, 2).rows == features(dict(points), 2).rows
     assert dict(points)["a"] == (Fraction(0.1), 2)
     for theta in matrix("1/3 -2/7; sqrt(2) 1"):

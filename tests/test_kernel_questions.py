@@ -1,8 +1,11 @@
 """Profiles, axioms, rules that rank, and Lemmas 18 to 21, on cases that can be read by eye."""
 
+import json
 import random
+from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, permutations
+from pathlib import Path
 
 import pytest
 from flint import arb, fmpq
@@ -12,14 +15,18 @@ from verify.kernel import outcome, tallies
 from verify.kernel.attainment import derive_attainment
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.cases import cases_of, derive_cases
-from verify.kernel.check import special_kind
-from verify.kernel.outcome import Outcome
+from verify.kernel.check import check_certificate, special_kind
+from verify.kernel.outcome import Case, Outcome
 from verify.kernel.profile import Profile
 from verify.kernel.ranking import Conflicts
 from verify.kernel.relations import derive_relations
 from verify.kernel.space import derive_space
+from verify.model.certificate import Certificate
 from verify.model.errors import InputError, UndecidedError
 from verify.model.relations import Relations
+from verify.model.symbolic import PI
+
+FROZEN = Path(__file__).parent / "frozen"
 
 
 @pytest.mark.parametrize(
@@ -38,6 +45,7 @@ from verify.model.relations import Relations
         ("pmc", 3, ["a>b>c", "b>a>c"], ""),
         ("pmc", 3, ["a>b>c", "b>c>a", "c>a>b"], ""),
         ("pmc", 3, ["ab ac ba"], ""),
+        ("pmc", 2, ["ab", ""], ""),
         ("pmc-counts", 2, ["ab3", "ba", "ba"], "ab"),
         ("pmc-counts", 2, ["ab", "ba"], ""),
         ("pmc-feasible", 3, ["c>a>b"], "ab ca cb"),
@@ -124,6 +132,15 @@ def test_kemeny_finds_the_first_cheapest_of_the_allowed_rankings(seed):
             assert str(asked.rule.cost(asked.profile, found)) == str(min(costs))
 
 
+def test_kemeny_tells_beginnings_apart_unless_rewards_are_free():
+    asked = problem([0, 1, 2, 3], "ac ad bc bd", name="kemeny")
+    conflicts = Conflicts(asked, None)
+    for last in [(2, 3), (3, 2)]:
+        conflicts.add([(0, 1), last])
+    assert asked.rule.rank(asked.profile, conflicts) == [1, 0, 2, 3]
+    assert ranked(problem(2, "ab ba", name="kemeny")) == [0, 1]
+
+
 def test_kemeny_keeps_to_its_limits():
     asked = problem(2, "ab", name="kemeny")
     needs("KEMENY_CANDIDATES", 2, lambda: ranked(asked))
@@ -144,6 +161,7 @@ def test_a_beginning_is_excluded_by_a_kept_pair_or_a_whole_conflict():
     conflicts.add([(0, 1), (2, 3)])
     beginnings = [[3], [2, 3], [0], [1, 0], [1]]
     assert list(map(conflicts.excludes, beginnings)) == [True, False, True, False, False]
+    assert conflicts.excludes([1, 3])
 
 
 LINE = [0, 1, 2]  # b lies between a and c, so it is neither first nor last.
@@ -207,10 +225,13 @@ def test_po_over_all_of_space_is_settled_by_a_direction_or_a_combination():
     assert space([3, 1], direction=[1, 0], basis=[0, 1]) == "holds"
     assert space([2, 0], direction=[1, 0], multipliers=[1, 0]) == "holds"
     assert space([1, 1], [[1, 2], [-2, -4]], multipliers=[2, 1]) == "vacuous"
+    assert space([1, 1], [[0, 0]], multipliers=[1]) == "vacuous"
     for words, theta, witness in [
         ("not unanimous", [0, -1], {"direction": [0, 1]}),
         ("cone", [1, 2], {"direction": [1, 0], "basis": [0, 1]}),
-        ("cone", [3, 1], {"direction": [1, 0], "basis": [0, 0]}),
+        ("cone", [2, 0], {"direction": [1, 0], "basis": [0, 1]}),
+        ("twice", [3, 1], {"direction": [1, 0], "basis": [0, 0]}),
+        ("cone", [3, 0], {"voters": [[1, 0], [2, 0]], "direction": [1, 0], "basis": [0, 1]}),
         ("at most 1", [3, 1], {"direction": [1, 0], "basis": [0, 2]}),
         ("cone", [2, -1], {"direction": [1, 0], "multipliers": [1, 0]}),
         ("negative", [1, -1], {"direction": [1, 0], "multipliers": [1, -1]}),
@@ -261,6 +282,8 @@ def test_the_scope_of_all_space_needs_every_voter_to_have_a_direction():
         (arb(0.5, 1), None, None),
         (arb(-0.5, 1), None, None),
         (arb.nan(), None, None),
+        (arb(0, 1).nonnegative_part(), None, True),
+        (-arb(0, 1).nonnegative_part(), False, None),
     ],
 )
 def test_a_margin_is_met_missed_or_unknown(margin, strict, weak):
@@ -274,6 +297,7 @@ def rewards(*values):
 def test_an_outcome_ranks_only_what_it_proves():
     assert rewards(1, 3, 1).ranking() == [1, 0, 2]
     assert rewards(1, arb(3), 5).margin(2, 1) == 2
+    assert rewards(PI, arb(3)).above(0, 1)
     assert rewards(0, arb(0, 1), 5).ranking() is None
     assert rewards(0, None).ranking() is None
     assert not rewards(0, None).margin(1, 0).is_finite()
@@ -375,12 +399,26 @@ def test_cases_demand_nothing_where_there_is_no_minimiser():
     asked = problem([0, 1], "ba", "ab", axiom="separability-pair")
     found = derive_cases(asked, {"own": origin, "cases": [[descent(1), descent(-1)]]})
     assert found["verdict"] == "vacuous"
-    asked = problem([0, 1], "ba", "ab ba", "ab", axiom="separability-pair")
-    proofs = [[descent(1), None], None, None]
-    with refused("expected a list"):
-        derive_cases(asked, {"own": origin, "cases": proofs})
+    asked = problem([0, 1], "ba", "ab ba", axiom="separability-pair")
+    own = [
+        "curvature/1",
+        {"precision": 64, "theta": [0.7], "radius": 0.1, "basis": [0], "ties": []},
+    ]
+    assert (
+        derive_cases(asked, {"own": own, "cases": [[descent(1), origin]]})["verdict"] == "vacuous"
+    )
     asked = problem([0, 1], "ba", "ba", axiom="separability-pair")
     assert derive_cases(asked, {"own": descent(1), "cases": []})["verdict"] == "no-minimiser"
+
+
+def test_the_violations_of_a_case_are_sorted_by_name(monkeypatch):
+    case = Case("words", [], lambda: {(0, 2): fmpq(-1), (1, 2): fmpq(1), (0, 1): fmpq(-2)})
+    axiom = replace(AXIOMS["monotonicity"], cases=lambda *_: [case])
+    monkeypatch.setitem(AXIOMS, "monotonicity", axiom)
+    asked = problem([0, 1, 2], "ba", axiom="monotonicity", loss="squared")
+    found = derive_cases(asked, {"own": exact(1), "cases": [[]]})
+    assert (found["verdict"], found["case"], found["demanded_count"]) == ("violated", "words", 3)
+    assert [(v["loser"], v["margin"].value) for v in found["violations"]] == [("b", -2), ("c", -1)]
 
 
 def test_cases_read_a_ranking_best_first():
@@ -406,3 +444,22 @@ def test_a_false_relation_is_refused():
         derive_relations(Relations((("2", "<", "sqrt(2)"),)))
     with refused("cannot be told apart"):
         derive_relations(Relations((("log(6)", "=", "log(2) + log(3)"),)))
+
+
+@pytest.mark.parametrize(
+    "name", ["relations", "empty-region", "range", "uniform-descent", "attainment", "descent"]
+)
+def test_every_branch_of_the_check_reads_the_kind_and_the_claim(name):
+    document = json.loads((FROZEN / f"certificate-1-{name}.json").read_text())
+    with pytest.raises(InputError, match="kind: expected"):
+        check_certificate(Certificate.from_dict(document | {"kind": "other/1"}))
+    with refused("'more'"):
+        check_certificate(
+            Certificate.from_dict(document | {"claim": document["claim"] | {"more": 1}})
+        )
+
+
+def test_a_certificate_is_refused_if_its_comparisons_are_undecided():
+    given = instance(2, {"scores": {"a": "log(6)", "b": "log(2) + log(3)"}})
+    with refused("input: voters[0] cannot compare"):
+        check_certificate(Certificate("origin/1", given, {"axiom": "po"}, {}, {}))

@@ -3,16 +3,16 @@
 from math import sqrt
 
 import pytest
-from flint import arb_mat, fmpq
+from flint import arb, arb_mat, fmpq
 
 from test_kernel_algebra import exact, matrix
-from test_kernel_rewards import ends, instance, named, needs, question, refused
+from test_kernel_rewards import ends, instance, lowered, named, needs, question, refused
 from verify.kernel.ranges import cell
 from verify.kernel.ranges.check import Cell, derive_range, summarise, varying
 from verify.kernel.ranges.span import Span
 from verify.kernel.statement import Bounded
 from verify.model.errors import InputError, UndecidedError
-from verify.model.symbolic import ball
+from verify.model.symbolic import ZERO, atom, ball
 
 
 def span(low, high, closed=True):
@@ -25,6 +25,8 @@ def span(low, high, closed=True):
         ("-2", True, -1),
         ("x + 1/9", True, 1),
         ("x - 10/9", True, -1),
+        ("(x^2 - x + 9)/99", True, 1),
+        ("(x - x^2 - 9)/99", True, -1),
         ("x", True, 1),
         ("-x", True, -1),
         ("x^6", True, 1),
@@ -46,6 +48,14 @@ def test_the_sign_between_0_and_1(text, closed, expected):
             span(0, 1, closed).sign(exact(text))
     else:
         assert span(0, 1, closed).sign(exact(text)) == expected
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_a_ball_that_touches_zero_gives_no_sign(monkeypatch, side):
+    touching = side * arb(0, 1).nonnegative_part()
+    monkeypatch.setattr("verify.kernel.ranges.span.ball", lambda *_: touching)
+    with pytest.raises(UndecidedError):
+        span(0, 1, True).sign(side * exact("(x - 1/2)^2"))
 
 
 def test_moving_rows_cover_the_span():
@@ -83,13 +93,13 @@ def check(points, *voters, theta, columns=(0,), multiplier=0, low=0, high=1, **r
     return found.verdict, named(asked, found.violations), named(asked, found.undecided)
 
 
-def distance(points, *voters, theta, multiplier=0, room=0, low=0, high=1, **rule):
+def distance(points, *voters, theta, multiplier=0, room=ZERO, low=0, high=1, **rule):
     """How far the first coefficient of the minimiser may be from theta."""
     between = span(low, high)
     with varying(*setting(points, *voters, **rule), between) as asked:
         table = cell._Moving.of(asked.features.rows, between)
         point = arb_mat([[exact(t)] for t in theta])
-        frame, found = cell._enclose(asked, between, table, point, fmpq(multiplier), exact(room))
+        frame, found = cell._enclose(asked, between, table, point, fmpq(multiplier), room)
     return float(cell.length(frame.tolist()[0]) * found)
 
 
@@ -98,15 +108,58 @@ def test_the_distance_to_the_minimiser_is_that_of_lemma_14():
     given, near = ([1, 3], "ba3"), pytest.approx
     assert distance(*given, theta=["1/4"]) == near(1 / 4)
     assert distance(*given, theta=["1/4"], ridge=8) == near(4 / 32)
-    found = distance(*given, theta=["1/4"], ridge=4, multiplier=4, room=2, norm_bound=9)
+    found = distance(*given, theta=["1/4"], ridge=4, multiplier=4, room=fmpq(2), norm_bound=9)
     assert found == near(2 * 4 / 32 + sqrt(4 * 2 / 32))
     # With a weight w in [3, 5], the slope is at most 10 and the curvature at least 24.
     heavy = {"weight": "3 + 2*e", "comparisons": [["b", "a"]]}
     assert distance([1, 3], heavy, theta=["1/4"]) == near(10 / 24)
-    found = distance([1, 3], heavy, theta=["1/4"], multiplier=8, room=2, norm_bound=9)
+    found = distance(
+        [1, 3], heavy, theta=["1/4"], multiplier=8, room=1 + atom("unknown"), norm_bound=9
+    )
     assert found == near(2 * 8 / 32 + sqrt(8 * 2 / 32))
     square = [[0, 0], [1, 0], [1, 1]], "ba ca"  # The Hessian is [[4, 2], [2, 2]].
     assert distance(*square, theta=[0, 0]) == near(sqrt(4 / 2))
+
+
+@pytest.fixture
+def plain_frame(monkeypatch):
+    """Any frame is sound. Under the identity, the numbers can be followed exactly."""
+
+    def identity(hessian):
+        size = range(hessian.nrows())
+        return arb_mat([[i == j for j in size] for i in size])
+
+    monkeypatch.setattr(cell, "_frame", identity)
+
+
+@pytest.mark.usefixtures("plain_frame")
+def test_the_curvature_is_the_least_of_gershgorins_discs():
+    square = [[0, 0], [1, 0], [1, 1], [0, 1]], "ba ca"  # The Hessian is [[4, 2], [2, 2]].
+    assert distance(*square, theta=[0, 0], ridge=1) == pytest.approx(sqrt(4**2 + 2**2) / 1)
+    with refused("curve enough"):
+        distance(*square, theta=[0, 0])
+    assert distance([0, 1], "ba3/8", theta=[0]) == pytest.approx(1)
+    with lowered("PRECISION", 0), refused("stay near"):  # The radius and the distance are 2.
+        distance([0, 1], "ba1/8", theta=[-1])
+    # A mean scales the ridge by the weight, which is in [3, 5].
+    heavy = {"weight": "3 + 2*e", "comparisons": [["b", "a"]]}
+    found = distance([0, 1], heavy, theta=[0], ridge=1, reduction="mean")
+    assert found == pytest.approx(2 * 5 / (2 * 3 + 3))
+
+
+@pytest.mark.usefixtures("plain_frame")
+def test_curvature_is_rounded_down_and_distance_up(monkeypatch):
+    def enclose(votes, **rule):
+        with varying(*setting([0, 1], votes, **rule), span(0, 1)) as asked:
+            laplacian, seen = asked.laplacian, []
+            monkeypatch.setattr(asked, "laplacian", lambda c: seen.extend(c) or laplacian(c))
+            table = cell._Moving.of(asked.features.rows, span(0, 1))
+            found = cell._enclose(asked, span(0, 1), table, arb_mat([[0]]), ZERO, ZERO)[1]
+        return seen[-1].fmpq(), found.fmpq()
+
+    assert enclose("ba", ridge=1)[1] >= fmpq(2, 3)
+    weight = 1 - fmpq(1, 2**53)
+    assert enclose(f"ba{weight}", loss="x + 3/2*x^2")[0] <= 3 * weight
 
 
 def test_the_distance_covers_every_value_of_the_parameter():
@@ -159,6 +212,7 @@ FLAT = [[0, 0], [1, 0]]
         (FLAT, {"multiplier": 1, "norm_bound": 9}, "must be 0"),
         (FLAT, {"ridge": 1}, "all columns"),
         (FLAT, {"theta": ["0.9"], "norm_bound": "1.09"}, "strictly inside"),
+        (FLAT, {"norm_bound": 1}, "strictly inside"),
     ],
 )
 def test_a_false_cell_is_refused(points, change, words):
@@ -175,6 +229,8 @@ def test_other_parameters_vary_within_the_tolerance():
     given = setting(["e", "k"], "ab", tolerance="1/4")
     with varying(*given, span("1/2", "1/2")) as asked:
         assert [ends(ball(x)) for (x,) in asked.features.rows] == [(0.5, 0.5), (1.75, 2.25)]
+    with varying(*setting(["sqrt(e)", 0], "ab"), span(1, 2)) as asked:
+        assert asked.features.rows[0] == [exact("sqrt(x)")]
     for point in ("sqrt(e - 2)", "sqrt(e + 1) + sqrt(e - e^2*(1/e))"):
         given = setting([point, 0], "ab")
         with pytest.raises(InputError, match="all of the range"), varying(*given, span(1, "3/2")):
@@ -249,6 +305,7 @@ def test_only_a_narrow_gap_between_different_verdicts_is_a_threshold():
     assert outline((1, h), (2, h)) == (h, "(0 2]", [])
     assert outline((1, h), (2, v), (3, v)) == ("mixed", "(0 1](1 3]", ["1 1"])
     assert outline((1, h), (1, v), (2, h)) == ("mixed", "(0 1)[1 1](1 2]", ["1 1"])
+    assert outline((1, h), (2, h), (2, v)) == ("mixed", "(0 2)[2 2]", ["2 2"])
     assert outline((1, h), (2, v), (3, h), (4, v))[2] == ["1 1", "2 2", "3 3"]
     assert outline((20, h), (21, u), (30, v)) == ("mixed", "(0 20](21 30]", ["20 21"])
     assert outline((20, h), (21, u), (22, u), (30, v))[2] == ["20 22"]

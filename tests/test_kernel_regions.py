@@ -56,6 +56,7 @@ def test_the_status_of_a_region(given, witness, expected):
     [
         (system(UNIT), {"point": [1, 1]}, "inside row 2"),
         (system("0 1"), {"point": [0, 1]}, "inside row 0"),
+        (system("0 1"), {"point": [1, -1]}, "inside row 1"),
         (system(UNIT), {"bounded": []}, "every direction"),
         (system(UNIT), {"ray": [0, 0]}, "goes on"),
         (system(UNIT), {"ray": [2, 1]}, "goes on"),
@@ -131,6 +132,10 @@ def test_facets_are_needed_and_enough(witness, words):
         shape.check_facets(FORMS, FACETS | witness)
 
 
+def test_the_whole_space_has_only_row_0():
+    assert shape.check_facets([(1, 0)], {"rows": [0], "points": [[0, 1]]})[0] == [0]
+
+
 def test_packed_signs_agree_with_plain_products():
     for a, b, c in product([-3, -1, 0, 1, 3], repeat=3):
         for points in ([(b,), (c,)], [(1,)] * 64 + [(c,)]):
@@ -142,6 +147,7 @@ def test_packed_signs_agree_with_plain_products():
 def test_a_dependency_is_positive_and_the_only_one():
     assert linear.positive_dependency(rows("2; -3"), 1) == (3, 2)
     assert linear.positive_dependency(rows("1; -1"), 1) == (1, 1)
+    assert linear.positive_dependency(rows("-1; 1"), 1) == (1, 1)
     for text in ("1", "1; 1", "0; 1", "1; 0", "1; -1; -1"):
         assert linear.positive_dependency(rows(text), 1) is None
     needs("DIGITS", 60, lambda: linear.null_vectors([(2**99, 1, 0), (0, 1, 1)], 3))
@@ -166,12 +172,23 @@ def test_vertices_are_limited_at_every_stage():
     needs("VERTICES", 4, lambda: shape.cone_of(SQUARE, 3, shape.limits.VERTICES))
 
 
+@pytest.mark.parametrize(
+    ("forms", "steps"),
+    [
+        (rows("1 0; 0 1; 1 -1"), 1 + 2 + 1 + 2),  # Three values, an edge, and a new ray.
+        ([(2**1000, 1)], 2 * 3**2),  # One new line, of long numbers.
+        ([(1, 0, 0), (0, 1, 0), (0, 0, 2**2000)], 1 + 2 * 4),  # Three values, two of a long row.
+    ],
+)
+def test_the_steps_in_finding_vertices_are_counted(forms, steps):
+    needs("VERTEX_WORK", steps, lambda: shape.cone_of(forms, len(forms[0])))
+
+
 def test_generators_are_sorted_and_orthogonal_to_the_lines():
     found = shape.generators(whole(3), shape.cone_of(rows("1 0 0; -2 1 1"), 3))
     assert found == {"vertices": [], "rays": [(1, 1)], "lines": [(1, -1)], "points": [(1, 1)]}
-    for forms in (rows("-6 7; 7 -8"), rows("7 -8; -6 7")):
-        found = shape.generators(whole(2), shape.cone_of(forms, 2))
-        assert found["vertices"] == [(Fraction(6, 7),), (Fraction(7, 8),)]
+    found = shape.generators(whole(3), shape.cone_of(rows("0 0 1; 0 14 -13; 196 -210 -1"), 3))
+    assert found["vertices"] == [(0, 0), (Fraction(13, 14), 1), (Fraction(14, 15), 0)]
 
 
 def test_volume_and_centroid():
@@ -203,6 +220,7 @@ STRIP = "-1 1 0; 3 -1 0; -1 0 1; 9 0 -1"  # [1, 3] by [1, 9].
     [
         (STRIP, [0, 1], [0, 2], 1, [2, 2]),
         ("1 1 0; 1 -1 0; 9 0 1; 9 0 -1; 2 1 1", [0, 1], [], 1, [0, 0]),
+        ("1 1 0; 1 -1 0; 9 0 1; 9 0 -1", [0, 1], [0], 1, [0, 0]),
         ("0 1 0; 0 0 1; 12 -3 -4", [0, 1, 2], [0, 1], 1, [1, 1]),
         ("0 1 0; 0 0 1; 2 -1 -1", [0, 1, 2], [0, 1], 2 - sqrt(2), [2 - sqrt(2)] * 2),
         ("1 1 1; 1 -1 -1; 9 1 -1; 9 -1 1", [0, 1], [], sqrt(0.5), [0, 0]),
@@ -220,6 +238,7 @@ def test_the_chebyshev_centre(text, circuit, active, radius, centre):
         (STRIP, [0, 1], [0, 1, 2], "too many"),
         (STRIP, [0, 4], [], "at most 3"),
         (STRIP, [0, 2], [], "do not balance"),
+        (f"{STRIP}; 1 0 0", [4], [], "do not balance"),
         (STRIP, [0, 1], [0, 1], "not independent"),
         (STRIP, [0, 1], [0, 3], "nearest to 0"),
         (STRIP, [0, 1], [0], "crosses"),

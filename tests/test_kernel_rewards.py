@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import pytest
 from flint import arb, ctx, fmpq
 
-from verify.kernel import claim, kinds
+from verify.kernel import claim, enclosure, kinds
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.findings import Findings, Optimum
 from verify.kernel.outcome import as_ball
@@ -18,6 +18,7 @@ from verify.model.errors import CertificateError, InputError, LimitError, Undeci
 from verify.model.instance import Instance
 from verify.model.question import Question
 from verify.model.rationals import to_fraction
+from verify.model.symbolic import ball
 
 
 def voter(text):
@@ -79,6 +80,11 @@ def ends(value):
     return pytest.approx((float(value.lower()), float(value.upper())), rel=1e-6, abs=1e-9)
 
 
+def blur(monkeypatch, module, value):
+    """Give one value a ball that is true but wide, so that the direction of rounding shows."""
+    monkeypatch.setattr(module, "ball", lambda x: ball(x) * arb(1, 0.5 * (x == value)))
+
+
 def named(asked, positions):
     return sorted("".join(claim.named_pair(asked, j)) for j in positions)
 
@@ -120,6 +126,10 @@ def test_curvature_needs_a_basis_no_ridge_and_room_inside_the_bound():
     assert curvature(parabola(norm_bound="0.76"), ["1/2"], "1/2").optimum
     with refused("strictly inside"):
         curvature(parabola(norm_bound="0.74"), ["1/2"], "1/2")
+    with refused("strictly inside"):
+        curvature(problem([0, 0], "ab", norm_bound=1), [1], 1, [])
+    with refused("independent"):
+        curvature(problem([[0, 0, 0], [1, 0, 0]], "ab ba"), [0, 0, 0], 1, [0, 1])
     with refused("ridge"):
         curvature(parabola(ridge=1), ["1/2"], 1)
     chain = problem(3, "ab ba bc cb")
@@ -159,6 +169,12 @@ def test_strong_convexity_gives_the_stated_distance(rule, theta, multiplier, dis
 def test_strong_convexity_checks_its_multiplier_and_its_point(rule, multiplier, words):
     with refused(words):
         strong(parabola(**rule), ["1/2"], 100, multiplier)
+
+
+def test_the_distance_is_rounded_up(monkeypatch):
+    blur(monkeypatch, enclosure, 1)
+    with refused("within the radius"):
+        strong(parabola(norm_bound="1/2"), [0], "6.49", 4)
 
 
 def test_a_box_decides_a_margin_only_if_it_excludes_zero_or_the_features_agree():
@@ -337,6 +353,15 @@ def test_the_hinge_concludes_only_what_its_points_and_bounds_show(asked, witness
     assert face(asked(), **witness) == expected
 
 
+def test_only_a_positive_combination_of_margins_shows_that_one_fails():
+    for axiom in ("po", "po-ranking"):  # The margins are theta and -theta.
+        opposed = problem([0, 1, 5, 6], "ba cd", axiom=axiom, loss="hinge")
+        assert face(opposed, [0], points=[["1/2"]])[0] == "undecided"
+        assert face(opposed, [0], bounds=[({"ba": 1, "cd": 1}, {}, 0)])[0] == "violated"
+    alike = problem([0, 1, 5, 6, 8, 9], "ba dc ef4", "ba dc", loss="hinge")
+    assert face(alike, [0], bounds=[({"ba": 1, "dc": -1}, {}, 0)])[0] == "undecided"
+
+
 def test_a_residual_costs_the_norm_bound():
     def verdict(residual):
         bound = {"ba": 1}, {"de": "-3/4"}, residual
@@ -349,6 +374,7 @@ def test_the_hinge_holds_by_a_side_a_constant_or_a_bound():
     assert face(problem([0, 1], "ba", loss="hinge"), [2])[0] == "holds"
     pinned = problem([0, 1], "ba2 ab", "ba", axiom="pmc-counts", loss="hinge")
     assert face(pinned, [1], {"ba": "1/3"})[0] == "holds"
+    assert face(pinned, [1], {"ba": "1/3"}, bounds=[({"ba": 1}, {"ba": 1}, 0)])[0] == "holds"
     small = problem([0, "1/4", 5, 6, 8, "8.25"], "ba dc ef2", "ba", loss="hinge")
     assert face(small, [2])[0] == "undecided"
     assert face(small, [2], bounds=[({"ba": -1}, {"dc": "-1/4"}, 0)])[0] == "holds"
@@ -389,6 +415,7 @@ def test_each_part_of_a_witness_for_the_hinge_is_checked(rule, witness, words):
     [
         (2, "ab ba", {}, [0, 0], True, True),
         (2, "ab2 ba", {}, [0, 0], False, False),
+        ([[0, 0], [1, 0], [0, 1], [5, 5], [5, 6]], "ab ac2 ba de", {}, [0, 1, 0, -1], True, False),
         (2, "ab ba", {"loss": "x + x^4"}, [0, 0], False, False),
         (2, "ab ba", {"loss": "x + x^4", "ridge": 2}, [0, 0], True, True),
         (3, "ab2 ac2 ba bc3 ca", {}, [0, -1, 0, -1, 1], True, True),
@@ -416,6 +443,7 @@ def test_a_tie_that_needs_lemma_1_is_refused_under_a_ridge():
 def test_a_kind_must_fit_the_question():
     given = problem([0, 1], "ba", terms={"rewards": [3, 5]})
     assert derive(given, "given").optimum.rewards == [0, 2]
+    assert derive(problem([3, 5], "ab", terms={"coefficients": [2]}), "given").violations == {0: -4}
     ranks, fits = problem([0, 1], "ba", name="kemeny"), problem([0, 1], "ba")
     for asked, kind in [(given, "descent"), (given, "ranking"), (ranks, "given"), (fits, "given")]:
         with refused("does not fit"):
@@ -461,6 +489,10 @@ def test_convexity_is_listed_as_assumed_only_where_it_was_not_proved():
     assert len(problem(2, "ab", loss="x + x^3", terms=terms).assumptions) == 1
 
 
+def test_a_loss_may_use_a_parameter():
+    assert problem(2, "ab", loss="k*x", parameters={"k": 3}).loss.slope(arb(0)) == 3
+
+
 def test_the_laplacian_adds_both_directions_of_a_pair():
     found = problem(3, "ab ba bc").laplacian([arb(1), arb(2), arb(4)])
     assert found.tolist() == [[3, -3, 0], [-3, 7, -4], [0, -4, 4]]
@@ -495,10 +527,10 @@ def test_an_enclosure_holds_its_value_and_is_narrow(exact, value, lower, upper, 
 
 
 def test_a_claim_is_compared_at_the_precision_of_its_digits():
-    with ctx.workprec(2000):
+    with ctx.workprec(5000):
         third = arb(1) / 3
-    stated = between("0." + "3" * 300, "0." + "3" * 299 + "4")
-    assert confirm_found({"x": Enclosed(third)}, {"x": stated}, 300) is None
+    stated = between("0." + "3" * 1000, "0." + "3" * 999 + "4")
+    assert confirm_found({"x": Enclosed(third)}, {"x": stated}, 1000) is None
 
 
 @pytest.mark.parametrize(

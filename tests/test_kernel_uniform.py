@@ -3,9 +3,9 @@
 from math import cos, exp, pi
 
 import pytest
-from flint import acb, arb
+from flint import acb, arb, ctx, fmpq
 
-from test_kernel_rewards import ends, needs, question, refused
+from test_kernel_rewards import blur, ends, needs, question, refused
 from verify.kernel.uniform import check, demands, integrals
 from verify.kernel.uniform.problem import UniformProblem, is_zero
 from verify.model.errors import InputError, LimitError
@@ -36,9 +36,33 @@ def test_the_first_two_moments_of_a_half_sphere(size, angle):
 
 
 def test_an_angle_on_both_sides_of_a_right_one_is_covered():
-    found = integrals.half_sphere(lambda t: t, arb(0, "1e-9"), arb(1), 3, TOLERANCE)
-    assert found.contains(arb(0, "3e-9"))
+    found = integrals.half_sphere(lambda t: t, arb("1e-8", "1.01e-8"), arb(1), 3, TOLERANCE)
+    assert found.contains(arb.pi() * 2e-8)
     assert found.rad() < 1e-3
+
+
+def test_the_integrand_is_real_on_the_line_and_not_finite_across_a_branch_cut(monkeypatch):
+    def traded(cosine, size, s, c, analytic):
+        seen = []
+        monkeypatch.setattr(integrals, "_quadrant", lambda f, _: seen.append(f) or arb(0))
+        integrals._acute(lambda t: -t / 2, arb(cosine), arb(1), size, TOLERANCE)
+        return seen[-1](acb(s), acb(c), analytic)
+
+    assert traded(0.5, 3, 0.6, 0.8, False).imag.contains(0)
+    assert not traded(0, 4, 1, acb(arb(0, 0.01), 1), True).is_finite()
+    assert not traded(1, 3, -1, arb(0, 0.01), True).is_finite()
+    assert traded(0, 3, 1, arb(0, 1), False).real.contains(arb.pi() / 2)
+    assert [integrals._power(acb(2), n) for n in range(6)] == [2**n for n in range(6)]
+
+
+def test_nothing_turns_on_a_line_and_the_hinge_has_no_integral():
+    assert integrals.turning_rate(lambda _: acb(1), arb(1), 1, TOLERANCE) == 0
+    assert not uniform([1, 0], loss="hinge").gradient([arb(1), arb(1)], 30)[0].is_finite()
+
+
+def test_the_gradient_at_zero_points_against_the_voter():
+    found = uniform([0, 0, 1]).gradient([arb(0)] * 3, 30)
+    assert list(map(ends, found)) == [(0, 0), (0, 0), (-2 * pi, -2 * pi)]
 
 
 def test_an_error_in_an_integrand_is_not_swallowed():
@@ -119,6 +143,8 @@ def test_the_least_curvature_is_that_of_lemma_16():
     for size, longest, h in [(2, 2, 1 / 8), (3, 2, 1 / 8), (3, 0.125, 3**-0.5)]:
         bound = 3 * 2 * AREAS[size - 1] * (1 - h * h) ** (size / 2) * h**3 / 3
         assert least(size, longest, "squared") == (bound, bound)
+    assert least(2, arb(2, 1), "squared") == least(2, 3, "squared").expected
+    assert least(1, 2, "-log(1 - x)") == (0, 0)
     for size, loss in [(1, "hinge"), (2, "hinge"), (1, "x + x^3"), (2, "x + x^4"), (2, "x")]:
         assert least(size, 1, loss) == (0, 0)
 
@@ -149,6 +175,20 @@ def test_the_minimiser_on_a_line_is_enclosed_as_lemma_14_says():
             box(theta, multiplier, **rule)
     with pytest.raises(LimitError, match="length of the minimiser"):
         box(10**6)
+
+
+def test_the_enclosure_errs_on_the_safe_side(monkeypatch):
+    with refused("near the minimiser"):  # The radius and the distance are 1/8.
+        derive(uniform(("15/2", [1]), ridge=1), [1])
+    blur(monkeypatch, check, 4 * (fmpq(5009, 10000) ** 2 - fmpq(1, 4)))
+    found = derive(uniform((2, [1]), axiom=None, norm_bound="0.5009"), ["0.5"], 4)
+    assert found["coefficients"]["x1"].value.rad() >= (0.0036 / 8) ** 0.5
+    seen = []
+    monkeypatch.setattr(check, "least_curvature", lambda _, x: seen.append(x) or arb(0))
+    with refused("to curve"):
+        derive(uniform([1, 1]), [1, 1])
+    with ctx.workprec(999):
+        assert seen[0] >= (17 * arb(2).sqrt() + 1) / 16
 
 
 def test_the_minimiser_is_zero_only_if_the_voters_cancel():
@@ -198,6 +238,7 @@ AXES = [1, 0], [0, 1]
         ("pmc", [[1, 1], [1, 0], [1, -1]], [0.5, arb(0, 0.1)], "holds"),
         ("pmc", [[-1, 1], [-1, 0], [-1, -1]], [-0.5, arb(0, 0.1)], "holds"),
         ("pmc", [[1, 1], [1, 0], [1, -1]], [arb(0, 1), arb(0, 0.1)], "undecided"),
+        ("pmc", [[1, 1], [1, 0], [1, -1]], [0, 0], "undecided"),
         ("pmc", [[1, 2], [1, 0], [1, -1]], [0.5, arb(0, 0.1)], "undecided"),
         ("pmc", [[1, 0], [-1, 1], [-1, -1]], [1, 0], "vacuous"),
     ],
@@ -206,6 +247,11 @@ AXES = [1, 0], [0, 1]
 def test_the_verdict_over_all_directions(loss, axiom, voters, box, verdict):
     asked = uniform(*voters, axiom=axiom, loss=loss)
     assert demands.judge_directions(asked, box and list(map(arb, box)))[0] == verdict
+
+
+def test_a_violation_comes_with_a_demanded_direction():
+    found = demands.judge_directions(uniform([0, 1]), [arb(0), arb(-1)])
+    assert found == ("violated", [0, 1])
 
 
 def test_voters_look_alike_only_if_their_weights_and_angles_agree():

@@ -82,6 +82,14 @@ def test_a_sign_is_proved_or_undecided():
     with pytest.raises(UndecidedError):
         sign(exact("log(6) - log(2) - log(3)"))
     assert symbolic.term([(*symbolic.atoms(X), 1)], fmpq(0)) == 0
+    assert symbolic.term([], fmpq(2)) == 2
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_a_ball_that_touches_zero_gives_no_sign(monkeypatch, side):
+    monkeypatch.setattr(symbolic, "ball", lambda _: side * arb(0, 1).nonnegative_part())
+    with pytest.raises(UndecidedError):
+        sign(side * symbolic.PI)
 
 
 def test_a_logarithm_is_not_finite_across_its_branch_cut():
@@ -133,7 +141,7 @@ def test_a_formula_records_where_it_is_analytic():
         ("EXPONENT", 5, "1e-5"),
         ("DIGITS", 5, "00.000"),
         ("DIGITS", 12, "1e6*1e6"),
-        ("DIGITS", 6, "1023^2*0"),
+        ("DIGITS", 12, "(512 + x)^4"),
     ],
 )
 def test_each_limit_on_a_formula_is_reached_exactly(limit, amount, text):

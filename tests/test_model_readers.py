@@ -39,7 +39,7 @@ def voting(**voter):
         ({"voters": []}, "at least one voter"),
         ({"name": ""}, "name: expected text"),
         ({"description": 1}, "description: expected text"),
-        ({"name": "\ud800"}, "not valid Unicode"),
+        ({"name": "a\ud800"}, "not valid Unicode"),
         ({"description": "\udfff"}, "not valid Unicode"),
         ({"groups": [[]]}, "no group has a member"),
         ({"groups": [["a"], ["a"]]}, "appears twice"),
@@ -196,6 +196,7 @@ def test_an_array_must_be_whole_and_finite():
 def test_blocks_cover_an_array_of_any_width(monkeypatch):
     monkeypatch.setattr(arrays, "_BLOCK", 1)
     assert list(array([[1, 2], [3, 4]]).blocks()) == [(1, 2), (3, 4)]
+    assert refuses("not finite", array, [[1, 2], [3, math.nan]])
 
 
 def test_an_array_is_read_from_beside_its_instance_and_pinned(tmp_path):
@@ -209,6 +210,8 @@ def test_an_array_is_read_from_beside_its_instance_and_pinned(tmp_path):
         assert read == Instance({"a": [0], "b": [5]}, [{"comparisons": [["b", "a", 2]]}])
         assert ("a" in read.candidates, "c" in read.candidates) == (True, False)
         assert isinstance(read.voters[0].comparisons, Listed)
+    twice = given | {"voters": given["voters"] * 2}
+    needs("COMPARISONS", 2, lambda: Instance.from_dict(twice))
     assert refuses("has changed", Array.open, pins[0] | {"file": votes.file}, "", tmp_path)
     assert refuses("beside this one", Array.open, pins[0] | {"file": "x/y.npy"}, "", tmp_path)
 
@@ -238,3 +241,5 @@ def test_stored_comparisons_are_whole_numbers_within_groups():
     for groups in ([["a"], ["b"]], [["c"]], [["a"]], [["b"]], [["c"], ["a"]], [["c"], ["b"]]):
         assert refuses("share no group", read, groups=groups)
     assert refuses("unknown candidate", read, candidates={"b": [0]})
+    listed = Listed(array([[0, 1, 1], [0, 2, 1]], "<i4"), ("a", "b", "c"), "")
+    assert refuses("share no group", read, groups=[["a", "b"]])
