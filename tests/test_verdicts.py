@@ -7,6 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from sklearn.linear_model import LogisticRegression
 
 import verify
 
@@ -167,3 +168,19 @@ def test_results_are_immutable_and_can_be_pickled():
         result.verdict = "holds"
     with pytest.raises(TypeError):
         result.certificate.claim["rewards"]["a"] = None
+
+
+def test_large_data_is_fitted_as_scikit_learn_fits_it():
+    random = np.random.default_rng(0)
+    first, second = random.normal(size=(2, 8_000, 16))
+    signs = np.sign((first - second).sum(axis=1) / 3 + random.logistic(size=len(first)))
+    won = signs[:, None] > 0
+    pairs = verify.import_pairs(
+        chosen=np.where(won, first, second), rejected=np.where(won, second, first)
+    )
+    model = LogisticRegression(C=1e14, fit_intercept=False, tol=1e-12, solver="newton-cholesky")
+    result = verify.fit(pairs)
+    assert list(map(float, result.coefficients.values())) == pytest.approx(
+        model.fit(first - second, signs).coef_[0], abs=1e-9
+    )
+    assert result.info["precision"] == 128

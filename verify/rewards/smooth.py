@@ -108,8 +108,9 @@ class _Search:
         self.theta = list(start or [arb(0)] * problem.features.width)
         self.multiplier: arb | None = None  # Set once the norm bound is known to bite.
         linear = problem.features.names is not None and problem.bound is None
-        self._large = linear and self.newton.floats is not None and size(problem) > _LARGE
-        self._may_guess = self._large
+        self._may_guess = linear and size(problem) > _LARGE
+        self._reach: dict[tuple[int, ...], list[arb]] = {}
+        self._slack_bits = 0  # Those of the precision that only absorb the rounding of theta.
         self._unbounded = (
             problem.bound is not None
             and problem.ridge == 0
@@ -118,12 +119,20 @@ class _Search:
         )
         if not self._unbounded:
             self.theta = self.newton.rough_start(self.theta, ball(problem.ridge))
+        self._may_guess &= self.newton.floats is not None
 
     def _feature_sizes(self) -> list[arb]:
         features = self.problem.features
         if not isinstance(features, PolynomialFeatures):
             return [arb(1)] * features.width
         return [max(map(abs, column)) for column in features.balls().mid().transpose().tolist()]
+
+    def _reach_of(self, basis: Sequence[int]) -> list[arb]:
+        """Upper bounds, so those of a lower precision serve."""
+        known = self._reach.get(key := tuple(basis))
+        if known is None or not all(r.is_finite() for r in known):
+            self._reach[key] = self.problem.features.reach([self.problem.pairs[j] for j in basis])
+        return self._reach[key]
 
     def starting_bits(self, most: int) -> int:
         """Enough for the digits asked, and for the conditioning of the features and weights."""
@@ -133,11 +142,12 @@ class _Search:
             return max(bits, 128)
         weights = [ball(weight).mid() for weight in problem.weights]
         bits += _magnitude(max(weights) / min(weights))
-        basis, trial = [problem.pairs[j] for j in self.newton.hessian.basis], 256
+        basis, trial = self.newton.hessian.basis, 256 if problem.features.width < 150 else 512
         while trial <= most:
             with ctx.workprec(trial):
-                condition = inner(problem.features.reach(basis), self._feature_sizes())
+                condition = inner(self._reach_of(basis), self._feature_sizes())
                 if condition.is_finite():
+                    self._slack_bits = _magnitude(condition)
                     return max(bits + 3 * _magnitude(condition), 128)
             trial *= 2
         return most
@@ -172,7 +182,10 @@ class _Search:
         if newton.floats is None or bound is not None:
             self.theta = newton.hessian.project(self.theta)
         if bound is None:
-            self.theta = newton.minimise(self.theta, ridge)
+            slack, self._slack_bits, quick = self._slack_bits, 0, None
+            if slack and problem.ridge == 0:
+                quick = newton.whitened(self.theta, ctx.prec - 32 - slack * 3 // 4)
+            self.theta = quick or newton.minimise(self.theta, ridge)
             return self._by_curvature() if problem.ridge == 0 else self._by_stiffness(arb(0))
         if self.multiplier is None and not self._unbounded:
             try:
@@ -223,7 +236,7 @@ class _Search:
     def _stiff_basis(self) -> list[int] | None:
         """On large data, a well chosen basis gives a much smaller box."""
         problem, width = self.problem, self.problem.features.width
-        if not self._large or self.newton.floats is None:
+        if not self._may_guess or self.newton.floats is None:
             return None
         order = self.newton.floats.stiff_comparisons(
             self.theta, shuffled(len(problem.pairs))[: 100 + 10 * width]
@@ -254,7 +267,7 @@ class _Search:
             order = sorted(range(len(lower)), key=lambda j: lower[j], reverse=True)
             stiffer = spanning_comparisons(problem, order)
             basis = stiffer if stiffness(stiffer) > stiffness(basis) * 2**10 else basis
-        reach = problem.features.reach([problem.pairs[j] for j in basis])
+        reach = self._reach_of(basis)
         text, radius = _padded(inner(reach, [abs(g) for g in gradient]) / stiffness(basis))
         parts: dict[str, object] = {"theta": texts, "radius": text, "basis": basis}
         return _Proposal("curvature/1", parts, mids(theta), [r * radius for r in reach])

@@ -8,8 +8,8 @@ from flint import arb, arb_mat
 
 from verify.kernel.features import PolynomialFeatures, spanning_forest
 from verify.kernel.problem import Problem
+from verify.kernel.profile import Pair
 from verify.kernel.rank import ball_matrix
-from verify.model.symbolic import ball
 from verify.solvers.independence import shuffled, spanning_comparisons
 from verify.solvers.line_search import StallError
 
@@ -39,10 +39,14 @@ class Hessian:
         return spanning_forest(self.problem.pairs, self.problem.features.size)[1]
 
     @cached_property
+    def connected(self) -> bool:
+        return len(set(self._component)) == 1
+
+    @cached_property
     def basis(self) -> list[int]:
         return spanning_comparisons(self.problem, shuffled(len(self.problem.pairs)))
 
-    def _frame(self) -> arb_mat | None:
+    def frame(self) -> arb_mat | None:
         """Rows that span the comparisons, or None where plain coordinates will do."""
         features = self.problem.features
         if not isinstance(features, PolynomialFeatures) or len(self.basis) == features.width:
@@ -59,7 +63,7 @@ class Hessian:
             return mids(
                 [t - sums[r] / sizes[r] for t, r in zip(theta, self._component, strict=True)]
             )
-        if (frame := self._frame()) is None:
+        if (frame := self.frame()) is None:
             return list(theta)
         image = frame * arb_mat(len(theta), 1, theta)
         columns = frame.transpose()
@@ -67,15 +71,19 @@ class Hessian:
 
     def curvatures(self, arguments: Sequence[arb]) -> list[arb]:
         """Positive stand-ins for each comparison's weighted second derivative."""
-        values = (self.problem.loss.curvature(x).abs_upper() for x in arguments)
+        known: dict[Pair, arb] = {}  # A balanced loss curves alike for a pair and its reverse.
+        problem, balanced = self.problem, self.problem.loss.balanced
+        for pair, x in zip(problem.pairs, arguments, strict=True):
+            value = known.get(pair[::-1]) if balanced else None
+            known[pair] = problem.loss.curvature(x).abs_upper() if value is None else value
         return [
-            (ball(weight) * (value if value > 0 else _FLAT_CURVATURE)).mid()
-            for weight, value in zip(self.problem.weights, values, strict=True)
+            weight * (_FLAT_CURVATURE if value.is_zero() or value.is_nan() else value)
+            for weight, value in zip(problem.weight_balls(), known.values(), strict=True)
         ]
 
     def solver(self, arguments: Sequence[arb], ridge: arb) -> Solve:
         """Multiplication by the inverse Hessian, for vectors in the span."""
-        features, frame = self.problem.features, self._frame()
+        features, frame = self.problem.features, self.frame()
         curvatures = self.curvatures(arguments)
         if isinstance(features, PolynomialFeatures):
             table = features.balls() if frame is None else features.balls() * frame.transpose()

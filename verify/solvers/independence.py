@@ -9,7 +9,7 @@ from flint import ctx, fmpq, nmod_mat
 
 from verify.kernel.features import FreeFeatures, spanning_forest
 from verify.kernel.problem import Problem
-from verify.kernel.rank import Vector, ball_matrix, rational_matrix
+from verify.kernel.rank import Vector, ball_matrix
 
 # An unlucky prime only makes the rank look smaller, and the kernel then refuses the proposal.
 _PRIME = 4_611_686_018_427_387_733
@@ -21,7 +21,7 @@ def independent_rows(rows: Sequence[Vector], width: int) -> list[int]:
     """The positions of the rows that do not depend on earlier ones."""
     if not rows:
         return []
-    if rational_matrix(rows, width) is None:
+    if not all(isinstance(entry, fmpq) for row in rows for entry in row):
         return _independent_balls(rows, width)
     residues = [
         entry.p * pow(int(entry.q), -1, _PRIME) if entry.q % _PRIME else 0

@@ -2,10 +2,12 @@
 
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from flint import arb, ctx
 
+from verify.kernel.features import PolynomialFeatures
 from verify.kernel.problem import Problem
 from verify.model.errors import UndecidedError
 from verify.solvers.hessian import Hessian, Solve, mids
@@ -36,7 +38,8 @@ class Newton:
         self.floats: FloatNewton | None = None
         self.expected: arb | None = None  # About the size of the gradient at the last result.
         width = problem.features.width
-        if problem.pairs and (len(problem.pairs) + width * width // 20) * width > _SMALL:
+        self._large = problem.pairs and (len(problem.pairs) + width * width // 20) * width > _SMALL
+        if self._large:
             from verify.solvers import floats
 
             self.floats = floats.FloatNewton(problem, lambda: len(self.hessian.basis))
@@ -49,6 +52,18 @@ class Newton:
             except UndecidedError:
                 self.floats = None
         return theta
+
+    def whitened(self, theta: list[arb], bits: int) -> list[arb] | None:
+        """A second chance for floats, without a ridge or a bound. None if it does not serve."""
+        features = self.problem.features
+        if self._large and isinstance(features, PolynomialFeatures):
+            from verify.solvers.whitened_newton import WhitenedNewton
+
+            _log.info("Whitening the features")
+            with suppress(UndecidedError):
+                floats = WhitenedNewton(self.problem, features, self.hessian.frame())
+                return floats.refined(floats.minimise(theta, arb(0)), bits)
+        return None
 
     def gradient(self, theta: Sequence[arb], ridge: arb) -> tuple[list[arb], list[arb]]:
         """The gradient, and each a_j . theta."""
@@ -104,6 +119,8 @@ class Newton:
         if self.floats is not None:
             return self.floats.largest_margin(theta)
         rewards = mids(self.problem.features.rewards(theta))
+        if self.hessian.connected:
+            return (max(rewards) - min(rewards)).mid()
         return max(
             (abs(rewards[a] - rewards[b]).mid() for a, b in self.problem.pairs), default=arb(0)
         )
