@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import combinations_with_replacement
 from math import comb
+from operator import sub
 from typing import TypeAlias
 
 from flint import arb, arb_mat, ctx
@@ -180,6 +181,10 @@ class PolynomialFeatures(Features):
         for c, factor in combination.items():
             result = [a + factor * b for a, b in zip(result, self.rows[c], strict=True)]
         return result
+
+    def vectors(self, pairs: Sequence[Pair]) -> list[list[Real]]:
+        limits.MATRIX_CELLS.enforce(len(pairs) * self.width)
+        return [list(map(sub, self.rows[loser], self.rows[winner])) for winner, loser in pairs]
 
     def alike(self, a: int, b: int) -> bool:
         return self.rows[a] == self.rows[b]
