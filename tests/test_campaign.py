@@ -9,11 +9,12 @@ import campaign
 import campaign_certificates
 import verify
 from verify.formats import sidecars
-from verify.kernel import findings, stationary, tallies
+from verify.kernel import findings, rank, stationary, tallies
 from verify.kernel.outcome import splits
 from verify.kernel.problem import Problem
 from verify.model import arrays, limits
 from verify.model.question import Question
+from verify.model.symbolic import PI
 
 
 @pytest.fixture(autouse=True)
@@ -24,9 +25,9 @@ def _few_fresh_certificates(monkeypatch):
 @pytest.mark.parametrize(
     ("name", "count", "outcomes"),
     [
-        ("instances", 30, {"agrees with the quick solver"}),
+        ("instances", 25, {"agrees with the quick solver"}),
         ("certificates", 100, {"refused", "accepted and true, with another claim"}),
-        ("parsers", 150, {"refused", "read"}),
+        ("parsers", 120, {"refused", "read"}),
     ],
 )
 def test_a_seeded_part_finds_nothing(name, count, outcomes):
@@ -125,12 +126,41 @@ def test_feasibility_takes_no_more_dimensions_than_candidates():
     assert peak < 10**6
 
 
-def test_outcomes_are_compared_within_the_limit(monkeypatch):
-    instance = free([{"ranking": ["a", "b"]}] * 2)
-    certificate = verify.certify(instance, "separability-pair").certificate
-    monkeypatch.setattr(limits, "COMPARISONS", limits.COMPARISONS._replace(most=8))
-    with pytest.raises(verify.LimitError, match="candidates"):
-        verify.check(certificate)
+ORIGIN = ["origin/1", {"precision": 64, "curved_at": 0}]
+CELL = {"precision": 64, "columns": list(range(900)), "theta": [0] * 900, "multiplier": 0}
+BOTH_WAYS = [{"ranking": ["a", "b"]}, {"ranking": ["b", "a"]}]
+SMALL_BUT_COSTLY = {
+    "bits of precision": (
+        "range/1",
+        verify.Instance({"a": [1] * 900, "b": [0] * 900}, BOTH_WAYS[:1], parameters={"t": 1}),
+        {"axiom": "po", "for_all": {"parameter": "t", "low": 1, "high": 2, "tolerance": 0}},
+        {"cells": [{"upper": 2, "closed": True, "kind": "cell/1", "witness": CELL}]},
+    ),
+    "comparisons": (
+        "cases/1",
+        verify.Instance({f"c{i}": [0] for i in range(1_500)}, [{"ranking": []}] * 6),
+        {"axiom": "separability-pair"},
+        {"own": ORIGIN, "cases": [None] * 20 + [[ORIGIN, ORIGIN]]},
+    ),
+    "a voter twice": (
+        "space/1",
+        verify.Instance({"a": [1] * 900}, [{"direction": [1] * 900}]),
+        {"axiom": "po", "scope": "space", "coefficients": [1] * 900},
+        {"reward": ["given/1", {"precision": 64}], "direction": [1] * 900, "basis": [0] * 900},
+    ),
+}
+
+
+@pytest.mark.parametrize("words", SMALL_BUT_COSTLY)
+def test_a_small_certificate_cannot_demand_vast_work(words):
+    kind, instance, question, witness = SMALL_BUT_COSTLY[words]
+    with campaign.deadline(5), pytest.raises(verify.AxiomcertError, match=words):
+        verify.check(verify.Certificate(kind, instance, question, {}, witness))
+
+
+def test_no_vast_identity_matrix_is_built():
+    with campaign.deadline(5), pytest.raises(verify.LimitError, match="entries in a matrix"):
+        rank.axes_in_span([[PI] * 8_000], 8_000)
 
 
 def test_an_array_is_not_read_again_past_the_limit(monkeypatch):

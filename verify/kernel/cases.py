@@ -31,7 +31,6 @@ def outcome_of(problem: Problem, proof: object) -> Outcome | None:
 
 def cases_of(problem: Problem, own: Outcome) -> Iterator[Case]:
     """One more than the limit, so that it shows whether they are all there."""
-    limits.COMPARISONS.enforce(len(problem.names) ** 2, "candidates")  # Outcomes are compared.
     make = AXIOMS[problem.question.axiom or ""].cases
     return islice(
         make(problem.profile, problem.features, own) if make else (), limits.CASES.most + 1

@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 from flint import arb_mat, fmpq, fmpq_mat
 
+from verify.model import limits
 from verify.model.errors import UndecidedError
 from verify.model.symbolic import ZERO, Real, ball, terms
 
@@ -81,6 +82,7 @@ def in_span(rows: Sequence[Vector], queries: Sequence[Vector], width: int) -> li
 def axes_in_span(rows: Sequence[Vector], width: int) -> list[bool]:
     """For each unit vector, whether it is a linear combination of the rows."""
     if (matrix := rational_matrix(rows, width)) is None:
+        limits.MATRIX_CELLS.enforce(width**2)
         return in_span(rows, [[fmpq(i == j) for j in range(width)] for i in range(width)], width)
     basis = _echelon(matrix)
     return [j in basis and sum(map(bool, basis[j])) == 1 for j in range(width)]

@@ -60,7 +60,11 @@ def derive_space(problem: Problem, given: object) -> dict[str, object]:
             return found | {"verdict": "violated", "direction": list(map(to_fraction, x))}
         if "basis" in keys:
             chosen = fields.sequence(keys["basis"], "witness.basis", width)
-            rows = [voters[fields.integer(i, "witness.basis", 0, len(voters) - 1)] for i in chosen]
+            numbers = {fields.integer(i, "witness.basis", 0, len(voters) - 1) for i in chosen}
+            require(
+                len(numbers) == width, "witness.basis", "lists a voter twice, so its cone is flat"
+            )
+            rows = [voters[i] for i in numbers]
             shares = ball_inverse(ball_matrix(rows, width).transpose()) * column
             inside = all(share > 0 for share in shares.entries())
         else:

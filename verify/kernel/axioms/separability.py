@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 from functools import partial
 from itertools import combinations, pairwise, permutations
+from math import comb
+from typing import Any
 
 from verify.kernel.axiom import Axiom
 from verify.kernel.features import Features
 from verify.kernel.outcome import Case, Outcome, Value, is_met, minus, splits
 from verify.kernel.profile import Pair, Profile
+from verify.model import limits
 
 
 def _same_ranking(whole: Outcome, left: Outcome, right: Outcome) -> dict[Pair, Value] | None:
@@ -31,12 +34,19 @@ def _same_pairs(profile: Profile, whole: Outcome, *parts: Outcome) -> dict[Pair,
     return margins
 
 
+def _cases(profile: Profile, pairs: int, margins: partial[Any]) -> Iterator[Case]:
+    for number, split in enumerate(splits(profile), start=1):
+        limits.COMPARISONS.enforce(number * pairs, "candidates")  # Each case compares all pairs.
+        yield Case(*split, margins)
+
+
 def _ranking_cases(profile: Profile, _: Features, whole: Outcome) -> Iterator[Case]:
-    return (Case(*split, partial(_same_ranking, whole)) for split in splits(profile))
+    return _cases(profile, comb(len(profile.names), 2), partial(_same_ranking, whole))
 
 
 def _pair_cases(profile: Profile, _: Features, whole: Outcome) -> Iterator[Case]:
-    return (Case(*split, partial(_same_pairs, profile, whole)) for split in splits(profile))
+    pairs = sum(comb(len(members), 2) for members in profile.groups)
+    return _cases(profile, pairs, partial(_same_pairs, profile, whole))
 
 
 RANKING = Axiom(

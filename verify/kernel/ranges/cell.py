@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from flint import arb, arb_mat, fmpq
+from flint import arb, arb_mat, ctx, fmpq
 
 from verify.kernel import witness
 from verify.kernel.features import PolynomialFeatures, length, spanning_forest
@@ -77,6 +77,7 @@ def check_cell(problem: Problem, span: Span, given: object) -> Findings:
         return Findings("vacuous")  # A minimiser always exists.
     columns = read_numbers(keys["columns"], "witness.columns", problem.features.width - 1)
     require(len(columns) == len(set(columns)), "witness.columns", "must be distinct")
+    limits.WORK.enforce(ctx.prec * len(columns) ** 3, "witness.columns")  # That of the frame.
     listed = fields.sequence(keys["theta"], "witness.theta", len(columns))
     exact = [fields.rational(t, "witness.theta") for t in listed]
     multiplier = witness.not_negative(keys["multiplier"], "witness.multiplier")
