@@ -14,6 +14,7 @@ from collections import Counter
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
+from traceback import extract_tb
 
 CAMPAIGNS = {
     "instances": "instance_case",
@@ -50,7 +51,11 @@ def run_case(campaign, seed, number, seconds=20):
         with deadline(seconds):
             tried = next(case)
             return *next(case), tried
-    except OutOfTime:
+    except OutOfTime as stop:
+        if any(
+            Path(frame.filename).name == "oracle.py" for frame in extract_tb(stop.__traceback__)
+        ):
+            return "any", "not compared: the oracle ran out of time", tried
         return "any", "FINDING: out of time", tried
     except Exception as error:  # noqa: BLE001
         return "any", f"FINDING: {type(error).__name__}: {str(error)[:200]}", tried
