@@ -123,6 +123,10 @@ def test_membership_of_a_span(unit):
     assert rank.in_span(matrix("1 0"), matrix(f"{unit} 0; 0 {unit}"), 2) == [True, False]
 
 
+def test_irrational_rows_are_tried_against_a_whole_matrix_of_axes():
+    needs("MATRIX_CELLS", 9, lambda: rank.axes_in_span(matrix("sqrt(2) 0 0"), 3))
+
+
 def test_free_rewards_span_by_components():
     free, pairs = FreeFeatures(4), [(0, 1), (1, 0), (1, 2)]
     assert spanning_forest(pairs, 4)[0] == [0, 2]

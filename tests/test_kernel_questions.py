@@ -230,8 +230,8 @@ def test_po_over_all_of_space_is_settled_by_a_direction_or_a_combination():
         ("not unanimous", [0, -1], {"direction": [0, 1]}),
         ("cone", [1, 2], {"direction": [1, 0], "basis": [0, 1]}),
         ("cone", [2, 0], {"direction": [1, 0], "basis": [0, 1]}),
-        ("twice", [3, 1], {"direction": [1, 0], "basis": [0, 0]}),
         ("cone", [3, 0], {"voters": [[1, 0], [2, 0]], "direction": [1, 0], "basis": [0, 1]}),
+        ("twice", [3, 1], {"direction": [1, 0], "basis": [0, 0]}),
         ("at most 1", [3, 1], {"direction": [1, 0], "basis": [0, 2]}),
         ("cone", [2, -1], {"direction": [1, 0], "multipliers": [1, 0]}),
         ("negative", [1, -1], {"direction": [1, 0], "multipliers": [1, -1]}),
@@ -411,6 +411,12 @@ def test_cases_demand_nothing_where_there_is_no_minimiser():
     assert derive_cases(asked, {"own": descent(1), "cases": []})["verdict"] == "no-minimiser"
 
 
+@pytest.mark.parametrize("axiom", ["separability-ranking", "separability-pair"])
+def test_each_split_counts_all_pairs_as_comparisons(axiom):
+    asked = problem(4, "ab", "ab", "ab", axiom=axiom)
+    needs("COMPARISONS", 3 * 6, lambda: list(cases_of(asked, rewards(0, 1, 2, 3))))
+
+
 def test_the_violations_of_a_case_are_sorted_by_name(monkeypatch):
     case = Case("words", [], lambda: {(0, 2): fmpq(-1), (1, 2): fmpq(1), (0, 1): fmpq(-2)})
     axiom = replace(AXIOMS["monotonicity"], cases=lambda *_: [case])
@@ -451,6 +457,8 @@ def test_a_false_relation_is_refused():
 )
 def test_every_branch_of_the_check_reads_the_kind_and_the_claim(name):
     document = json.loads((FROZEN / f"certificate-1-{name}.json").read_text())
+    if name == "range":  # One undecided cell is quicker to check.
+        document["witness"] = {"cells": [{"upper": "1/10", "closed": True}]}
     with pytest.raises(InputError, match="kind: expected"):
         check_certificate(Certificate.from_dict(document | {"kind": "other/1"}))
     with refused("'more'"):

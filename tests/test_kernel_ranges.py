@@ -3,7 +3,7 @@
 from math import sqrt
 
 import pytest
-from flint import arb, arb_mat, fmpq
+from flint import arb, arb_mat, ctx, fmpq
 
 from test_kernel_algebra import exact, matrix
 from test_kernel_rewards import ends, instance, lowered, named, needs, question, refused
@@ -52,8 +52,10 @@ def test_the_sign_between_0_and_1(text, closed, expected):
 
 @pytest.mark.parametrize("side", [1, -1])
 def test_a_ball_that_touches_zero_gives_no_sign(monkeypatch, side):
-    touching = side * arb(0, 1).nonnegative_part()
-    monkeypatch.setattr("verify.kernel.ranges.span.ball", lambda *_: touching)
+    touching = arb(0, 1).nonnegative_part()
+    monkeypatch.setattr(
+        "verify.kernel.ranges.span.ball", lambda *_: -touching if side < 0 else touching
+    )
     with pytest.raises(UndecidedError):
         span(0, 1, True).sign(side * exact("(x - 1/2)^2"))
 
@@ -180,6 +182,7 @@ def test_a_cell_needs_curvature_all_the_way_to_the_minimiser():
 
 def test_the_verdict_of_a_cell():
     assert check([0, 1], "ba", theta=[1]) == ("holds", [], [])
+    assert check([0, 1], "ba", theta=["1/2"], ridge=2) == ("holds", [], [])
     assert check([0, 1], "ba", theta=["0.4"]) == ("undecided", [], ["ba"])
     assert check([0, 1, 1], "ba bc", theta=[1]) == ("violated", ["bc"], [])
     small = {"theta": [1], "high": "0.01"}
@@ -188,6 +191,8 @@ def test_the_verdict_of_a_cell():
     assert check(2, "ab", theta=[-1], columns=[1]) == ("holds", [], [])
     assert check([0, 0], "ab", theta=[], columns=[]) == ("violated", ["ab"], [])
     needs("MATRIX_CELLS", 4, lambda: check([0, 1], "ba", theta=[1]))
+    plane = [[0, 0], [1, 0], [0, 1]], "ba ca"
+    needs("WORK", ctx.prec * 2**3, lambda: check(*plane, theta=[1, 1], columns=[0, 1]))
 
 
 def test_with_no_demand_a_cell_must_still_show_a_minimiser():

@@ -260,6 +260,7 @@ def test_a_quotient_gets_its_digits_despite_cancellation():
     assert quotient().rel_accuracy_bits() > 4 * 20 + 64
     needs("PRECISION", 2 * (4 * 20 + 128), quotient)
     assert centres._quotient(fmpq(1), fmpq(3), 20) == fmpq(1, 3)
+    assert ends(centres._quotient(fmpq(1), functions.sqrt(fmpq(2)), 3)) == (sqrt(0.5),) * 2
 
 
 def test_the_analytic_centre_is_enclosed_as_lemma_12_says():

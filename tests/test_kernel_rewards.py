@@ -11,7 +11,7 @@ from verify.kernel.findings import Findings, Optimum
 from verify.kernel.outcome import as_ball
 from verify.kernel.problem import Problem
 from verify.kernel.statement import Bounded, Enclosed, confirm_found
-from verify.kernel.ties import forces_ties
+from verify.kernel.ties import forces_ties, proved_ties
 from verify.kernel.witness import refusing
 from verify.model import limits
 from verify.model.errors import CertificateError, InputError, LimitError, UndecidedError
@@ -184,6 +184,15 @@ def test_a_box_decides_a_margin_only_if_it_excludes_zero_or_the_features_agree()
     assert (named(twins, wide.violations), named(twins, wide.undecided)) == (["bc"], ["ba"])
     assert strong(parabola(ridge=8), ["3/8"], 1).verdict == "undecided"
     assert strong(parabola(ridge=8), ["3/8"], "0.01").verdict == "holds"
+
+
+def test_rewards_are_known_only_where_they_are_linked_to_the_first():
+    assert curvature(problem(3, "bc cb"), [0, 0, 0], "0.1").optimum.rewards == [0, None, None]
+
+
+def test_only_label_0_is_tied():
+    asked = problem(3, "ab ac2 ba bc2 ca cb")
+    assert proved_ties(asked, [[0, 1, 0, 1, -1, -1]], regularised=True) == {0, 2}
 
 
 def test_the_objective_counts_the_ridge_the_weights_and_the_mean():
@@ -578,3 +587,17 @@ def test_violations_are_listed_once_each_and_in_order(monkeypatch):
     monkeypatch.setattr(claim, "LISTED_REWARDS", 2)
     check()
     check(rewards=rewards)
+
+
+def test_every_number_of_a_fit_is_compared():
+    asked, zero, one = problem([0, 1], "ba", axiom=None), between(0, 0), between(1, 1)
+    found = Findings("fitted", Optimum([fmpq(0), fmpq(1)], [fmpq(1)], fmpq(0)))
+    true = {"rewards": {"a": zero, "b": one}, "coefficients": {"x1": one}, "objective": zero}
+    true |= {"verdict": "fitted", "assumptions": ()}
+    claim.check_claim(asked, found, true)
+    false = {"rewards": {"a": zero, "b": zero}, "coefficients": {"x1": zero}, "objective": one}
+    for key, value in false.items():
+        with refused(f"claim.{key}"):
+            claim.check_claim(asked, found, true | {key: value})
+    with refused("nothing supports the key 'coefficients'"):
+        claim.check_claim(problem(2, "ba", axiom=None), found, true)

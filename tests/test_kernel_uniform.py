@@ -145,6 +145,7 @@ def test_the_least_curvature_is_that_of_lemma_16():
         assert least(size, longest, "squared") == (bound, bound)
     assert least(2, arb(2, 1), "squared") == least(2, 3, "squared").expected
     assert least(1, 2, "-log(1 - x)") == (0, 0)
+    assert check.least_curvature(uniform([1, 1], loss="bradley-terry"), arb(1)) > 0
     for size, loss in [(1, "hinge"), (2, "hinge"), (1, "x + x^3"), (2, "x + x^4"), (2, "x")]:
         assert least(size, 1, loss) == (0, 0)
 
@@ -205,6 +206,7 @@ def test_a_witness_settles_po_only_by_a_true_combination_or_direction():
 
     opposed, apart, x = [[1, 0], [-2, 0]], [[1, 0], [0, 1]], {"unanimous": [1, 1]}
     assert settle(opposed, {"cancelling": [2, 1]}) == "vacuous"
+    assert settle([*opposed, [0, 1]], {"cancelling": [2, 1, 0]}) == "vacuous"
     assert settle(opposed, {"cancelling": [2, 1]}, axiom="pmc") == ""
     assert settle(apart, x) == settle(apart, x, (0.25, 0), loss="exponential") == "holds"
     assert settle(apart, x, (1, -1)) == settle(apart, x, axiom="pmc") == ""
@@ -263,3 +265,12 @@ def test_voters_look_alike_only_if_their_weights_and_angles_agree():
     assert count([3, 4], [1, 0], [3, -4]) == 2
     assert count([3, 4], [1, 0], [4, -3]) == 3
     needs("CELLS", 5, lambda: demands.judge_directions(uniform(*AXES), None))
+
+
+def test_a_minimiser_that_may_be_zero_meets_no_demand(monkeypatch):
+    monkeypatch.setattr(demands, "symmetric_sums", lambda _: [[fmpq(0)]])
+    assert demands.judge_directions(uniform([1]), [arb(0)])[0] == "undecided"
+
+
+def test_without_a_unanimous_direction_the_cones_decide():
+    assert derive(uniform([1]), [1])["verdict"] == "holds"

@@ -87,7 +87,8 @@ def test_a_sign_is_proved_or_undecided():
 
 @pytest.mark.parametrize("side", [1, -1])
 def test_a_ball_that_touches_zero_gives_no_sign(monkeypatch, side):
-    monkeypatch.setattr(symbolic, "ball", lambda _: side * arb(0, 1).nonnegative_part())
+    touching = arb(0, 1).nonnegative_part()
+    monkeypatch.setattr(symbolic, "ball", lambda _: -touching if side < 0 else touching)
     with pytest.raises(UndecidedError):
         sign(side * symbolic.PI)
 

@@ -159,6 +159,7 @@ def test_json_keeps_numbers_as_written_and_refuses_repeats():
     assert refuses("is missing", fields.record, {}, "", ["a"])
     assert refuses("did you mean 'name'", fields.record, {"nme": 1}, "", [], ["name"])
     assert refuses("found null", fields.mapping, None, "")
+    assert refuses("expected a list", fields.sequence, "ab", "")
     assert refuses("found 'x'", fields.rational, "x", "")
     needs("JSON_NESTING", 3, lambda: fields.frozen({"a": [{"b": 1}]}, ""))
     needs("DIGITS", 30, lambda: fields.rational(fmpq(2**99), ""))
