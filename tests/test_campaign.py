@@ -12,6 +12,7 @@ from verify.formats import sidecars
 from verify.kernel import findings, rank, stationary, tallies
 from verify.kernel.outcome import splits
 from verify.kernel.problem import Problem
+from verify.kernel.ranges.check import derive_range
 from verify.model import arrays, limits
 from verify.model.question import Question
 from verify.model.symbolic import PI
@@ -156,6 +157,19 @@ def test_a_small_certificate_cannot_demand_vast_work(words):
     kind, instance, question, witness = SMALL_BUT_COSTLY[words]
     with campaign.deadline(5), pytest.raises(verify.AxiomcertError, match=words):
         verify.check(verify.Certificate(kind, instance, question, {}, witness))
+
+
+def test_a_margin_too_small_to_write_is_left_open():
+    points = {"a": [0, 0], "b": ["exp(-1e15*t)", 0], "c": [1, 0]}
+    voters = [{"ranking": ["a", "b"]}, {"comparisons": [["a", "b"], ["c", "a"]]}]
+    instance = verify.Instance(points, voters, rule={"ridge": 1}, parameters={"t": 1})
+    asked = {"parameter": "t", "low": 1, "high": "1.00000000000000000001", "tolerance": 0}
+    proof = {"precision": 200, "columns": [0, 1], "theta": ["0.401", 0], "multiplier": 0}
+    cells = [{"upper": asked["high"], "closed": True, "kind": "cell/1", "witness": proof}]
+    question = Question.from_dict({"axiom": "po", "for_all": asked}, "", ["po"])
+    found = derive_range(instance, question, question.for_all, {"cells": cells})
+    assert (found["verdict"], found["violations"]) == ("violated", [])
+    assert found["undecided_pairs"] == [{"winner": "a", "loser": "b"}]
 
 
 def test_no_vast_identity_matrix_is_built():

@@ -17,7 +17,7 @@ from verify.kernel.ranges.cell import check_cell
 from verify.kernel.ranges.span import Span
 from verify.kernel.statement import Bounded
 from verify.kernel.witness import refusing, require
-from verify.model import fields
+from verify.model import fields, limits
 from verify.model.errors import UndecidedError
 from verify.model.instance import Instance
 from verify.model.question import Question, Range
@@ -51,6 +51,12 @@ def varying(instance: Instance, question: Question, asked: Range, span: Span) ->
         yield Problem(instance, question, values)
 
 
+def _can_be_stated(margin: arb) -> bool:
+    """As a rational, an end such as exp(-10^15) would take all memory."""
+    exponents = (end.man_exp()[1] for end in (margin.lower(), margin.upper()))
+    return margin.is_finite() and all(abs(n) < 4 * limits.DIGITS.most for n in exponents)
+
+
 def judge_cell(problem: Problem, span: Span, kind: object, witness: Mapping[str, object]) -> Cell:
     findings: Findings
     with examining(problem, witness) as parts:
@@ -64,7 +70,7 @@ def judge_cell(problem: Problem, span: Span, kind: object, witness: Mapping[str,
         violations = {
             named_pair(problem, j): Bounded(m.lower().fmpq(), min(m.upper().fmpq(), ZERO))
             for j, m in margins.items()
-            if m.is_finite()
+            if _can_be_stated(m)
         }
     unresolved = {
         named_pair(problem, j) for j in (*findings.undecided, *margins)
