@@ -9,6 +9,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
+from flint import arb
 
 import verify
 from campaign_instances import LOSSES, random_instance
@@ -175,6 +176,9 @@ def forged(document):
             claims.append(written_findings(findings, digits))
 
     def minimisers(problem, findings, _):
+        objective = findings.optimum and findings.optimum.objective
+        if isinstance(objective, arb) and not abs(objective) < 10**1000:  # Too long to write.
+            return
         with suppress(ArithmeticError, ValueError):
             claims.append(write_claim(problem, findings, rewards=True))
 

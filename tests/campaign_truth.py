@@ -457,6 +457,7 @@ def judge_region(stated, claim):
         measures = ("volume", "centroid", "chebyshev", "analytic")
         return "volume or centres" if any(map(claim.get, measures)) else None
     walls = [whole[i - 1] for i in facets] + whole[len(rows) :] * boxed
+    walls = [[Fraction(x) / max(map(abs, wall)) for x in wall] for wall in walls]
     return _judge_measures(claim, found.points, np.array(walls, dtype=float), dimension)
 
 
