@@ -38,7 +38,8 @@ def read_ine(path: Path) -> System:
     if end is None:
         raise InputError("", "has no line 'end'; was the file cut short?")
     place, entries = f"line {words[0][0]}", words[3:end]
-    width = fields.integer(words[1][1], place, 2, limits.REGION_FEATURES.most + 1)
+    width = fields.integer(words[1][1], place, 2, 2**62)
+    limits.REGION_FEATURES.enforce(width - 1, place)
     count = (
         len(entries) // width
         if words[0][1] == "?"
