@@ -2,10 +2,12 @@
 
 import argparse
 
+import growth
+import limits
 import rewards
 import search
 
-WORKLOADS = ("start", "polynomial", "fit", "search", "region", "facets")
+WORKLOADS = ("start", "polynomial", "fit", "search", "region", "facets", "limits", "growth")
 
 
 def main() -> None:
@@ -33,6 +35,8 @@ def main() -> None:
             rewards.fit(options.seeds, options.counts)
         elif name == "search":
             search.search(options.seeds)
+        elif name in ("limits", "growth"):
+            (limits if name == "limits" else growth).report()
         else:
             import regions  # Only this one needs PPL.
 

@@ -9,12 +9,13 @@ from flint import fmpq
 from verify.kernel.features import Features
 from verify.kernel.problem import Problem
 from verify.kernel.profile import Pair
+from verify.model.symbolic import sign
 from verify.rewards.feasible import Conflict, Respecter
 from verify.rewards.proposal import written_vector
 
 _log = logging.getLogger(__name__)
 _NARROW = 40  # With more features, each conflict is large and costly, so pairs share them.
-_MOST_CONFLICTS = 2_000
+_MOST_CONFLICTS = 1_000
 
 
 def propose_attainment(problem: Problem) -> dict[str, object]:
@@ -43,16 +44,25 @@ def conflicts_with(
     if theta is not None and respecter.respects(theta, pairs, ()):
         return {}
     found: dict[Pair, Conflict] = {}
+    pool: dict[Pair, None] = {}  # The pairs of earlier conflicts usually serve again.
+    cleared: set[Pair] = set()
     for number, suspect in enumerate(suspects):
-        if suspect in found:
+        if suspect in found or suspect in cleared:
             continue
         _log.info("Explaining violation %d of %d", number + 1, len(suspects))
-        if isinstance(conflict := respecter.solve(pairs, tying - {suspect}), Conflict):
-            found[suspect] = conflict
-            if features.width > _NARROW or number >= _MOST_CONFLICTS:
-                rest = [pair for pair in suspects[number:] if pair not in found]
-                shared = zip(rest, features.spanned(conflict.pairs, rest), strict=True)
-                found |= {pair: conflict for pair, spanned in shared if spanned}
+        answer = respecter.solve(list(pool | {suspect: None}), pool.keys() - {suspect})
+        if not isinstance(answer, Conflict):
+            answer = respecter.solve(pairs, tying - {suspect})
+            pool |= dict.fromkeys(answer.pairs if isinstance(answer, Conflict) else ())
+        if not isinstance(answer, Conflict):
+            rewards = features.exact_rewards(answer)
+            cleared |= {(a, b) for a, b in suspects if sign(rewards[a] - rewards[b]) > 0}
+            continue
+        found[suspect] = answer
+        if features.width > _NARROW or number >= _MOST_CONFLICTS:
+            rest = [pair for pair in suspects[number:] if pair not in found]
+            shared = zip(rest, features.spanned(answer.pairs, rest), strict=True)
+            found |= {pair: answer for pair, spanned in shared if spanned}
     return found
 
 

@@ -49,7 +49,8 @@ def wrong_pulls(
     with suppress(UndecidedError):
         rows = Influence.at(problem, optimum).on(suspects) if suspects else np.zeros(0)
         for j, row in zip(suspects, rows, strict=True):
-            strongest = np.argsort(row, kind="stable")[:_PULLS].tolist()
+            lowest = np.argpartition(row, min(_PULLS, len(row) - 1))[:_PULLS].tolist()
+            strongest = [k for _, k in sorted(zip(row[lowest], lowest, strict=True))]
             found[j] = [(k, float(row[k])) for k in strongest if row[k] < -1e-9 * abs(row).max()]
     return found
 

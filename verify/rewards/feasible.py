@@ -4,12 +4,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from flint import fmpq, fmpq_mat
 
 from verify.kernel.features import Features, PolynomialFeatures
-from verify.kernel.profile import Pair
+from verify.kernel.profile import Pair, dot
 from verify.kernel.rank import rational_matrix
 from verify.kernel.regions.linear import directions
 from verify.model.errors import UndecidedError
@@ -43,7 +44,12 @@ class Respecter:
     def respects(
         self, theta: Sequence[Real], pairs: Sequence[Pair], tying: Collection[Pair]
     ) -> bool:
-        rewards = self.features.exact_rewards(theta)
+        features = self.features
+        rewards: Any
+        if isinstance(features, PolynomialFeatures) and 20 * len(pairs) < features.size:
+            rewards = {c: dot(features.rows[c], theta) for pair in pairs for c in pair}
+        else:
+            rewards = features.exact_rewards(theta)
         return all(sign(rewards[a] - rewards[b]) >= ((a, b) not in tying) for a, b in pairs)
 
     def solve(self, pairs: Sequence[Pair], tying: Collection[Pair] = ()) -> list[fmpq] | Conflict:
