@@ -8,7 +8,7 @@ from flint import arb, arb_mat, ctx, fmpq
 from test_kernel_algebra import exact, matrix
 from test_kernel_rewards import ends, instance, lowered, named, needs, question, refused
 from verify.kernel.ranges import cell
-from verify.kernel.ranges.check import Cell, derive_range, summarise, varying
+from verify.kernel.ranges.check import Cell, _can_be_stated, derive_range, summarise, varying
 from verify.kernel.ranges.span import Span
 from verify.kernel.statement import Bounded
 from verify.model.errors import InputError, UndecidedError
@@ -287,6 +287,13 @@ def test_a_margin_over_a_span_is_bounded_on_both_sides():
         assert violation["margin"].lower <= fmpq(-1, 101)
         assert least_top <= violation["margin"].upper <= 0
         assert found["undecided_pairs"] == []
+
+
+def test_a_margin_is_stated_only_if_both_ends_are_short():
+    from_zero = arb(0, 2.0**-50).nonnegative_part()
+    with lowered("DIGITS", 10):
+        assert _can_be_stated(arb(2.0**-39))
+        assert not any(map(_can_be_stated, [arb(2.0**-40), from_zero, -from_zero, arb.nan()]))
 
 
 def outline(*cells):
