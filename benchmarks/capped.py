@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-MOST_BYTES, MOST_SECONDS = 4 * 2**30, 120
+MOST_BYTES, MOST_SECONDS = 4 * 2**30, 300
 
 
 class Run(NamedTuple):

@@ -53,6 +53,8 @@ def training_errors(result: Result) -> list[str]:
     """With one voter there is no disagreement for an axiom to speak of."""
     if len(result.instance.voters) > 1 or not result.violations or result.case:
         return []
+    if AXIOMS[result.question["axiom"]].ties == "pass":  # These count votes, not voters.
+        return []
     return [
         "There is only one voter, so every comparison that is not contradicted is unanimous.",
         "These violations are plain training errors.",

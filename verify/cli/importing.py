@@ -9,6 +9,7 @@ import verify
 from verify.cli import tables
 from verify.cli.instances import Output, write_instance
 from verify.cli.output import Json, print_json, progress, require_writable
+from verify.cli.sharing import taking
 from verify.formats.documents import write_whole
 
 app = typer.Typer(help="Make an instance from a table or a PrefLib file.")
@@ -48,6 +49,7 @@ def ratings(
 
 
 @app.command()
+@taking(tables.pairs_group)
 def pairs(
     context: typer.Context,
     output: Output,
@@ -55,18 +57,6 @@ def pairs(
         Path | None,
         typer.Argument(metavar="[FILE]", help="CSV, JSON Lines or Parquet. Arrays need none."),
     ] = None,
-    label: tables.Label = None,
-    chosen: tables.Chosen = None,
-    rejected: tables.Rejected = None,
-    first: tables.First = None,
-    tie: tables.Tie = None,
-    features: tables.PairFeatures = None,
-    voter: tables.Voter = None,
-    ids: tables.Ids = None,
-    group: tables.Group = None,
-    decimal: tables.DecimalMark = None,
-    encoding: tables.Encoding = "utf-8",
-    exact_names: tables.ExactNames = False,
     as_json: Json = False,
 ) -> None:
     """A row for each comparison, with both sides' features and a label."""

@@ -12,6 +12,7 @@ from verify.api.text import columns, counted, shown
 from verify.cli import tables
 from verify.cli.output import Json, print_json, progress, require_writable
 from verify.cli.regions import Strict
+from verify.cli.sharing import taking
 
 app = typer.Typer()
 
@@ -44,6 +45,7 @@ def estimate_lines(model: "verify.Model") -> list[str]:
 
 
 @app.command()
+@taking(tables.pairs_group)
 def learn(
     context: typer.Context,
     output: Output,
@@ -59,17 +61,6 @@ def learn(
     time: Annotated[float, tables.option("SECONDS", "For finding the fewest rows to drop.")] = 20,
     seed: Seed = 0,
     strict: Strict = False,
-    label: tables.Label = None,
-    chosen: tables.Chosen = None,
-    rejected: tables.Rejected = None,
-    first: tables.First = None,
-    tie: tables.Tie = None,
-    features: tables.PairFeatures = None,
-    voter: tables.Voter = None,
-    ids: tables.Ids = None,
-    group: tables.Group = None,
-    decimal: tables.DecimalMark = None,
-    encoding: tables.Encoding = "utf-8",
     as_json: Json = False,
 ) -> None:
     """Learn a preference vector that agrees with the comparisons."""
@@ -137,19 +128,12 @@ def predict(
 
 
 @app.command()
+@taking(tables.pairs_group)
 def evaluate(
     context: typer.Context,
     model: Saved,
     pairs: Pairs = None,
     tie_label: TieLabel = 0,
-    label: tables.Label = None,
-    chosen: tables.Chosen = None,
-    rejected: tables.Rejected = None,
-    first: tables.First = None,
-    tie: tables.Tie = None,
-    features: tables.PairFeatures = None,
-    decimal: tables.DecimalMark = None,
-    encoding: tables.Encoding = "utf-8",
     as_json: Json = False,
 ) -> None:
     """Compare a model's labels with a table's."""

@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import sys
 import traceback
 from collections.abc import Sequence
@@ -84,6 +85,9 @@ def run(arguments: Sequence[str]) -> int:
 
 def main() -> None:
     gc.set_threshold(100_000)  # Imports and large instances make many objects, and few cycles.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # Typer would scan every package.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Names may not fit the locale.
-    sys.exit(run(sys.argv[1:]))
+    status = run(sys.argv[1:])
+    gc.freeze()  # Nothing needs collecting on the way out.
+    sys.exit(status)

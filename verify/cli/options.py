@@ -1,8 +1,5 @@
 """The options that ``certify`` shares with other commands."""
 
-import inspect
-from collections.abc import Callable
-from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -21,7 +18,6 @@ from verify.model.losses import NAMED
 if TYPE_CHECKING:
     from verify.api.fitting import FitOptions
 
-Command = Callable[..., Any]
 Source = Annotated[
     str, typer.Argument(metavar="INSTANCE", help="A JSON or PrefLib file, or a bundled name.")
 ]
@@ -31,25 +27,6 @@ Top = Annotated[
     int | None, typer.Option(metavar="N", min=0, help="List N entries (text: 10, JSON: all).")
 ]
 Proof = Annotated[Path | None, option("FILE", "Where to save the certificate.")]
-
-
-def taking(*groups: Callable[..., None]) -> Callable[[Command], Command]:
-    """Give a command the parameters of each group too. It finds them in ``context.params``."""
-
-    def decorate(command: Command) -> Command:
-        own = inspect.signature(command).parameters
-        shared = {k: p for group in groups for k, p in inspect.signature(group).parameters.items()}
-        parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in {**own, **shared, **own}.values()]
-
-        @wraps(command)
-        def wrapper(**given: object) -> object:
-            return command(**{name: given[name] for name in own})
-
-        vars(wrapper)["__signature__"] = inspect.Signature(parameters)
-        wrapper.__annotations__ = {p.name: p.annotation for p in parameters}
-        return wrapper
-
-    return decorate
 
 
 def rule_group(

@@ -11,6 +11,7 @@ from verify.cli import tables
 from verify.cli.options import Digits
 from verify.cli.output import Exit, Json, complain, print_json, progress, require_writable
 from verify.cli.rewards import Output
+from verify.cli.sharing import taking
 
 app = typer.Typer()
 
@@ -22,22 +23,12 @@ _PARTS = "facets, vertices, volume, centroid, chebyshev, analytic; or status alo
 
 
 @app.command()
+@taking(tables.pairs_group)
 def region(
     context: typer.Context,
     data: Data = None,
     strict: Strict = False,
     only: Annotated[str | None, tables.option("PARTS", f"Some of {_PARTS}")] = None,
-    label: tables.Label = None,
-    chosen: tables.Chosen = None,
-    rejected: tables.Rejected = None,
-    first: tables.First = None,
-    tie: tables.Tie = None,
-    features: tables.PairFeatures = None,
-    voter: tables.Voter = None,
-    ids: tables.Ids = None,
-    group: tables.Group = None,
-    decimal: tables.DecimalMark = None,
-    encoding: tables.Encoding = "utf-8",
     digits: Digits = 12,
     max_vertices: Annotated[int, tables.option("N", "Leave out the vertices past this.")] = 20_000,
     top: Annotated[int, typer.Option(metavar="N", min=0, help="List N entries in text.")] = TOP,

@@ -9,8 +9,9 @@ import verify
 from verify.api.report import TOP
 from verify.cli import options
 from verify.cli.instances import Output
-from verify.cli.options import fit_group, fit_options, question_group, rule_group, taking
+from verify.cli.options import fit_group, fit_options, question_group, rule_group
 from verify.cli.output import Exit, Json, print_json, progress, require_writable
+from verify.cli.sharing import taking
 from verify.cli.tables import option
 from verify.formats.documents import write_whole
 from verify.model.errors import InputError

@@ -8,8 +8,9 @@ import typer
 import verify
 from verify.api.report import TOP, describe
 from verify.cli import options
-from verify.cli.options import fit_group, fit_options, question_group, rule_group, taking
+from verify.cli.options import fit_group, fit_options, question_group, rule_group
 from verify.cli.output import Json, complain, print_json, progress, require_writable
+from verify.cli.sharing import taking
 from verify.cli.tables import option
 
 app = typer.Typer()

@@ -12,6 +12,7 @@ from verify.cli import options
 from verify.cli.instances import Output
 from verify.cli.learning import Seed
 from verify.cli.output import Exit, Json, print_json, progress, require_writable
+from verify.cli.sharing import taking
 from verify.cli.tables import option
 
 app = typer.Typer()
@@ -20,7 +21,7 @@ _MORE = "\nThe same command goes on from the .progress file beside the output."
 
 
 @app.command()
-@options.taking(options.rule_group)
+@taking(options.rule_group)
 def search(
     context: typer.Context,
     output: Output,
@@ -103,7 +104,7 @@ def _effort(found: "verify.SearchResult", grid: int | None) -> str:
 
 
 @app.command()
-@options.taking(options.rule_group, options.question_group, options.fit_group)
+@taking(options.rule_group, options.question_group, options.fit_group)
 def reduce(
     context: typer.Context,
     instance: options.Source,

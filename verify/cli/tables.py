@@ -28,6 +28,23 @@ Voter = Annotated[str | None, option("COL", "Who gave the label.")]
 Ids = Annotated[str | None, option("COL,COL", "The two candidates' names.")]
 
 
+def pairs_group(
+    label: Label = None,
+    chosen: Chosen = None,
+    rejected: Rejected = None,
+    first: First = None,
+    tie: Tie = None,
+    features: PairFeatures = None,
+    voter: Voter = None,
+    ids: Ids = None,
+    group: Group = None,
+    decimal: DecimalMark = None,
+    encoding: Encoding = "utf-8",
+    exact_names: ExactNames = False,
+) -> None:
+    """How a pairs table is read."""
+
+
 def table_options(given: Mapping[str, Any]) -> "verify.TableOptions":
     names = ("decimal", "encoding", "exact_names")
     return verify.TableOptions(**{name: given[name] for name in names if name in given})
