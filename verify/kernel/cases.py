@@ -68,7 +68,7 @@ def derive_cases(problem: Problem, witness: object) -> dict[str, object]:
                 verdict = "undecided"
             elif met and verdict == "vacuous":
                 verdict = "holds"
-        require(next(listed, None) is None, "witness.cases", "has too many entries")
+        require(not list(listed), "witness.cases", "has too many entries")
     return {
         "verdict": verdict if own else "no-minimiser",
         "demanded_count": count,
