@@ -13,11 +13,20 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 quick = settings(
     derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
-settings.register_profile("quick", quick, max_examples=50)
+settings.register_profile("quick", quick, max_examples=30)
 settings.register_profile("thorough", quick, max_examples=3000, derandomize=False)
 settings.load_profile(PROFILE := os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 # Tests run side by side, so threads within each only get in the way. NumPy is not loaded yet.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def pytest_collection_modifyitems(items):
+    """A test marked ``sampled`` runs for its first parameter only, unless the run is thorough."""
+    firsts = {}
+    for item in items if PROFILE != "thorough" else ():
+        if item.get_closest_marker("sampled"):
+            firsts.setdefault(item.function, item)
+    items[:] = [item for item in items if firsts.get(getattr(item, "function", None), item) is item]
 
 
 @pytest.fixture(scope="session")

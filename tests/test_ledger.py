@@ -19,7 +19,7 @@ SMALL = Cases((1,), (Fraction(2, 3),), ("bradley-terry",))
 
 
 def test_the_whole_ledger(cli, thorough):
-    sample = [] if thorough else ["--alpha", "2/3", "--loss", "bradley-terry"]
+    sample = [] if thorough else ["--degree", "2", "--alpha", "2/3", "--loss", "bradley-terry"]
     run = cli("claims", "axioms", *sample, "--json", "-o", "saved")
     statuses = {entry["id"]: entry["status"] for entry in run.json}
     assert (run.status, len(statuses), statuses.pop("axioms.mlp-conjecture")) == (0, 16, "open")
@@ -31,7 +31,12 @@ def test_the_whole_ledger(cli, thorough):
                 == entry["certificate"]
             )
         assert entry["certificate"] or entry["checked_by"] != "kernel"
-    assert list(run.json[7]["info"]["thresholds"]) == list("123456")
+    assert list(run.json[7]["info"]["thresholds"]) == list("123456" if thorough else "2")
+
+
+@pytest.mark.parametrize("degree", [3, 4, 5, 6])
+def test_the_stored_thresholds_check(degree):
+    assert len(verify.check(f"threshold-{degree}").thresholds) == 1
 
 
 def test_the_manual_has_every_statement():

@@ -29,6 +29,7 @@ def test_a_violation_is_found_in_the_first_round(seed):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.sampled
 def test_a_find_is_reduced_to_small_integers(seed):
     found = verify.search(seed=seed)
     small = verify.reduce(found.instance)
@@ -99,6 +100,7 @@ def test_all_rankings_are_listed():
 
 
 @pytest.mark.parametrize("rule", [{}, {"ridge": 1}, {"ridge": 1, "degree": 2}])
+@pytest.mark.sampled
 def test_symmetry_loses_no_case(rule):
     """Every set of points has the same least losses as one of the representatives."""
     rule = verify.Instance({}, [{"ranking": []}], rule=rule).rule
