@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import IntEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -33,6 +33,11 @@ class Exit(IntEnum):
 
 def print_json(value: object) -> None:
     print(json.dumps(value, indent=2))
+
+
+def first_violations(answer: dict[str, Any], top: int | None) -> dict[str, Any]:
+    """The JSON form of an answer, cut to ``--top``."""
+    return answer | {"violations": answer["violations"][:top]} if "violations" in answer else answer
 
 
 def complain(message: str) -> None:

@@ -1,7 +1,7 @@
 """The commands ``audit`` and ``repair``."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -10,7 +10,7 @@ from verify.api.report import TOP
 from verify.cli import options
 from verify.cli.instances import Output
 from verify.cli.options import fit_group, fit_options, question_group, rule_group
-from verify.cli.output import Exit, Json, print_json, progress, require_writable
+from verify.cli.output import Exit, Json, first_violations, print_json, progress, require_writable
 from verify.cli.sharing import taking
 from verify.cli.tables import option
 from verify.formats.documents import write_whole
@@ -48,9 +48,8 @@ def audit(
             verify.save(certificate, path)
     if as_json:
         shown = report.to_dict()
-        for part in shown["axioms"].values():
-            part["violations"] = part["violations"][:top]
-        print_json(shown)
+        axioms = {name: first_violations(part, top) for name, part in shown["axioms"].items()}
+        print_json(shown | {"axioms": axioms})
     else:
         print(describe_audit(report, TOP if top is None else top))
         if output is not None:
@@ -106,10 +105,7 @@ def repair(
         verify.save(found.result.certificate, certificate)
         files["certificate"] = str(certificate)
     if as_json:
-        shown: dict[str, Any] = found.to_dict() | {"files": files}
-        print_json(
-            shown | {"violations": shown["violations"][:top]} if "violations" in shown else shown
-        )
+        print_json(first_violations(found.to_dict() | {"files": files}, top))
     else:
         print(found.describe(TOP if top is None else top))
         print(*(f"Wrote the {what} to {path}." for what, path in files.items()), sep="\n")

@@ -9,7 +9,14 @@ import verify
 from verify.api.report import TOP, describe
 from verify.cli import options
 from verify.cli.options import fit_group, fit_options, question_group, rule_group
-from verify.cli.output import Json, complain, print_json, progress, require_writable
+from verify.cli.output import (
+    Json,
+    complain,
+    first_violations,
+    print_json,
+    progress,
+    require_writable,
+)
 from verify.cli.sharing import taking
 from verify.cli.tables import option
 
@@ -67,10 +74,7 @@ def _present(result: verify.Result, top: int | None, output: Path | None, as_jso
     elif output is not None:
         complain(f"{output} was not written, because the kernel certified nothing")
     if as_json:
-        shown = result.to_dict()
-        print_json(
-            shown | {"violations": shown["violations"][:top]} if "violations" in shown else shown
-        )
+        print_json(first_violations(result.to_dict(), top))
     else:
         print(describe(result, TOP if top is None else top))
         if saved:

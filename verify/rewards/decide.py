@@ -114,7 +114,7 @@ def _settle_special(
     if problem.question.scope == "class":
         witness = attainment.propose_attainment(problem)
     elif problem.question.scope == "space":
-        voter_directions(problem)
+        voter_directions(problem)  # It refuses other voters before the fit is paid for.
         witness, notes = space.propose_space(
             problem, _reused(problem, earlier) or prove(problem, most_bits)
         )
