@@ -52,7 +52,7 @@ class _Auditor:
             problem = self.base.asking(question)
         except UndecidedError as error:
             return result_from(self.instance, question, None, {"reason": str(error)})
-        fitted = question.rewards is None and question.coefficients is None
+        fitted = not question.gives_model
         decision = settle(
             problem,
             all_rewards=self._options.get("all_rewards", False),

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from verify.formats.labels import winners
@@ -78,6 +78,30 @@ def _voter(ballot: _Ballot, names: tuple[str, ...], stored: bool) -> dict[str, o
     return {"comparisons": [(names[a], names[b], n) for (a, b), n in ballot.wins.items()], **ties}
 
 
+def _own_names(layout: PairsLayout, places: Collection[int]) -> list[str]:
+    """For candidates without ids, by the places where they first appear."""
+    if layout.chosen is None:
+        return [f"c{i}" for i in range(1, len(places) + 1)]
+    return [f"{('chosen', 'rejected')[place % 2]}{place // 2 + 1}" for place in places]
+
+
+def _separate_pairs(sides: Sides, layout: PairsLayout) -> tuple[Points, list[object]] | None:
+    """The quick way for many plain rows that share no candidate, as embeddings usually do."""
+    if isinstance(sides.points, list) or layout.columns():
+        return None
+    import numpy as np
+
+    from verify.formats.sidecars import all_differ, to_array
+
+    size = len(sides.points)
+    if size <= 2 * _MANY_COMPARISONS or not all_differ(sides.points):
+        return None
+    names = tuple(_own_names(layout, range(size)))
+    rows = np.column_stack([np.arange(size).reshape(-1, 2), np.ones(size // 2, int)])
+    voter = {"comparisons": Listed(to_array(rows), names, "comparisons")}
+    return Points(to_array(sides.points), names), [voter]
+
+
 def read_pairs(
     source: Source | None, layout: PairsLayout, options: TableOptions | None
 ) -> Instance:
@@ -87,18 +111,15 @@ def read_pairs(
     if not sides.features and not layout.ids:
         form = "NAME_1 and NAME_2" if layout.chosen is None else "chosen and rejected numbers"
         raise InputError("header", f"no columns pair up as {form}, and --ids is not given")
+    if quick := _separate_pairs(sides, layout):
+        return Instance(*quick, features=list(sides.features), name=title(source))
     ids, groups = None, _column(sides, layout.group)
     if layout.ids and sides.table:
         columns = sides.table.names(list(map(sides.table.find, layout.ids)))
         ids = [name for row in zip(*columns, strict=True) for name in row]
     firsts = _first_mentions(sides, ids, groups)
     serial = {place: i for i, place in enumerate(dict.fromkeys(firsts))}
-    if ids:
-        own = [ids[place] for place in serial]
-    elif layout.chosen is None:
-        own = [f"c{i + 1}" for i in serial.values()]
-    else:
-        own = [f"{('chosen', 'rejected')[place % 2]}{place // 2 + 1}" for place in serial]
+    own = [ids[place] for place in serial] if ids else _own_names(layout, serial)
     names, grouped = tuple(own), None
     if layout.group is not None:
         named = name_members(zip((groups[place // 2] for place in serial), own, strict=True))

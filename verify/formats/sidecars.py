@@ -13,10 +13,17 @@ def to_array(rows: object) -> Array:
     matrix = np.asarray(rows)
     size = 4 if matrix.dtype.itemsize < 4 or matrix.dtype in ("f4", "i4") else 8
     stored = np.ascontiguousarray(matrix, f"<{'f' if matrix.dtype.kind == 'f' else 'i'}{size}")
-    np.lib.format.write_array(file := io.BytesIO(), stored, version=(1, 0))
-    return Array(file.getvalue())
+    header = np.lib.format.header_data_from_array_1_0(stored)
+    np.lib.format.write_array_header_1_0(file := io.BytesIO(), header)
+    return Array(file.getvalue() + stored.data)
 
 
 def to_numpy(array: Array) -> Any:
     entries = np.frombuffer(array.data, f"<{array.code}", offset=array.start)
     return entries.reshape(array.height, array.width)
+
+
+def all_differ(matrix: Any) -> bool:
+    """True only if no two rows are equal. It looks at one column, which is quick."""
+    column = np.sort(matrix[:, 0])
+    return bool((column[1:] != column[:-1]).all())

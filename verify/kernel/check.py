@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from verify.kernel import attainment, cases, kinds, relations, space
 from verify.kernel.axioms import AXIOMS
+from verify.kernel.claim import lists_rewards
 from verify.kernel.problem import Problem
 from verify.kernel.ranges import check as ranges
 from verify.kernel.regions import check as regions
@@ -71,6 +72,7 @@ def check_certificate(certificate: Certificate) -> Question | RegionQuestion | N
         if special:
             confirm_found(SPECIAL[special](problem, witness), certificate.claim, question.digits)
         else:
+            problem.needs_rewards = lists_rewards(problem, "rewards" in certificate.claim)
             kinds.confirm(problem, kinds.derive(problem, kind, witness), witness, certificate.claim)
     return question
 

@@ -16,6 +16,10 @@ LISTED_REWARDS = 5_000
 """With more candidates than this, a claim may leave the rewards out."""
 
 
+def lists_rewards(problem: Problem, asked: bool) -> bool:
+    return asked or len(problem.names) <= LISTED_REWARDS
+
+
 def plain_fields(problem: Problem, findings: Findings) -> dict[str, object]:
     """The part of a claim that holds no enclosure."""
     claim: dict[str, object] = {"verdict": findings.verdict}
@@ -50,7 +54,7 @@ def check_claim(problem: Problem, findings: Findings, claim: Mapping[str, object
         _check_violations(problem, findings, claim.get("violations"))
         checked.add("violations")
     if optimum is not None:
-        if "rewards" in claim or len(problem.names) <= LISTED_REWARDS:
+        if lists_rewards(problem, "rewards" in claim):
             _check_table(claim, "rewards", problem.names, optimum.rewards, digits)
             checked.add("rewards")
         if problem.features.names is not None and optimum.coefficients is not None:

@@ -1,6 +1,7 @@
 """Enclose the minimisers of a smooth convex loss in a box (Lemmas 1 and 2 of docs/soundness.md)."""
 
 from collections.abc import Sequence
+from operator import mul
 
 from flint import arb
 
@@ -30,8 +31,7 @@ def check_curvature(problem: Problem, given: object) -> Findings:
     require(all(r.is_finite() for r in reach), "witness.basis", "is not proved independent")
     spanning = all(problem.features.spanned(pairs, problem.pairs))
     require(spanning, "witness.basis", "does not span all comparisons")
-    arguments = problem.arguments(theta)
-    gradient = problem.loss_gradient(arguments)
+    gradient, arguments = problem.loss_gradient(theta)
     pull = sum((r * abs(g) for r, g in zip(reach, gradient, strict=True)), start=arb(0))
     for j in basis:
         curvature = problem.loss.curvature(arguments[j] + arb(0, radius))
@@ -41,7 +41,7 @@ def check_curvature(problem: Problem, given: object) -> Findings:
     if problem.bound is not None:
         inside = length(box) < arb(problem.bound)
         require(inside, "witness.theta", "is not strictly inside the norm bound")
-    return _judge_box(problem, box, pairs, keys["ties"])
+    return _judge_box(problem, theta, box, pairs, keys["ties"])
 
 
 def check_strong_convexity(problem: Problem, given: object) -> Findings:
@@ -57,19 +57,20 @@ def check_strong_convexity(problem: Problem, given: object) -> Findings:
     require(sign(room) >= 0, "witness.theta", "is outside the norm bound")
 
     theta, stiffness = [ball(t) for t in exact], ball(problem.ridge + multiplier)
-    gradient = problem.loss_gradient(problem.arguments(theta))
+    gradient, _ = problem.loss_gradient(theta)
     residual = length([g + stiffness * t for g, t in zip(gradient, theta, strict=True)])
     distance = 2 * residual / stiffness + (ball(multiplier * room) / stiffness).abs_upper().sqrt()
     near = distance <= radius
     require(near, "witness.theta", "is not proved to be within the radius of a minimiser")
-    return _judge_box(problem, [t + arb(0, radius) for t in theta], None, keys["ties"])
+    return _judge_box(problem, theta, [t + arb(0, radius) for t in theta], None, keys["ties"])
 
 
 def _judge_box(
-    problem: Problem, box: list[arb], fixed: Sequence[Pair] | None, ties: object
+    problem: Problem, theta: list[arb], box: list[arb], fixed: Sequence[Pair] | None, ties: object
 ) -> Findings:
     """The findings when every minimiser is in the box, up to what ``fixed`` leaves open."""
-    features, rewards = problem.features, problem.features.rewards(box)
+    features = problem.features
+    rewards = features.rewards(box) if problem.demanded or problem.needs_rewards else []
     tied = proved_ties(problem, ties, regularised=fixed is None)
     margins: dict[int, Value] = {}
     for j in problem.demanded:
@@ -77,11 +78,15 @@ def _judge_box(
         margin = rewards[winner] - rewards[loser]
         alike = margin.contains(0) and features.alike(winner, loser)
         margins[j] = ZERO if alike or j in tied else margin
-    objective = None
-    if problem.question.axiom is None:
-        objective = ball(problem.ridge) * sum((t * t for t in box), start=arb(0)) / 2
-        for weight, (winner, loser) in zip(problem.weight_balls(), problem.pairs, strict=True):
-            objective += weight * problem.loss.value(rewards[loser] - rewards[winner])
-        objective /= ball(problem.divisor)
-    relative = [reward - rewards[0] for reward in rewards]
+    objective = _minimum(problem, theta, box) if problem.question.axiom is None else None
+    relative = [reward - rewards[0] for reward in rewards] if problem.needs_rewards else []
     return judge(problem, shared_optimum(problem, box, relative, objective, fixed), margins)
+
+
+def _minimum(problem: Problem, theta: list[arb], box: list[arb]) -> arb:
+    """It is at most the value at theta, and at least that of the tangent somewhere in the box."""
+    (gradient, arguments), ridge = problem.loss_gradient(theta), ball(problem.ridge)
+    value = sum(map(mul, problem.weight_balls(), map(problem.loss.value, arguments)), start=arb(0))
+    for t, g, around in zip(theta, gradient, box, strict=True):
+        value += ridge * t * t / 2 + (g + ridge * t) * (around - t)
+    return value / ball(problem.divisor)

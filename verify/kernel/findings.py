@@ -13,7 +13,7 @@ from verify.model.symbolic import ZERO, Real
 class Optimum:
     """What all minimisers share. None marks a value on which they differ."""
 
-    rewards: Sequence[Value | None]  # Relative to the first candidate.
+    rewards: Sequence[Value | None]  # Relative to the first candidate. Empty if not needed.
     coefficients: Sequence[Value | None] | None  # None if the rewards were given.
     objective: Value | None  # The minimum. It is worked out only when no axiom is asked.
 
@@ -38,11 +38,11 @@ def shared_optimum(
     fixed: Sequence[Pair] | None,
 ) -> Optimum:
     """Keep the values that the ``fixed`` comparisons determine. None means that all are."""
-    rewards: list[Value | None] = [ZERO, *relative_rewards[1:]]
+    rewards: list[Value | None] = [ZERO, *relative_rewards[1:]] if relative_rewards else []
     if fixed is None:
         return Optimum(rewards, theta, objective)
     features = problem.features
-    known = features.spanned(fixed, [(0, c) for c in range(features.size)])
+    known = features.spanned(fixed, [(0, c) for c in range(len(rewards))])
     return Optimum(
         [value if kept else None for value, kept in zip(rewards, known, strict=True)],
         [t if kept else None for t, kept in zip(theta, features.spanned_axes(fixed), strict=True)],

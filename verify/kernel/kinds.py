@@ -32,8 +32,7 @@ KINDS: dict[str, Callable[[Problem, object], Findings]] = {
 
 def derive(problem: Problem, kind: object, witness: Mapping[str, object]) -> Findings:
     """What the witness proves about the problem."""
-    question = problem.question
-    given = question.rewards is not None or question.coefficients is not None
+    given = problem.question.gives_model
     fitting = problem.minimises if kind not in ("given/1", "ranking/1") else not problem.minimises
     require(fitting and given == (kind == "given/1"), "kind", "does not fit the question")
     with examining(problem, witness) as parts:

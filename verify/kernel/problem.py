@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
-from typing import Self
+from typing import Self, TypeAlias
 
-from flint import arb, arb_mat
+from flint import arb, arb_mat, ctx
 
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.features import Features, FreeFeatures, PolynomialFeatures
@@ -21,6 +21,7 @@ from verify.model.question import Question
 from verify.model.rationals import to_fmpq
 from verify.model.symbolic import ONE, ZERO, Real, ball, total, varies
 
+Balls: TypeAlias = tuple[arb, ...]
 CONVEXITY_ASSUMPTION = "the loss is defined and convex on the whole real line"
 
 
@@ -65,6 +66,7 @@ class Problem:
         self.ridge = to_fmpq(rule.ridge) * self.divisor
         self.bound = None if rule.norm_bound is None else to_fmpq(rule.norm_bound)
         self.convexity_proved = is_convex(self.loss)
+        self._last_pass: tuple[object, Balls, Balls] = None, (), ()
         self._ask(question)
 
     def asking(self, question: Question) -> Self:
@@ -76,8 +78,9 @@ class Problem:
 
     def _ask(self, question: Question) -> None:
         self.question = question
-        given = question.rewards is not None or question.coefficients is not None
-        self.minimises = not given and self.rule.rank is None and question.scope != "class"
+        self.needs_rewards = True  # If not, the findings may leave them out.
+        fits = not question.gives_model and question.scope != "class"
+        self.minimises = fits and self.rule.rank is None
         if not self.minimises and question.for_all is not None:
             raise InputError("rule.name", "a range needs a rule that minimises a loss")
         self.assumptions = assumed(question, self.convexity_proved) if self.minimises else []
@@ -105,15 +108,23 @@ class Problem:
         rewards = self.features.exact_rewards(theta)
         return [rewards[loser] - rewards[winner] for winner, loser in self.pairs]
 
-    def loss_gradient(self, arguments: Sequence[arb]) -> list[arb]:
-        """Enclose the gradient of the loss, without the ridge, where a_j . theta is as given."""
-        return self.features.combine_balls(self.net_forces(self.weight_balls(), arguments))
+    def loss_gradient(self, theta: Sequence[arb]) -> tuple[Balls, Balls]:
+        """Enclose the gradient of the loss, without the ridge, and every a_j . theta.
+
+        The last answer is kept, because a proposer tries the point that it then submits.
+        """
+        key = ctx.prec, len(self.pairs), [(t.mid(), t.rad()) for t in theta]
+        if self._last_pass[0] != key:
+            arguments = self.arguments(theta)
+            gradient = self.features.combine_balls(self.net_forces(self.weight_balls(), arguments))
+            self._last_pass = key, tuple(gradient), tuple(arguments)
+        return self._last_pass[1:]
 
     def net_forces(self, weights: Iterable[arb], arguments: Sequence[arb]) -> list[arb]:
         """The gradient in the candidates' rewards."""
-        net = [arb(0)] * self.features.size
+        net, slope = [arb(0)] * self.features.size, self.loss.slope
         for (winner, loser), weight, x in zip(self.pairs, weights, arguments, strict=True):
-            force = weight * self.loss.slope(x)
+            force = weight * slope(x)
             net[loser] += force
             net[winner] -= force
         return net

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from hashlib import sha256
+from itertools import chain
 from math import isfinite
 from pathlib import Path
 from typing import Any
@@ -35,10 +36,13 @@ class Array:
             raise InputError("", "is not a matrix of 32-bit or 64-bit numbers, saved row by row")
         self.data, self.start, self.code = data, header.end(), _CODES[header[2]]
         self.height, self.width = int(header[3]), int(header[4])
-        self._row_bytes = self.width * struct.calcsize(f"<{self.code}")
+        size = struct.calcsize(f"<{self.code}")
+        self._row_bytes = self.width * size
         if len(data) != self.start + self.height * self._row_bytes:
             raise InputError("", "is not as long as its header says")
-        if not all(isfinite(sum(part)) or all(map(isfinite, part)) for part in self.blocks()):
+        tops = data[self.start + size - 1 :: size]  # An infinity or a NaN has 0x7F or 0xFF here.
+        suspect = 0x7F in tops or 0xFF in tops
+        if suspect and not all(map(isfinite, chain.from_iterable(self.blocks()))):
             raise InputError("", "holds a number that is not finite")
         self.sha256 = sha256(data).hexdigest()
         self.file = file or f"{self.sha256[:16]}.npy"
@@ -77,7 +81,7 @@ class Points(Mapping[str, tuple[Fraction, ...]]):
     def __init__(self, array: Array, names: Sequence[str]) -> None:
         limits.MATRIX_CELLS.enforce(array.height * array.width, "candidates")
         self.array, self.names = array, tuple(names)
-        self._row = {name: row for row, name in enumerate(self.names)}
+        self._row = dict(zip(self.names, range(len(self.names)), strict=True))
         if not len(self._row) == len(self.names) == array.height:
             raise InputError("candidates.names", f"needs {array.height} different names")
 

@@ -58,6 +58,10 @@ class Question:
         if self.axiom is None and modes not in ([], ["uniform data"]):
             raise InputError("question", f"an axiom is needed with {modes[0]}")
 
+    @property
+    def gives_model(self) -> bool:
+        return self.rewards is not None or self.coefficients is not None
+
     @classmethod
     def from_dict(cls, value: object, place: str, axioms: Collection[str]) -> Question:
         keys = {**vars(cls(None)), **fields.record(value, place, ["axiom"], vars(cls(None)))}

@@ -10,7 +10,7 @@ from flint import arb, ctx
 
 from verify.formats.enclosures import written_findings
 from verify.kernel.check import SPECIAL, special_kind
-from verify.kernel.claim import LISTED_REWARDS, named_pair
+from verify.kernel.claim import lists_rewards, named_pair
 from verify.kernel.kinds import confirm, derive
 from verify.kernel.problem import Problem
 from verify.kernel.space import voter_directions
@@ -75,6 +75,7 @@ def settle(
             require_convexity(problem)
         if (kind := special_kind(question)) is not None:
             return _settle_special(problem, kind, most_bits, earlier, info)
+        problem.needs_rewards = lists_rewards(problem, all_rewards)
         proof = _reused(problem, earlier) or prove(problem, most_bits)
     except SolverOnlyError as error:
         claim = write_claim(problem, error.findings, rewards=False)
@@ -83,9 +84,8 @@ def settle(
         return Decision(
             None, info | {"demanded_count": len(problem.demanded), "reason": str(error)}
         )
-    listed = all_rewards or len(problem.names) <= LISTED_REWARDS
     try:
-        claim = write_claim(problem, proof.findings, rewards=listed)
+        claim = write_claim(problem, proof.findings, rewards=problem.needs_rewards)
         certificate = Certificate(proof.kind, instance, question.to_dict(), claim, proof.witness)
         confirm(problem, proof.findings, certificate.witness, certificate.claim)
     except LimitError as error:
@@ -154,7 +154,7 @@ def require_convexity(problem: Problem | UniformProblem) -> None:
 
 def prove(problem: Problem, most_bits: int | None) -> Proof:
     question = problem.question
-    if question.rewards is not None or question.coefficients is not None:
+    if question.gives_model:
         return submit(problem, "given/1", 4 * question.digits + 128)
     if problem.rule.rank is not None:
         from verify.rewards.ranking import prove_ranking  # It loads NumPy.

@@ -63,10 +63,9 @@ def separating_direction(problem: Problem) -> list[Real] | None:
     if isinstance(problem.features, FreeFeatures):
         return _by_components(problem)
     held, order = set(problem.pairs), shuffled(len(problem.pairs))
-    contested = [j for j in order if problem.pairs[j][::-1] in held]
-    level = spanning_comparisons(problem, contested)
-    skipped = set(contested)
-    one_way = [j for j in order if j not in skipped]
+    contested = {j for j, (a, b) in enumerate(problem.pairs) if (b, a) in held}
+    level = spanning_comparisons(problem, [j for j in order if j in contested])
+    one_way = [j for j in order if j not in contested]
     extra = spanning_comparisons(problem, level + one_way)[len(level) :]
     if not extra:
         return None

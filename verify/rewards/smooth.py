@@ -107,9 +107,8 @@ class _Search:
         self.problem, self.newton = problem, Newton(problem)
         self.theta = list(start or [arb(0)] * problem.features.width)
         self.multiplier: arb | None = None  # Set once the norm bound is known to bite.
-        linear = problem.features.names is not None and problem.bound is None
-        self._may_guess = linear and size(problem) > _LARGE
         self._reach: dict[tuple[int, ...], list[arb]] = {}
+        self._fresh = True  # Shortcuts through floats are tried only for the first proposal.
         self._slack_bits = 0  # Those of the precision that only absorb the rounding of theta.
         self._unbounded = (
             problem.bound is not None
@@ -119,7 +118,6 @@ class _Search:
         )
         if not self._unbounded:
             self.theta = self.newton.rough_start(self.theta, ball(problem.ridge))
-        self._may_guess &= self.newton.floats is not None
 
     def _feature_sizes(self) -> list[arb]:
         features = self.problem.features
@@ -153,13 +151,6 @@ class _Search:
         return most
 
     def prove(self) -> Proof:
-        if self._may_guess:
-            with suppress(CertificateError):
-                if is_sharp((proof := self._attempt()).findings):
-                    return proof
-        return self._attempt()
-
-    def _attempt(self) -> Proof:
         proposal = self.propose()
         _log.info("Checking the minimiser at %d bits", ctx.prec)
         proof = submit(self.problem, proposal.kind, ctx.prec, **proposal.parts, ties=[])
@@ -182,11 +173,7 @@ class _Search:
         if newton.floats is None or bound is not None:
             self.theta = newton.hessian.project(self.theta)
         if bound is None:
-            slack, self._slack_bits, quick = self._slack_bits, 0, None
-            if slack and problem.ridge == 0:
-                quick = newton.whitened(self.theta, ctx.prec - 32 - slack * 3 // 4)
-            self.theta = quick or newton.minimise(self.theta, ridge)
-            return self._by_curvature() if problem.ridge == 0 else self._by_stiffness(arb(0))
+            return self._unconstrained(ridge)
         if self.multiplier is None and not self._unbounded:
             try:
                 self.theta = newton.hessian.project(newton.minimise(self.theta, ridge))
@@ -197,15 +184,45 @@ class _Search:
                 room = (1 - length(self.theta) / arb(bound)).mid()
                 close = arb(2) ** -(ctx.prec * 2 // 3)
                 if room > close:
-                    return (
-                        self._by_curvature() if problem.ridge == 0 else self._by_stiffness(arb(0))
-                    )
+                    return self._in_the_open()
                 if room > -close:
                     return self._on_the_edge(bound)
         if self.multiplier is None:
             self.theta, self.multiplier = self._guess_on_sphere(bound)
         self.theta, self.multiplier = onto_sphere(newton, self.theta, self.multiplier)
         return self._by_stiffness(self.multiplier)
+
+    def _unconstrained(self, ridge: arb) -> _Proposal:
+        fresh, self._fresh, quick = self._fresh, False, None
+        if fresh and (proposal := self._polished(ridge)):
+            return proposal
+        if fresh and self._slack_bits and ridge == 0:
+            quick = self.newton.whitened(self.theta, ctx.prec - 32 - self._slack_bits * 3 // 4)
+        self.theta = quick or self.newton.minimise(self.theta, ridge)
+        return self._in_the_open()
+
+    def _polished(self, ridge: arb) -> _Proposal | None:
+        """Where only coefficients are stated, floats may be near enough.
+
+        If they are not, Newton's method goes on from the same pass over the data.
+        """
+        problem, floats = self.problem, self.newton.floats
+        if floats is None or problem.needs_rewards or problem.demanded:
+            return None
+        from verify.solvers.polish import polished  # NumPy is slow to import.
+
+        with suppress(StallError):
+            if (theta := polished(floats, self.theta, ridge)) is not None:
+                self.theta = theta
+                proposal = self._in_the_open()
+                self.theta = _rounded(theta)[1]
+                if max(proposal.spread) * 10 ** (problem.question.digits + 2) < 0.5:
+                    return proposal
+        return None
+
+    def _in_the_open(self) -> _Proposal:
+        """No bound bites."""
+        return self._by_curvature() if self.problem.ridge == 0 else self._by_stiffness(arb(0))
 
     def _on_the_edge(self, bound: fmpq) -> _Proposal:
         """The free minimiser lies on the sphere, so a very small multiplier will do."""
@@ -226,17 +243,10 @@ class _Search:
             return origin, most
         return self.newton.hessian.project([arb(t) for t in guess.theta]), arb(guess.multiplier)
 
-    def _residual(self, theta: list[arb], stiffness: arb) -> tuple[list[arb], list[arb]]:
-        """The gradient and the arguments. On large data, the first try only guesses."""
-        expected, guessing, self._may_guess = self.newton.expected, self._may_guess, False
-        if guessing and expected is not None:
-            return [expected] * len(theta), []
-        return self.newton.gradient(theta, stiffness)
-
     def _stiff_basis(self) -> list[int] | None:
         """On large data, a well chosen basis gives a much smaller box."""
         problem, width = self.problem, self.problem.features.width
-        if not self._may_guess or self.newton.floats is None:
+        if self.newton.floats is None or not problem.features.names or size(problem) <= _LARGE:
             return None
         order = self.newton.floats.stiff_comparisons(
             self.theta, shuffled(len(problem.pairs))[: 100 + 10 * width]
@@ -248,21 +258,15 @@ class _Search:
         problem = self.problem
         texts, theta = _rounded(self.theta)
         basis = self._stiff_basis() or self.newton.hessian.basis
-        gradient, arguments = self._residual(theta, arb(0))
-
-        def argument(j: int) -> arb:
-            if arguments:
-                return arguments[j]
-            return inner(list(map(ball, problem.features.vectors([problem.pairs[j]])[0])), theta)
+        gradient, arguments = self.newton.gradient(theta, arb(0))
 
         def stiffness(basis: Sequence[int]) -> arb:
             curvatures = (
-                problem.loss.curvature(argument(j)) * ball(problem.weights[j]) for j in basis
+                problem.loss.curvature(arguments[j]) * ball(problem.weights[j]) for j in basis
             )
             return min((c.lower() for c in curvatures), default=arb(1))
 
         if not stiffness(basis) > ball(problem.weights[basis[0]] if basis else fmpq(1)) * 2.0**-20:
-            arguments = arguments or problem.arguments(theta)
             lower = [stiffness([j]) for j in range(len(arguments))]
             order = sorted(range(len(lower)), key=lambda j: lower[j], reverse=True)
             stiffer = spanning_comparisons(problem, order)
@@ -282,7 +286,7 @@ class _Search:
         texts, theta = _rounded(theta)
         (multiplier_text,), (multiplier,) = _rounded([multiplier])
         stiffness = ball(problem.ridge) + multiplier
-        residual = length(self._residual(theta, stiffness)[0])
+        residual = length(self.newton.gradient(theta, stiffness)[0])
         text, radius = _padded(2 * residual / stiffness + room.abs_upper().sqrt())
         parts: dict[str, object] = {"theta": texts, "radius": text, "multiplier": multiplier_text}
         return _Proposal("strong-convexity/1", parts, mids(theta), [radius] * len(theta))

@@ -76,7 +76,7 @@ class FloatProblem:
         self.problem, features = problem, problem.features
         count = len(problem.pairs)
         self.weights = to_floats(problem.weight_balls())
-        ends = np.fromiter(chain.from_iterable(problem.pairs), int).reshape(count, 2)
+        self.ends = ends = np.fromiter(chain.from_iterable(problem.pairs), int).reshape(count, 2)
         self.incidence = sparse.csr_array(
             (np.tile([-1.0, 1.0], count), ends.ravel(), np.arange(0, 2 * count + 1, 2)),
             shape=(count, features.size),

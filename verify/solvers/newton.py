@@ -36,7 +36,6 @@ class Newton:
     def __init__(self, problem: Problem) -> None:
         self.problem, self.hessian = problem, Hessian(problem)
         self.floats: FloatNewton | None = None
-        self.expected: arb | None = None  # About the size of the gradient at the last result.
         width = problem.features.width
         self._large = problem.pairs and (len(problem.pairs) + width * width // 20) * width > _SMALL
         if self._large:
@@ -65,10 +64,9 @@ class Newton:
                 return floats.refined(floats.minimise(theta, arb(0)), bits)
         return None
 
-    def gradient(self, theta: Sequence[arb], ridge: arb) -> tuple[list[arb], list[arb]]:
+    def gradient(self, theta: Sequence[arb], ridge: arb) -> tuple[list[arb], Sequence[arb]]:
         """The gradient, and each a_j . theta."""
-        arguments = self.problem.arguments(theta)
-        gradient = self.problem.loss_gradient(arguments)
+        gradient, arguments = self.problem.loss_gradient(theta)
         return [g + ridge * t for g, t in zip(gradient, theta, strict=True)], arguments
 
     def solver(self, theta: Sequence[arb], ridge: arb) -> Solve:
@@ -88,7 +86,6 @@ class Newton:
             return self._iterate(theta, ridge, tolerance)
 
     def _iterate(self, theta: list[arb], ridge: arb, tolerance: arb) -> list[arb]:
-        self.expected = None
         gradient, previous = self.gradient(theta, ridge)[0], arb.pos_inf()
         for count in range(150 + ctx.prec // 20):
             if not all(g.is_finite() for g in gradient):
@@ -103,9 +100,6 @@ class Newton:
                 raise StallError("the float Hessian is too rough")
             gain = change if self.floats is None else change.max(_FLOAT_GAIN)
             if change * gain < tolerance:
-                self.expected = gain * max(g.abs_upper() for g in gradient) + max(
-                    g.rad() for g in gradient
-                )
                 return moved(theta, 1, step)
             if descent > 0 or not descent.is_finite():
                 raise StallError("the Hessian is too ill-conditioned for this precision")
