@@ -17,7 +17,7 @@ from verify.experiments.ratings import RatingsLayout, ratings_dataset
 from verify.experiments.registry import EXPERIMENTS
 from verify.experiments.study import Cell, Experiment, ExperimentTable, Study
 from verify.formats.dissection import read_dissection
-from verify.formats.documents import write_whole
+from verify.formats.documents import make_folder, write_whole
 from verify.formats.spreadsheets import csv_text
 from verify.formats.tables import TableOptions
 from verify.model import fields, limits
@@ -158,10 +158,7 @@ def run_experiment(
         dataset = _tuned(_dataset(data, layout, table), keep, target)
     elif layout != RatingsLayout() or keep is not None or target is not None:
         raise InputError(name, "the options that describe a table need --data")
-    try:
-        Path(folder).mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(origin(folder), f"cannot be made a folder ({error.strerror})") from None
+    make_folder(Path(folder))
 
     studies, files = [], []
     for experiment in experiments:

@@ -1,27 +1,32 @@
 """The command ``bound``."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 import verify
-from verify.cli.output import Json, print_json
-from verify.cli.tables import option
-
-app = typer.Typer()
+from verify.cli.output import print_json
+from verify.cli.parameters import PATH, json_flag, option
 
 
-@app.command()
+@click.command()
+@option("--dimension", "N", "The number of features.", type=int, required=True)
+@option("--epsilon", "Q", "The distance from the true unit vector.", required=True)
+@option("--delta", "Q", "The chance of a greater error.", required=True)
+@option("--mean", "VECTOR", "Of Gaussian differences, such as 1,0.")
+@option("--covariance", "FILE", "Theirs, as CSV, JSON or .npy.", type=PATH)
+@option("--levels", "D", "Features are whole numbers from 0 to D.", type=int)
+@option("--mislabel-rate", "Q", "Also bound wrong predictions.")
+@json_flag
 def bound(
-    dimension: Annotated[int, option("N", "The number of features.")],
-    epsilon: Annotated[str, option("Q", "The distance from the true unit vector.")],
-    delta: Annotated[str, option("Q", "The chance of a greater error.")],
-    mean: Annotated[str | None, option("VECTOR", "Of Gaussian differences, such as 1,0.")] = None,
-    covariance: Annotated[Path | None, option("FILE", "Theirs, as CSV, JSON or .npy.")] = None,
-    levels: Annotated[int | None, option("D", "Features are whole numbers from 0 to D.")] = None,
-    mislabel_rate: Annotated[str | None, option("Q", "Also bound wrong predictions.")] = None,
-    as_json: Json = False,
+    dimension: int,
+    epsilon: str,
+    delta: str,
+    mean: str | None,
+    covariance: Path | None,
+    levels: int | None,
+    mislabel_rate: str | None,
+    as_json: bool,
 ) -> None:
     """Say how many comparisons are enough for the cutting-plane learner."""
     sizes = verify.bound(

@@ -1,23 +1,19 @@
 """The command ``check``."""
 
-from typing import Annotated
-
-import typer
+import click
 
 import verify
 from verify.api.region_report import headline
 from verify.api.report import summary
 from verify.api.text import shown
-from verify.cli.output import Exit, Json, complain, print_json
+from verify.cli.output import Exit, complain, print_json
+from verify.cli.parameters import argument, json_flag
 
-app = typer.Typer()
 
-
-@app.command()
-def check(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Certificates.")],
-    as_json: Json = False,
-) -> int:
+@click.command()
+@argument("files", "FILE...", "Certificates.", nargs=-1, required=True)
+@json_flag
+def check(files: tuple[str, ...], as_json: bool) -> int:
     """Re-derive each certificate's claim, with no solver."""
     reports, status = [], Exit.ANSWER
     for file in files:

@@ -2,17 +2,15 @@
 
 import textwrap
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 import verify
 from verify.api.results import enclosure_from
 from verify.api.text import approximately, columns, shown
-from verify.cli.output import Exit, Json, print_json, progress
-from verify.cli.tables import option
-
-app = typer.Typer()
+from verify.cli.output import Exit, print_json, progress
+from verify.cli.parameters import argument, json_flag, option, output_option
+from verify.formats.documents import make_folder
 
 _LEGEND = """Evidence: a proof covers all cases; instances, the scope; a witness, an example.
 Checked by: the weakest link, of the kernel, SymPy and a written argument."""
@@ -22,27 +20,26 @@ _FIGURES = {
 }
 
 
-@app.command()
+@click.command()
+@argument("ids", "[ID...]", "Ids, or prefixes such as axioms.", nargs=-1)
+@option("--degree", "D", "Instead of the degrees 1 to 6.", type=int)
+@option("--alpha", "Q", "Instead of three shares for the majority.")
+@option("--loss", "L", "Instead of three losses.")
+@output_option("FOLDER", "Save the certificates.")
+@json_flag
 def claims(
-    ids: Annotated[
-        list[str] | None, typer.Argument(metavar="[ID...]", help="Ids, or prefixes such as axioms.")
-    ] = None,
-    degree: Annotated[int | None, option("D", "Instead of the degrees 1 to 6.")] = None,
-    alpha: Annotated[str | None, option("Q", "Instead of three shares for the majority.")] = None,
-    loss: Annotated[str | None, option("L", "Instead of three losses.")] = None,
-    output: Annotated[
-        Path | None, typer.Option("-o", "--output", metavar="FOLDER", help="Save the certificates.")
-    ] = None,
-    as_json: Json = False,
+    ids: tuple[str, ...],
+    degree: int | None,
+    alpha: str | None,
+    loss: str | None,
+    output: Path | None,
+    as_json: bool,
 ) -> int:
     """Check the published statements afresh, and say what is proved and what only tried."""
     if output is not None:
-        try:
-            output.mkdir(exist_ok=True)
-        except OSError as error:
-            raise verify.InputError(str(output), f"cannot be written ({error.strerror})") from None
+        make_folder(output)
     with progress():
-        entries = verify.check_claims(*ids or (), degree=degree, alpha=alpha, loss=loss)
+        entries = verify.check_claims(*ids, degree=degree, alpha=alpha, loss=loss)
     for entry in entries:
         if output is not None and entry.certificate is not None:
             verify.save(entry.certificate, output / f"{entry.id}.json")

@@ -3,18 +3,17 @@
 import signal
 import sys
 from pathlib import Path
-from typing import Annotated, TextIO
+from typing import Any, TextIO
 
-import typer
+import click
 
 import verify
 from verify.api.files import holds_model
 from verify.api.text import columns, counted, rounded, shown
 from verify.cli import tables
-from verify.cli.learning import Output, Seed, estimate_lines, outline
-from verify.cli.output import Exit, Json, complain, print_json, progress, require_writable
-
-app = typer.Typer()
+from verify.cli.learning import estimate_lines, model_output, outline, seed_option
+from verify.cli.output import Exit, complain, print_json, progress, require_writable
+from verify.cli.parameters import argument, flag, json_flag, option
 
 _REPLIES = {"1": "1", "2": "2", "s": "s", "skip": "s", "q": "q", "quit": "q"}
 _ENDINGS = {
@@ -26,30 +25,29 @@ _ENDINGS = {
 }
 
 
-@app.command()
+@click.command()
+@argument("candidates", "CANDIDATES", "A table with a row for each.")
+@model_output
+@option("--features", "COLS", "Default: all columns of numbers.")
+@option("--id id_column", "COL", "Names.")
+@option("--epsilon", "Q", "Stop when the region is this near the estimate.", default="0.1")
+@option("--max-questions", "N", "Stop after N answers.", type=click.IntRange(min=1))
+@flag("--restart", "Discard the answers in MODEL.")
+@seed_option
+@tables.decimal
+@tables.encoding
+@json_flag
 def elicit(
-    context: typer.Context,
-    candidates: Annotated[
-        str, typer.Argument(metavar="CANDIDATES", help="A table with a row for each.")
-    ],
-    output: Output,
-    features: Annotated[
-        str | None, tables.option("COLS", "Default: all columns of numbers.")
-    ] = None,
-    id_column: Annotated[str | None, typer.Option("--id", metavar="COL", help="Names.")] = None,
-    epsilon: Annotated[
-        str, tables.option("Q", "Stop when the region is this near the estimate.")
-    ] = "0.1",
-    max_questions: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="Stop after N answers.")
-    ] = None,
-    restart: Annotated[
-        bool, typer.Option("--restart", help="Discard the answers in MODEL.")
-    ] = False,
-    seed: Seed = 0,
-    decimal: tables.DecimalMark = None,
-    encoding: tables.Encoding = "utf-8",
-    as_json: Json = False,
+    candidates: str,
+    output: Path,
+    features: str | None,
+    id_column: str | None,
+    epsilon: str,
+    max_questions: int | None,
+    restart: bool,
+    seed: int,
+    as_json: bool,
+    **given: Any,
 ) -> int:
     """Learn a person's preference vector by asking about pairs. Each answer is saved at once."""
     require_writable(output, candidates)
@@ -65,7 +63,7 @@ def elicit(
             epsilon=epsilon,
             seed=seed,
             resume=output if resumes else None,
-            table=tables.table_options(context.params),
+            table=tables.table_options(given),
         )
     if asking.model is not None:
         print(

@@ -1,47 +1,49 @@
 """The command ``experiment``."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-import typer
+import click
 
 from verify.api.text import columns
 from verify.cli import tables
-from verify.cli.output import Json, print_json, progress
+from verify.cli.output import print_json, progress
+from verify.cli.parameters import argument, json_flag, option, output_option
 from verify.model.errors import InputError
 
-app = typer.Typer()
 
-Text = str | None
-
-
-@app.command()
+@click.command()
+@argument("name", "[NAME]", "Or all. Omit it for a list.", required=False)
+@output_option("FOLDER", "Made if need be.")
+@option("--seed", "S", "The same seed gives the same files.", default=0)
+@option("--runs", "N", "Default: 1,000, or 100 if slow.", type=int)
+@option("--figures", "FORMAT", "png, svg or pdf.", default="png")
+@option("--data", "PATH", "A ratings table, or a Preference Dissection folder.")
+@option("--features", "COLS", "The features to choose from.")
+@option("--human", "COLS", "Their mean decides the human's vote.")
+@option("--judges", "COLS", "A column for each judge, or a pattern such as 'gpt_*'.")
+@tables.group
+@option("--keep", "N", "How many features to keep (7).", type=int)
+@option("--target", "VECTOR", "v*: a weight for each feature.")
+@tables.decimal
+@tables.encoding
+@tables.exact_names
+@json_flag
 def experiment(
-    context: typer.Context,
-    name: Annotated[
-        Text, typer.Argument(metavar="NAME", help="Or all. Omit it for a list.")
-    ] = None,
-    output: Annotated[
-        Path | None, typer.Option("-o", "--output", metavar="FOLDER", help="Made if need be.")
-    ] = None,
-    seed: Annotated[int, tables.option("S", "The same seed gives the same files.")] = 0,
-    runs: Annotated[int | None, tables.option("N", "Default: 1,000, or 100 if slow.")] = None,
-    figures: Annotated[str, tables.option("FORMAT", "png, svg or pdf.")] = "png",
-    data: Annotated[
-        Text, tables.option("PATH", "A ratings table, or a Preference Dissection folder.")
-    ] = None,
-    features: Annotated[Text, tables.option("COLS", "The features to choose from.")] = None,
-    human: Annotated[Text, tables.option("COLS", "Their mean decides the human's vote.")] = None,
-    judges: Annotated[
-        Text, tables.option("COLS", "A column for each judge, or a pattern such as 'gpt_*'.")
-    ] = None,
-    group: tables.Group = None,
-    keep: Annotated[int | None, tables.option("N", "How many features to keep (7).")] = None,
-    target: Annotated[Text, tables.option("VECTOR", "v*: a weight for each feature.")] = None,
-    decimal: tables.DecimalMark = None,
-    encoding: tables.Encoding = "utf-8",
-    exact_names: tables.ExactNames = False,
-    as_json: Json = False,
+    name: str | None,
+    output: Path | None,
+    seed: int,
+    runs: int | None,
+    figures: str,
+    data: str | None,
+    features: str | None,
+    human: str | None,
+    judges: str | None,
+    group: str | None,
+    keep: int | None,
+    target: str | None,
+    as_json: bool,
+    **given: Any,
 ) -> None:
     """Run an experiment of the CPPL thesis or the paper, and write figures and CSV files."""
     from verify.api.experimenting import list_experiments, run_experiment  # Slow to import.
@@ -69,7 +71,7 @@ def experiment(
             group=group,
             keep=keep,
             target=target,
-            table=tables.table_options(context.params),
+            table=tables.table_options(given),
         )
     if as_json:
         print_json(result.to_dict())

@@ -1,38 +1,38 @@
 """The command ``export``."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 import verify
 from verify.api.text import shown
-from verify.cli.output import Exit, Json, complain, print_json, progress, require_writable
-from verify.cli.tables import option
-
-app = typer.Typer()
+from verify.cli.output import Exit, complain, print_json, progress, require_writable
+from verify.cli.parameters import argument, flag, json_flag, option, output_option
 
 _SOURCES = "A certificate, an instance, a model, a pairs table or an .ine file."
 _FORMATS = "latex, tikz, pdf, svg, png, preflib, ine, lp or bundle."
 
 
-@app.command()
+@click.command()
+@argument("file", "FILE", _SOURCES)
+@option("--to", "FORMAT", _FORMATS, required=True)
+@output_option("PATH", "A file, or a bundle's folder.", required=True)
+@flag("--standalone", "LaTeX or TikZ that compiles by itself.")
+@option("--axiom", "A", "To certify an instance for (po); none for its data alone.")
+@option("--axes", "NAMES", "The features that a figure shows.")
+@option("--digits", "N", "Significant digits of the bounds in LaTeX.", default=6)
+@option("--top", "N", "List N entries of each table in LaTeX.", default=60)
+@json_flag
 def export(
-    file: Annotated[str, typer.Argument(metavar="FILE", help=_SOURCES)],
-    to: Annotated[str, option("FORMAT", _FORMATS)],
-    output: Annotated[
-        Path, typer.Option("-o", "--output", metavar="PATH", help="A file, or a bundle's folder.")
-    ],
-    standalone: Annotated[
-        bool, typer.Option("--standalone", help="LaTeX or TikZ that compiles by itself.")
-    ] = False,
-    axiom: Annotated[
-        str | None, option("A", "To certify an instance for (po); none for its data alone.")
-    ] = None,
-    axes: Annotated[str | None, option("NAMES", "The features that a figure shows.")] = None,
-    digits: Annotated[int, option("N", "Significant digits of the bounds in LaTeX.")] = 6,
-    top: Annotated[int, option("N", "List N entries of each table in LaTeX.")] = 60,
-    as_json: Json = False,
+    file: str,
+    to: str,
+    output: Path,
+    standalone: bool,
+    axiom: str | None,
+    axes: str | None,
+    digits: int,
+    top: int,
+    as_json: bool,
 ) -> int:
     """Write tables, a figure, another tool's format, or a bundle for a referee."""
     if to != "bundle":

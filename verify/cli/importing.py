@@ -1,37 +1,45 @@
 """The command ``import``."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
 import verify
 from verify.cli import tables
-from verify.cli.instances import Output, write_instance
-from verify.cli.output import Json, print_json, progress, require_writable
-from verify.cli.sharing import taking
+from verify.cli.instances import instance_output, write_instance
+from verify.cli.output import print_json, progress, require_writable
+from verify.cli.parameters import PATH, argument, flag, json_flag, option, output_option
 from verify.formats.documents import write_whole
 
-app = typer.Typer(help="Make an instance from a table or a PrefLib file.")
+import_group = click.Group(
+    "import", help="Make an instance from a table or a PrefLib file.", no_args_is_help=False
+)
+_table = argument("file", "FILE", "CSV, JSON Lines or Parquet.", type=PATH)
 
 
-File = Annotated[Path, typer.Argument(metavar="FILE", help="CSV, JSON Lines or Parquet.")]
-
-
-@app.command()
+@import_group.command()
+@_table
+@option("--voters", "COLS", "Each column ranks the candidates.", required=True)
+@instance_output
+@option("--features", "COLS", "Default: the voters' columns.")
+@option("--id id_column", "COL", "Names.")
+@tables.group
+@option("--lower-is-better", "COLS", "Voters who prefer less.", default="")
+@tables.decimal
+@tables.encoding
+@tables.exact_names
+@json_flag
 def ratings(
-    context: typer.Context,
-    file: File,
-    voters: Annotated[str, tables.option("COLS", "Each column ranks the candidates.")],
-    output: Output,
-    features: Annotated[str | None, tables.option("COLS", "Default: the voters' columns.")] = None,
-    id_column: Annotated[str | None, typer.Option("--id", metavar="COL", help="Names.")] = None,
-    group: tables.Group = None,
-    lower_is_better: Annotated[str, tables.option("COLS", "Voters who prefer less.")] = "",
-    decimal: tables.DecimalMark = None,
-    encoding: tables.Encoding = "utf-8",
-    exact_names: tables.ExactNames = False,
-    as_json: Json = False,
+    file: Path,
+    voters: str,
+    output: Path,
+    features: str | None,
+    id_column: str | None,
+    group: str | None,
+    lower_is_better: str,
+    as_json: bool,
+    **given: Any,
 ) -> None:
     """A row for each candidate, and a column for each voter."""
     require_writable(output, file)
@@ -43,75 +51,67 @@ def ratings(
             id=id_column,
             group=group,
             lower_is_better=lower_is_better,
-            table=tables.table_options(context.params),
+            table=tables.table_options(given),
         )
     write_instance(instance, output, as_json)
 
 
-@app.command()
-@taking(tables.pairs_group)
-def pairs(
-    context: typer.Context,
-    output: Output,
-    file: Annotated[
-        Path | None,
-        typer.Argument(metavar="[FILE]", help="CSV, JSON Lines or Parquet. Arrays need none."),
-    ] = None,
-    as_json: Json = False,
-) -> None:
+@import_group.command()
+@instance_output
+@argument(
+    "file", "[FILE]", "CSV, JSON Lines or Parquet. Arrays need none.", type=PATH, required=False
+)
+@tables.pairs_group
+@json_flag
+def pairs(output: Path, file: Path | None, as_json: bool, **given: Any) -> None:
     """A row for each comparison, with both sides' features and a label."""
-    require_writable(output, *tables.inputs(context.params, file))
+    require_writable(output, *tables.inputs(given, file))
     with progress():
-        instance = verify.import_pairs(file, **tables.pairs_options(context.params))
+        instance = verify.import_pairs(file, **tables.pairs_options(given))
     write_instance(instance, output, as_json)
 
 
-@app.command()
-def wins(
-    context: typer.Context,
-    file: File,
-    output: Output,
-    decimal: tables.DecimalMark = None,
-    encoding: tables.Encoding = "utf-8",
-    exact_names: tables.ExactNames = False,
-    as_json: Json = False,
-) -> None:
+@import_group.command()
+@_table
+@instance_output
+@tables.decimal
+@tables.encoding
+@tables.exact_names
+@json_flag
+def wins(file: Path, output: Path, as_json: bool, **given: Any) -> None:
     """The columns winner, loser and perhaps count."""
     require_writable(output, file)
     with progress():
-        instance = verify.import_wins(file, table=tables.table_options(context.params))
+        instance = verify.import_wins(file, table=tables.table_options(given))
     write_instance(instance, output, as_json)
 
 
-@app.command()
-def preflib(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help=".soc, .soi, .toc or .toi")],
-    output: Output,
-    as_json: Json = False,
-) -> None:
+@import_group.command()
+@argument("file", "FILE", ".soc, .soi, .toc or .toi", type=PATH)
+@instance_output
+@json_flag
+def preflib(file: Path, output: Path, as_json: bool) -> None:
     """A PrefLib file of rankings. Other commands also read these directly."""
     require_writable(output, file)
     write_instance(verify.load(file), output, as_json)
 
 
-@app.command()
+@import_group.command()
+@argument("folder", "FOLDER", "Its visualization/data.", type=PATH)
+@output_option("FILE", "An instance, or a .csv pairs table.", required=True)
+@option("--features", "NAMES", "Or all. Default: the 20 basic.")
+@option("--judges", "NAMES", "Default: every NAME_labels.json.")
+@option("--subset", "NAME", "Of query_aware_idxs.json.")
+@flag("--signs", "The authors' comparisons, instead of the ratings.")
+@json_flag
 def dissection(
-    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Its visualization/data.")],
-    output: Annotated[
-        Path,
-        typer.Option("-o", "--output", metavar="FILE", help="An instance, or a .csv pairs table."),
-    ],
-    features: Annotated[
-        str | None, tables.option("NAMES", "Or all. Default: the 20 basic.")
-    ] = None,
-    judges: Annotated[
-        str | None, tables.option("NAMES", "Default: every NAME_labels.json.")
-    ] = None,
-    subset: Annotated[str | None, tables.option("NAME", "Of query_aware_idxs.json.")] = None,
-    signs: Annotated[
-        bool, typer.Option("--signs", help="The authors' comparisons, instead of the ratings.")
-    ] = False,
-    as_json: Json = False,
+    folder: Path,
+    output: Path,
+    features: str | None,
+    judges: str | None,
+    subset: str | None,
+    signs: bool,
+    as_json: bool,
 ) -> None:
     """The data folder of Preference Dissection."""
     require_writable(output, *folder.glob("*"))

@@ -2,27 +2,22 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-import typer
+import click
 
 import verify
 from verify.api.region_report import rows_named
 from verify.api.text import columns, counted, shown
 from verify.cli import tables
-from verify.cli.output import Json, print_json, progress, require_writable
-from verify.cli.regions import Strict
-from verify.cli.sharing import taking
+from verify.cli.output import print_json, progress, require_writable
+from verify.cli.parameters import argument, flag, json_flag, option, output_option
 
-app = typer.Typer()
-
-Output = Annotated[Path, typer.Option("-o", "--output", metavar="MODEL", help="The file to write.")]
-Seed = Annotated[int, tables.option("S", "For whatever is sampled.")]
-Saved = Annotated[str, typer.Argument(metavar="MODEL", help="From learn or elicit.")]
-Pairs = Annotated[
-    str | None, typer.Argument(metavar="PAIRS", help="A table with the model's features.")
-]
-TieLabel = Annotated[int, tables.option("0|1", "Where the estimate scores both sides alike.")]
+model_output = output_option("MODEL", "The file to write.", required=True)
+seed_option = option("--seed", "S", "For whatever is sampled.", default=0)
+_model = argument("model", "MODEL", "From learn or elicit.")
+_pairs = argument("pairs", "[PAIRS]", "A table with the model's features.", required=False)
+_tie_label = option("--tie-label", "0|1", "Where the estimate scores both sides alike.", default=0)
 
 
 def outline(model: "verify.Model", output: Path) -> dict[str, object]:
@@ -44,29 +39,31 @@ def estimate_lines(model: "verify.Model") -> list[str]:
     return [f"Estimate ({how}):", *columns(rows)]
 
 
-@app.command()
-@taking(tables.pairs_group)
+@click.command()
+@model_output
+@argument("data", "[DATA]", "A pairs table or an instance.", required=False)
+@option("--estimator", "NAME", "mean, centroid, chebyshev, analytic or max-margin.", default="mean")
+@flag("--tolerate", "Drop rows that contradict the rest.")
+@option("--time", "SECONDS", "For finding the fewest rows to drop.", type=float, default=20)
+@seed_option
+@tables.strict
+@tables.pairs_group
+@json_flag
 def learn(
-    context: typer.Context,
-    output: Output,
-    data: Annotated[
-        str | None, typer.Argument(metavar="DATA", help="A pairs table or an instance.")
-    ] = None,
-    estimator: Annotated[
-        str, tables.option("NAME", "mean, centroid, chebyshev, analytic or max-margin.")
-    ] = "mean",
-    tolerate: Annotated[
-        bool, typer.Option("--tolerate", help="Drop rows that contradict the rest.")
-    ] = False,
-    time: Annotated[float, tables.option("SECONDS", "For finding the fewest rows to drop.")] = 20,
-    seed: Seed = 0,
-    strict: Strict = False,
-    as_json: Json = False,
+    output: Path,
+    data: str | None,
+    estimator: str,
+    tolerate: bool,
+    time: float,
+    seed: int,
+    strict: bool,
+    as_json: bool,
+    **given: Any,
 ) -> None:
     """Learn a preference vector that agrees with the comparisons."""
-    require_writable(output, *tables.inputs(context.params, data))
+    require_writable(output, *tables.inputs(given, data))
     with progress():
-        options = tables.pairs_options(context.params)
+        options = tables.pairs_options(given)
         model = verify.learn(
             data,
             estimator=estimator,
@@ -93,23 +90,19 @@ def learn(
     print(f"The model is in {output}.")
 
 
-@app.command()
-def predict(
-    context: typer.Context,
-    model: Saved,
-    pairs: Pairs = None,
-    tie_label: TieLabel = 0,
-    chosen: tables.Chosen = None,
-    rejected: tables.Rejected = None,
-    decimal: tables.DecimalMark = None,
-    encoding: tables.Encoding = "utf-8",
-    as_json: Json = False,
-) -> None:
+@click.command()
+@_model
+@_pairs
+@_tie_label
+@tables.chosen
+@tables.rejected
+@tables.decimal
+@tables.encoding
+@json_flag
+def predict(model: str, pairs: str | None, tie_label: int, as_json: bool, **given: Any) -> None:
     """Say which side wins in each row, and whether the whole region agrees."""
     with progress():
-        found = verify.predict(
-            model, pairs, tie_label=tie_label, **tables.pairs_options(context.params)
-        )
+        found = verify.predict(model, pairs, tie_label=tie_label, **tables.pairs_options(given))
     if as_json:
         print_json(list(map(asdict, found)))
         return
@@ -127,20 +120,16 @@ def predict(
     print(f"\nThe whole region agrees on {forced:,} of {counted(len(found), 'row')}.")
 
 
-@app.command()
-@taking(tables.pairs_group)
-def evaluate(
-    context: typer.Context,
-    model: Saved,
-    pairs: Pairs = None,
-    tie_label: TieLabel = 0,
-    as_json: Json = False,
-) -> None:
+@click.command()
+@_model
+@_pairs
+@_tie_label
+@tables.pairs_group
+@json_flag
+def evaluate(model: str, pairs: str | None, tie_label: int, as_json: bool, **given: Any) -> None:
     """Compare a model's labels with a table's."""
     with progress():
-        found = verify.evaluate(
-            model, pairs, tie_label=tie_label, **tables.pairs_options(context.params)
-        )
+        found = verify.evaluate(model, pairs, tie_label=tie_label, **tables.pairs_options(given))
     if as_json:
         print_json(found.to_dict())
         return

@@ -2,14 +2,12 @@
 
 import gc
 import io
-import os
 import sys
 import traceback
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Annotated
 
-import typer
+import click
 
 import verify
 from verify.cli.output import Exit, complain
@@ -19,7 +17,7 @@ _MODULES = {
     "rewards": "certify fit",
     "checking": "check",
     "remedies": "audit repair",
-    "instances": "generate instances schema",
+    "instances": "instances schema generate",
     "regions": "region",
     "learning": "learn predict evaluate",
     "eliciting": "elicit",
@@ -32,32 +30,26 @@ _MODULES = {
 }
 
 
-def _application(arguments: Sequence[str]) -> typer.Typer:
-    app = typer.Typer(
-        help="Certified answers about rewards learned from pairwise preferences.",
-        add_completion=False,
-        rich_markup_mode=None,
-        pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"]},
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)  # By topic, where Click would sort them.
+
+
+def _application(arguments: Sequence[str]) -> click.Group:
+    @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+    @click.version_option(
+        verify.__version__, message="axiomcert %(version)s", help="Print the version."
     )
-    app.callback(invoke_without_command=True)(_without_command)
+    def app() -> None:
+        """Certified answers about rewards learned from pairwise preferences."""
+
     called = [name for name, own in _MODULES.items() if set(arguments[:1]) & set(own.split())]
-    for name in called or _MODULES:
-        commands = import_module(f"verify.cli.{name}").app
-        app.add_typer(commands, name="import" if name == "importing" else None)
+    for module in called or _MODULES:
+        members = vars(import_module(f"verify.cli.{module}")).values()
+        commands = {x.name: x for x in members if isinstance(x, click.Command)}
+        for name in _MODULES[module].split():
+            app.add_command(commands[name])
     return app
-
-
-def _without_command(
-    context: typer.Context,
-    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
-) -> None:
-    if version:
-        print(f"axiomcert {verify.__version__}")
-        raise typer.Exit
-    if context.invoked_subcommand is None:
-        print(context.get_help(), file=sys.stderr)
-        raise typer.Exit(Exit.BAD_INPUT)
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -65,7 +57,12 @@ def run(arguments: Sequence[str]) -> int:
     try:
         app = _application(arguments)
         return int(app(list(arguments), prog_name="axiomcert", standalone_mode=False) or 0)
-    except typer.TyperException as error:
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return Exit.BAD_INPUT
+    except click.Abort:
+        return Exit.INTERRUPTED
+    except click.ClickException as error:
         complain(f"{error.format_message().removesuffix('.')} (see --help)")
         return Exit.BAD_INPUT
     except verify.InputError as error:
@@ -85,7 +82,6 @@ def run(arguments: Sequence[str]) -> int:
 
 def main() -> None:
     gc.set_threshold(100_000)  # Imports and large instances make many objects, and few cycles.
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # Typer would scan every package.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Names may not fit the locale.
     status = run(sys.argv[1:])

@@ -1,14 +1,11 @@
 """The options that ``certify`` shares with other commands."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
-
-import typer
+from typing import TYPE_CHECKING, Any
 
 import verify
 from verify.cli import tables
 from verify.cli.output import Exit, complain
-from verify.cli.tables import option
+from verify.cli.parameters import COUNT, PATH, argument, flag, option, output_option, together
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.rules import RULES
 from verify.model import fields
@@ -18,63 +15,38 @@ from verify.model.losses import NAMED
 if TYPE_CHECKING:
     from verify.api.fitting import FitOptions
 
-Source = Annotated[
-    str, typer.Argument(metavar="INSTANCE", help="A JSON or PrefLib file, or a bundled name.")
-]
-Axiom = Annotated[str, option("NAME", f"One of {', '.join(sorted(AXIOMS))}.")]
-Digits = Annotated[int, option("N", "Digits in each enclosure.")]
-Top = Annotated[
-    int | None, typer.Option(metavar="N", min=0, help="List N entries (text: 10, JSON: all).")
-]
-Proof = Annotated[Path | None, option("FILE", "Where to save the certificate.")]
+source = argument("instance", "INSTANCE", "A JSON or PrefLib file, or a bundled name.")
+axiom = option("--axiom", "NAME", f"One of {', '.join(sorted(AXIOMS))}.", default="po")
+digits = option("--digits", "N", "Digits in each enclosure.", default=12)
+top = option("--top", "N", "List N entries (text: 10, JSON: all).", type=COUNT)
+certificate = option("--certificate", "FILE", "Where to save the certificate.", type=PATH)
+certificate_output = output_option("CERTIFICATE", "Save the certificate.")
 
-
-def rule_group(
-    rule: Annotated[str | None, option("NAME", f"One of {', '.join(sorted(RULES))}.")] = None,
-    loss: Annotated[str | None, option("L", f"{', '.join(NAMED)}, or a formula in x.")] = None,
-    degree: Annotated[str | None, option("D", "Of the polynomial reward, or 'free'.")] = None,
-    ridge: Annotated[str | None, option("Q", "Add Q/2 * |theta|^2 to the loss.")] = None,
-    norm_bound: Annotated[str | None, option("Q", "Require |theta| <= Q, or 'none'.")] = None,
-    reduction: Annotated[str | None, option("sum|mean", "Of the comparisons' losses.")] = None,
-    assume_convex: Annotated[
-        bool,
-        typer.Option("--assume-convex", help="Take a formula's convexity on trust, and say so."),
-    ] = False,
-) -> None:
-    """How the reward is chosen."""
-
-
-def fit_group(
-    settings: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="NAME=Q", help="Set a parameter. Repeatable."),
-    ] = None,
-    data: Annotated[
-        str | None, option("finite|uniform", "Uniform: every direction of space.")
-    ] = None,
-    digits: Digits = 12,
-    all_rewards: Annotated[
-        bool, typer.Option("--all-rewards", help="List the rewards even of over 5,000 candidates.")
-    ] = False,
-    max_precision: Annotated[int | None, option("BITS", "Where to give up.")] = None,
-) -> None:
-    """The terms of one fit."""
-
-
-def question_group(
-    for_all: Annotated[
-        str | None, option("NAME=LOW..HIGH", "Cover a range of a parameter.")
-    ] = None,
-    tolerance: Annotated[str, option("Q", "With it, let the others vary by Q.")] = "0",
-    rewards: Annotated[str | None, option("FILE", "Judge these: columns id and reward.")] = None,
-    coefficients: Annotated[
-        str | None, option("FILE", "Judge these: feature and coefficient, or .npy.")
-    ] = None,
-    decimal: tables.DecimalMark = None,
-    encoding: tables.Encoding = "utf-8",
-    expect: Annotated[str | None, option("VERDICT", "Exit 1 on any other.")] = None,
-) -> None:
-    """What is asked, beside the axiom."""
+rule_group = together(
+    option("--rule", "NAME", f"One of {', '.join(sorted(RULES))}."),
+    option("--loss", "L", f"{', '.join(NAMED)}, or a formula in x."),
+    option("--degree", "D", "Of the polynomial reward, or 'free'."),
+    option("--ridge", "Q", "Add Q/2 * |theta|^2 to the loss."),
+    option("--norm-bound", "Q", "Require |theta| <= Q, or 'none'."),
+    option("--reduction", "sum|mean", "Of the comparisons' losses."),
+    flag("--assume-convex", "Take a formula's convexity on trust, and say so."),
+)
+fit_group = together(
+    option("--set settings", "NAME=Q", "Set a parameter. Repeatable.", multiple=True),
+    option("--data", "finite|uniform", "Uniform: every direction of space."),
+    digits,
+    flag("--all-rewards", "List the rewards even of over 5,000 candidates."),
+    option("--max-precision", "BITS", "Where to give up.", type=int),
+)
+question_group = together(
+    option("--for-all", "NAME=LOW..HIGH", "Cover a range of a parameter."),
+    option("--tolerance", "Q", "With it, let the others vary by Q.", default="0"),
+    option("--rewards", "FILE", "Judge these: columns id and reward."),
+    option("--coefficients", "FILE", "Judge these: feature and coefficient, or .npy."),
+    tables.decimal,
+    tables.encoding,
+    option("--expect", "VERDICT", "Exit 1 on any other."),
+)
 
 
 def fit_options(given: dict[str, Any]) -> "FitOptions":
@@ -111,9 +83,9 @@ def require_one_fit(given: dict[str, Any]) -> None:
             raise InputError(f"the option {key.replace('_', '-')}", reason)
 
 
-def inputs(given: dict[str, Any]) -> list[str]:
+def inputs(given: dict[str, Any], instance: str) -> list[str]:
     """The files that an output must not replace."""
-    return [given[key] for key in ("instance", "rewards", "coefficients") if given.get(key)]
+    return [path for path in (instance, given["rewards"], given["coefficients"]) if path]
 
 
 def exit_status(given: dict[str, Any], *results: "verify.Result") -> Exit:

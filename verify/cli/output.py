@@ -9,16 +9,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import IntEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
-
-import typer
+from typing import TYPE_CHECKING, Any
 
 from verify.model.errors import InputError
 
 if TYPE_CHECKING:
     from rich.status import Status
 
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
 _QUIET_SECONDS = 1.5
 _SECONDS_BETWEEN_LINES = 3.0
 
@@ -29,6 +26,7 @@ class Exit(IntEnum):
     BAD_INPUT = 2
     UNDECIDED = 3
     BUG = 70
+    INTERRUPTED = 130
 
 
 def print_json(value: object) -> None:

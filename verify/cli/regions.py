@@ -1,46 +1,47 @@
 """The command ``region``."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import Any
 
-import typer
+import click
 
 import verify
 from verify.api.region_report import describe_region, omissions
 from verify.api.report import TOP
-from verify.cli import tables
-from verify.cli.options import Digits
-from verify.cli.output import Exit, Json, complain, print_json, progress, require_writable
-from verify.cli.rewards import Output
-from verify.cli.sharing import taking
+from verify.cli import options, tables
+from verify.cli.output import Exit, complain, print_json, progress, require_writable
+from verify.cli.parameters import COUNT, argument, json_flag, option
 
-app = typer.Typer()
-
-Data = Annotated[
-    str | None, typer.Argument(metavar="DATA", help="A pairs table, an instance or an .ine file.")
-]
-Strict = Annotated[bool, typer.Option("--strict", help="'The first won' is strict too.")]
 _PARTS = "facets, vertices, volume, centroid, chebyshev, analytic; or status alone."
 
 
-@app.command()
-@taking(tables.pairs_group)
+@click.command()
+@argument("data", "[DATA]", "A pairs table, an instance or an .ine file.", required=False)
+@tables.strict
+@option("--only", "PARTS", f"Some of {_PARTS}")
+@options.digits
+@option("--max-vertices", "N", "Leave out the vertices past this.", default=20000)
+@option("--top", "N", "List N entries in text.", type=COUNT, default=TOP)
+@options.certificate_output
+@tables.pairs_group
+@json_flag
 def region(
-    context: typer.Context,
-    data: Data = None,
-    strict: Strict = False,
-    only: Annotated[str | None, tables.option("PARTS", f"Some of {_PARTS}")] = None,
-    digits: Digits = 12,
-    max_vertices: Annotated[int, tables.option("N", "Leave out the vertices past this.")] = 20_000,
-    top: Annotated[int, typer.Option(metavar="N", min=0, help="List N entries in text.")] = TOP,
-    output: Output = None,
-    as_json: Json = False,
+    data: str | None,
+    strict: bool,
+    only: str | None,
+    digits: int,
+    max_vertices: int,
+    top: int,
+    output: Path | None,
+    as_json: bool,
+    **given: Any,
 ) -> int:
     """Describe the preference vectors that agree with every comparison."""
-    require_writable(output, *tables.inputs(context.params, data))
+    require_writable(output, *tables.inputs(given, data))
     with progress():
-        options = tables.pairs_options(context.params)
+        layout = tables.pairs_options(given)
         found = verify.load_region(
-            data, strict=strict, digits=digits, max_vertices=max_vertices, **options
+            data, strict=strict, digits=digits, max_vertices=max_vertices, **layout
         )
         result = found.certify(only)
     if output is not None:

@@ -1,48 +1,51 @@
 """The commands ``audit`` and ``repair``."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-import typer
+import click
 
 import verify
 from verify.api.report import TOP
 from verify.cli import options
-from verify.cli.instances import Output
+from verify.cli.instances import instance_output
 from verify.cli.options import fit_group, fit_options, question_group, rule_group
-from verify.cli.output import Exit, Json, first_violations, print_json, progress, require_writable
-from verify.cli.sharing import taking
-from verify.cli.tables import option
-from verify.formats.documents import write_whole
+from verify.cli.output import Exit, first_violations, print_json, progress, require_writable
+from verify.cli.parameters import PATH, json_flag, option, output_option
+from verify.formats.documents import make_folder, write_whole
 from verify.model.errors import InputError
 
-app = typer.Typer()
 
-
-@app.command()
-@taking(rule_group, question_group, fit_group)
+@click.command()
+@options.source
+@option("--axiom", "NAMES", "Separated by commas.", default="po,dominance,pmc")
+@output_option("REPORT.html", "Write a page.")
+@option("--certificates", "FOLDER", "Save the certificates here.", type=PATH)
+@options.top
+@rule_group
+@question_group
+@fit_group
+@json_flag
 def audit(
-    context: typer.Context,
-    instance: options.Source,
-    axiom: Annotated[str, option("NAMES", "Separated by commas.")] = "po,dominance,pmc",
-    output: Annotated[
-        Path | None, typer.Option("-o", "--output", metavar="REPORT.html", help="Write a page.")
-    ] = None,
-    certificates: Annotated[Path | None, option("FOLDER", "Save the certificates here.")] = None,
-    top: options.Top = None,
-    as_json: Json = False,
+    instance: str,
+    axiom: str,
+    output: Path | None,
+    certificates: Path | None,
+    top: int | None,
+    as_json: bool,
+    **given: Any,
 ) -> int:
     """Decide PO, dominance and PMC, and give the cause of each violation."""
     from verify.api.audit_report import describe_audit  # It loads NumPy.
 
-    asked, inputs = options.question_options(context.params), options.inputs(context.params)
+    asked, inputs = options.question_options(given), options.inputs(given, instance)
     require_writable(output, *inputs)
     with progress():
-        report = verify.audit(instance, axiom, **asked, **fit_options(context.params))
+        report = verify.audit(instance, axiom, **asked, **fit_options(given))
     if output is not None:
         write_whole(output, report.to_html(TOP if top is None else top))
     if certificates is not None:
-        _make_folder(certificates)
+        make_folder(certificates)
         for name, certificate in report.certificates().items():
             require_writable(path := certificates / f"{name}.certificate.json", *inputs)
             verify.save(certificate, path)
@@ -55,34 +58,36 @@ def audit(
         if output is not None:
             print(f"The report is in {output}.")
     results = [report.extra, *(part.result for part in report.axioms.values())]
-    return options.exit_status(context.params, *filter(None, results))
+    return options.exit_status(given, *filter(None, results))
 
 
-def _make_folder(path: Path) -> None:
-    try:
-        path.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(str(path), f"cannot be made a folder ({error.strerror})") from None
-
-
-@app.command()
-@taking(rule_group, question_group, fit_group)
+@click.command()
+@options.source
+@instance_output
+@options.axiom
+@option("--method", "minimal|length|direction", "How weights are chosen.", default="minimal")
+@option("--time", "SECONDS", "For the minimal method.", default="120")
+@option("--weights", "FILE", "Default: OUTPUT.weights.csv.", type=PATH)
+@option("--certificate", "FILE", "Default: OUTPUT.certificate.json.", type=PATH)
+@options.top
+@rule_group
+@question_group
+@fit_group
+@json_flag
 def repair(
-    context: typer.Context,
-    instance: options.Source,
-    output: Output,
-    axiom: options.Axiom = "po",
-    method: Annotated[
-        str, option("minimal|length|direction", "How weights are chosen.")
-    ] = "minimal",
-    time: Annotated[str, option("SECONDS", "For the minimal method.")] = "120",
-    weights: Annotated[Path | None, option("FILE", "Default: OUTPUT.weights.csv.")] = None,
-    certificate: Annotated[Path | None, option("FILE", "Default: OUTPUT.certificate.json.")] = None,
-    top: options.Top = None,
-    as_json: Json = False,
+    instance: str,
+    output: Path,
+    axiom: str,
+    method: str,
+    time: str,
+    weights: Path | None,
+    certificate: Path | None,
+    top: int | None,
+    as_json: bool,
+    **given: Any,
 ) -> int:
     """Reweight the comparisons so that the loss meets an axiom, or prove that nothing can."""
-    options.require_one_fit(context.params)
+    options.require_one_fit(given)
     require_writable(output, instance)
     weights = weights or output.with_suffix(".weights.csv")
     certificate = certificate or output.with_suffix(".certificate.json")
@@ -93,9 +98,7 @@ def repair(
     require_writable(weights, instance)
     require_writable(certificate, instance)
     with progress():
-        found = verify.repair(
-            instance, axiom, method=method, time=time, **fit_options(context.params)
-        )
+        found = verify.repair(instance, axiom, method=method, time=time, **fit_options(given))
     files: dict[str, str] = {}
     if found.instance is not None:
         verify.save(found.instance, output)
@@ -111,4 +114,4 @@ def repair(
         print(*(f"Wrote the {what} to {path}." for what, path in files.items()), sep="\n")
     if found.outcome == "undecided":
         return Exit.UNDECIDED
-    return options.exit_status(context.params, found.result)
+    return options.exit_status(given, found.result)

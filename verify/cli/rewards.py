@@ -1,70 +1,62 @@
 """The commands ``certify`` and ``fit``."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-import typer
+import click
 
 import verify
 from verify.api.report import TOP, describe
 from verify.cli import options
 from verify.cli.options import fit_group, fit_options, question_group, rule_group
-from verify.cli.output import (
-    Json,
-    complain,
-    first_violations,
-    print_json,
-    progress,
-    require_writable,
-)
-from verify.cli.sharing import taking
-from verify.cli.tables import option
+from verify.cli.output import complain, first_violations, print_json, progress, require_writable
+from verify.cli.parameters import json_flag, option
 
-app = typer.Typer()
-
-Output = Annotated[
-    Path | None, typer.Option("-o", "--output", metavar="CERTIFICATE", help="Save the certificate.")
-]
 _SCOPES = "Class: can any reward comply? Space: PO in every direction."
 
 
-@app.command()
-@taking(rule_group, question_group, fit_group)
+@click.command()
+@options.source
+@options.axiom
+@option("--scope", "pairs|class|space", _SCOPES, default="pairs")
+@options.top
+@options.certificate_output
+@rule_group
+@question_group
+@fit_group
+@json_flag
 def certify(
-    context: typer.Context,
-    instance: options.Source,
-    axiom: options.Axiom = "po",
-    scope: Annotated[str, option("pairs|class|space", _SCOPES)] = "pairs",
-    top: options.Top = None,
-    output: Output = None,
-    as_json: Json = False,
+    instance: str,
+    axiom: str,
+    scope: str,
+    top: int | None,
+    output: Path | None,
+    as_json: bool,
+    **given: Any,
 ) -> int:
     """Decide whether the optimal reward satisfies an axiom."""
-    asked = options.question_options(context.params)
-    require_writable(output, *options.inputs(context.params))
+    asked = options.question_options(given)
+    require_writable(output, *options.inputs(given, instance))
     with progress():
-        result = verify.certify(
-            instance, axiom, scope=scope, **asked, **fit_options(context.params)
-        )
+        result = verify.certify(instance, axiom, scope=scope, **asked, **fit_options(given))
     _present(result, top, output, as_json)
-    return options.exit_status(context.params, result)
+    return options.exit_status(given, result)
 
 
-@app.command()
-@taking(rule_group, fit_group)
-def fit(
-    context: typer.Context,
-    instance: options.Source,
-    top: options.Top = None,
-    output: Output = None,
-    as_json: Json = False,
-) -> int:
+@click.command()
+@options.source
+@options.top
+@options.certificate_output
+@rule_group
+@fit_group
+@json_flag
+def fit(instance: str, top: int | None, output: Path | None, as_json: bool, **given: Any) -> int:
     """Enclose the optimal reward, with no axiom."""
     require_writable(output, instance)
     with progress():
-        result = verify.fit(instance, **fit_options(context.params))
+        result = verify.fit(instance, **fit_options(given))
     _present(result, top, output, as_json)
-    return options.exit_status(context.params, result)
+    return options.exit_status(given, result)
 
 
 def _present(result: verify.Result, top: int | None, output: Path | None, as_json: bool) -> None:

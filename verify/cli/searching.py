@@ -2,45 +2,51 @@
 
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-import typer
+import click
 
 import verify
 from verify.api.report import TOP, describe, describe_instance
 from verify.cli import options
-from verify.cli.instances import Output
-from verify.cli.learning import Seed
-from verify.cli.output import Exit, Json, print_json, progress, require_writable
-from verify.cli.sharing import taking
-from verify.cli.tables import option
-
-app = typer.Typer()
+from verify.cli.instances import instance_output
+from verify.cli.learning import seed_option
+from verify.cli.output import Exit, print_json, progress, require_writable
+from verify.cli.parameters import flag, json_flag, option
 
 _MORE = "\nThe same command goes on from the .progress file beside the output."
 
 
-@app.command()
-@taking(options.rule_group)
+@click.command()
+@instance_output
+@options.axiom
+@option("--candidates", "M", "In each instance.", default=4)
+@option("--dimension", "N", "Of the candidates.", default=2)
+@option("--voters", "K", "Directions (2 to 5), or on a grid the most voters (4).", type=int)
+@seed_option
+@option("--time", "SECONDS", "Default: 30, or no limit on a grid.")
+@flag("--exhaustive", "Decide every instance on a grid.")
+@option("--grid", "G", "Coordinates run from 0 to G.", type=int)
+@option("--workers", "N", "Local Dask workers. Default: one a core.", type=int)
+@option("--scheduler", "ADDRESS", "Of a Dask scheduler.")
+@options.certificate
+@options.rule_group
+@json_flag
 def search(
-    context: typer.Context,
-    output: Output,
-    axiom: options.Axiom = "po",
-    candidates: Annotated[int, option("M", "In each instance.")] = 4,
-    dimension: Annotated[int, option("N", "Of the candidates.")] = 2,
-    voters: Annotated[
-        int | None, option("K", "Directions (2 to 5), or on a grid the most voters (4).")
-    ] = None,
-    seed: Seed = 0,
-    time: Annotated[str | None, option("SECONDS", "Default: 30, or no limit on a grid.")] = None,
-    exhaustive: Annotated[
-        bool, typer.Option("--exhaustive", help="Decide every instance on a grid.")
-    ] = False,
-    grid: Annotated[int | None, option("G", "Coordinates run from 0 to G.")] = None,
-    workers: Annotated[int | None, option("N", "Local Dask workers. Default: one a core.")] = None,
-    scheduler: Annotated[str | None, option("ADDRESS", "Of a Dask scheduler.")] = None,
-    certificate: options.Proof = None,
-    as_json: Json = False,
+    output: Path,
+    axiom: str,
+    candidates: int,
+    dimension: int,
+    voters: int | None,
+    seed: int,
+    time: str | None,
+    exhaustive: bool,
+    grid: int | None,
+    workers: int | None,
+    scheduler: str | None,
+    certificate: Path | None,
+    as_json: bool,
+    **given: Any,
 ) -> int:
     """Look for a certified counterexample. The same command resumes an interrupted search."""
     require_writable(output)
@@ -58,7 +64,7 @@ def search(
             workers=os.cpu_count() if workers is None and scheduler is None else workers,
             scheduler=scheduler,
             progress=output.with_name(f"{output.name}.progress"),
-            **options.fit_options(context.params),
+            **options.fit_options(given),
         )
     if found.result is not None:
         _save(found.result, output, certificate)
@@ -103,27 +109,35 @@ def _effort(found: "verify.SearchResult", grid: int | None) -> str:
     return f"{which} on the grid 0..{grid} is a counterexample. {tried}"
 
 
-@app.command()
-@taking(options.rule_group, options.question_group, options.fit_group)
+@click.command()
+@options.source
+@instance_output
+@options.axiom
+@seed_option
+@option("--time", "SECONDS", "Then the best so far is written.", default="60")
+@options.top
+@options.certificate
+@options.rule_group
+@options.question_group
+@options.fit_group
+@json_flag
 def reduce(
-    context: typer.Context,
-    instance: options.Source,
-    output: Output,
-    axiom: options.Axiom = "po",
-    seed: Seed = 0,
-    time: Annotated[str, option("SECONDS", "Then the best so far is written.")] = "60",
-    top: options.Top = None,
-    certificate: options.Proof = None,
-    as_json: Json = False,
+    instance: str,
+    output: Path,
+    axiom: str,
+    seed: int,
+    time: str,
+    top: int | None,
+    certificate: Path | None,
+    as_json: bool,
+    **given: Any,
 ) -> int:
     """Make a counterexample small: fewest candidates, least weight, smallest coordinates."""
-    options.require_one_fit(context.params)
+    options.require_one_fit(given)
     require_writable(output, instance)
     require_writable(certificate, instance)
     with progress():
-        result = verify.reduce(
-            instance, axiom, time=time, seed=seed, **options.fit_options(context.params)
-        )
+        result = verify.reduce(instance, axiom, time=time, seed=seed, **options.fit_options(given))
     _save(result, output, certificate)
     if as_json:
         print_json(result.to_dict() | {"instance": verify.to_dict(result.instance)})
@@ -132,6 +146,4 @@ def reduce(
             _shown(result, output, top)
             + "\nThe time ran out, so it may shrink further." * (not result.info["finished"])
         )
-    return (
-        options.exit_status(context.params, result) if result.info["finished"] else Exit.UNDECIDED
-    )
+    return options.exit_status(given, result) if result.info["finished"] else Exit.UNDECIDED

@@ -132,6 +132,13 @@ def dumps(value: object, indent: str = "") -> str:
     return f"{flat[0]}\n" + ",\n".join(lines) + f"\n{indent}{flat[-1]}"
 
 
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(str(path), f"cannot be made a folder ({error.strerror})") from None
+
+
 def write_whole(path: Path, content: str | bytes) -> None:
     """Write beside the target and then rename, so that a failure leaves the old file alone."""
     data = content.encode() if isinstance(content, str) else content
