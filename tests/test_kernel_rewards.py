@@ -9,7 +9,7 @@ from verify.kernel import claim, enclosure, kinds
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.findings import Findings, Optimum
 from verify.kernel.outcome import as_ball
-from verify.kernel.problem import Problem
+from verify.kernel.problem import Problem, laplacian
 from verify.kernel.statement import Bounded, Enclosed, confirm_found
 from verify.kernel.ties import forces_ties, proved_ties
 from verify.kernel.witness import refusing
@@ -503,7 +503,7 @@ def test_a_loss_may_use_a_parameter():
 
 
 def test_the_laplacian_adds_both_directions_of_a_pair():
-    found = problem(3, "ab ba bc").laplacian([arb(1), arb(2), arb(4)])
+    found = laplacian({(0, 1): arb(1), (1, 0): arb(2), (1, 2): arb(4)}, 3)
     assert found.tolist() == [[3, -3, 0], [-3, 7, -4], [0, -4, 4]]
 
 

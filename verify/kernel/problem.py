@@ -129,16 +129,6 @@ class Problem:
             net[winner] -= force
         return net
 
-    def laplacian(self, curvatures: Sequence[arb]) -> arb_mat:
-        """The Hessian in the candidates' rewards, given each comparison's weighted curvature."""
-        size = self.features.size
-        entries = [arb(0)] * size**2
-        for (a, b), curvature in zip(self.pairs, curvatures, strict=True):
-            entries[a * size + a] += curvature
-            entries[b * size + b] += curvature
-            entries[a * size + b] = entries[b * size + a] = entries[a * size + b] - curvature
-        return arb_mat(size, size, entries)
-
     def combination(self, factors: Iterable[tuple[int, Real]]) -> dict[int, Real]:
         """The sum of factor * a_j, as a combination of candidates."""
         net: dict[int, Real] = {}
@@ -147,3 +137,13 @@ class Problem:
             net[loser] = net.get(loser, ZERO) + factor
             net[winner] = net.get(winner, ZERO) - factor
         return {c: factor for c, factor in net.items() if factor != 0}
+
+
+def laplacian(curvatures: Mapping[Pair, arb], size: int) -> arb_mat:
+    """The Hessian in the candidates' rewards, given each pair's weighted curvature."""
+    entries = [arb(0)] * size**2
+    for (a, b), curvature in curvatures.items():
+        entries[a * size + a] += curvature
+        entries[b * size + b] += curvature
+        entries[a * size + b] = entries[b * size + a] = entries[a * size + b] - curvature
+    return arb_mat(size, size, entries)

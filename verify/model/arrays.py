@@ -81,9 +81,12 @@ class Points(Mapping[str, tuple[Fraction, ...]]):
     def __init__(self, array: Array, names: Sequence[str]) -> None:
         limits.MATRIX_CELLS.enforce(array.height * array.width, "candidates")
         self.array, self.names = array, tuple(names)
-        self._row = dict(zip(self.names, range(len(self.names)), strict=True))
-        if not len(self._row) == len(self.names) == array.height:
+        if not len(set(self.names)) == len(self.names) == array.height:
             raise InputError("candidates.names", f"needs {array.height} different names")
+
+    @cached_property
+    def _row(self) -> dict[str, int]:
+        return {name: row for row, name in enumerate(self.names)}
 
     def __getitem__(self, name: str) -> tuple[Fraction, ...]:
         return tuple(map(Fraction, self.array.entries(self._row[name], 1)))

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import islice
 from pathlib import Path
 from re import fullmatch
 from typing import Literal, TypeAlias
@@ -154,8 +153,9 @@ class Instance:
         return groups
 
     def _features(self, value: object) -> tuple[str, ...]:
-        stored = isinstance(self.candidates, Points)  # Then all have the length of the first.
-        points = islice(self.candidates.items(), 1 if stored else None)
+        points: Iterable[tuple[str, Sized]] = self.candidates.items()
+        if isinstance(self.candidates, Points):  # Then all have the length of the first.
+            points = zip(self.candidates.names[:1], self.candidates.array.rows(), strict=False)
         vectors = [(f"candidates[{quoted(c)}]", x) for c, x in points]
         for i, voter in enumerate(self.voters):
             if voter.direction is not None:

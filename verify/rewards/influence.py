@@ -54,7 +54,7 @@ class Influence:
                 if newton.floats is not None:
                     couplings = newton.floats.couplings(self.theta, self._stiffness, positions)
                     return couplings * self._forces
-            solve = newton.hessian.solver(smooth.arguments(self.theta), self._stiffness)
+            solve = newton.hessian.solver(self.theta, self._stiffness)
             for vector in features.vectors([smooth.pairs[j] for j in positions]):
                 rows.append(to_floats(smooth.arguments(solve(list(map(ball, vector))))))
         return np.array(np.multiply(rows, self._forces))

@@ -65,6 +65,8 @@ def separating_direction(problem: Problem) -> list[Real] | None:
     held, order = set(problem.pairs), shuffled(len(problem.pairs))
     contested = {j for j, (a, b) in enumerate(problem.pairs) if (b, a) in held}
     level = spanning_comparisons(problem, [j for j in order if j in contested])
+    if len(level) == problem.features.width:
+        return None
     one_way = [j for j in order if j not in contested]
     extra = spanning_comparisons(problem, level + one_way)[len(level) :]
     if not extra:

@@ -227,7 +227,7 @@ class _Search:
     def _on_the_edge(self, bound: fmpq) -> _Proposal:
         """The free minimiser lies on the sphere, so a very small multiplier will do."""
         ridge = ball(self.problem.ridge).mid()
-        stiffest = max(self.newton.hessian.curvatures(self.problem.arguments(self.theta)))
+        stiffest = max(self.newton.hessian.links.curvatures(self.theta).values())
         multiplier = (stiffest / arb(bound) ** 2 * arb(2) ** -(ctx.prec * 9 // 20)).mid()
         self.theta = self.newton.minimise(self.theta, (ridge + multiplier).mid())
         return self._by_stiffness(multiplier)
@@ -237,7 +237,7 @@ class _Search:
 
         origin = [arb(0)] * self.problem.features.width
         # The multiplier never exceeds the slope at the origin over the bound.
-        most = (length(self.newton.gradient(origin, arb(0))[0]) / arb(bound)).mid()
+        most = (length(self.newton.gradient(origin, arb(0))) / arb(bound)).mid()
         guess = guess_minimiser(self.problem)
         if guess is None or not most * 1e-6 < guess.multiplier <= most:
             return origin, most
@@ -258,7 +258,7 @@ class _Search:
         problem = self.problem
         texts, theta = _rounded(self.theta)
         basis = self._stiff_basis() or self.newton.hessian.basis
-        gradient, arguments = self.newton.gradient(theta, arb(0))
+        gradient, arguments = problem.loss_gradient(theta)
 
         def stiffness(basis: Sequence[int]) -> arb:
             curvatures = (
@@ -286,7 +286,8 @@ class _Search:
         texts, theta = _rounded(theta)
         (multiplier_text,), (multiplier,) = _rounded([multiplier])
         stiffness = ball(problem.ridge) + multiplier
-        residual = length(self.newton.gradient(theta, stiffness)[0])
+        gradient, _ = problem.loss_gradient(theta)
+        residual = length([g + stiffness * t for g, t in zip(gradient, theta, strict=True)])
         text, radius = _padded(2 * residual / stiffness + room.abs_upper().sqrt())
         parts: dict[str, object] = {"theta": texts, "radius": text, "multiplier": multiplier_text}
         return _Proposal("strong-convexity/1", parts, mids(theta), [radius] * len(theta))

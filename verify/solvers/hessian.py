@@ -1,20 +1,20 @@
 """The Hessian at full precision, restricted to the span of the comparisons."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 
 from flint import arb, arb_mat
 
 from verify.kernel.features import PolynomialFeatures, spanning_forest
-from verify.kernel.problem import Problem
+from verify.kernel.problem import Problem, laplacian
 from verify.kernel.profile import Pair
 from verify.kernel.rank import ball_matrix
 from verify.solvers.independence import shuffled, spanning_comparisons
 from verify.solvers.line_search import StallError
+from verify.solvers.links import Links
 
 Solve = Callable[[Sequence[arb]], list[arb]]
-_FLAT_CURVATURE = 2.0**-20
 
 
 def mids(values: Sequence[arb]) -> list[arb]:
@@ -32,7 +32,7 @@ class Hessian:
     """Linear algebra on the span. Every method works at the current precision."""
 
     def __init__(self, problem: Problem) -> None:
-        self.problem = problem
+        self.problem, self.links = problem, Links(problem)
 
     @cached_property
     def _component(self) -> list[int]:
@@ -69,27 +69,15 @@ class Hessian:
         columns = frame.transpose()
         return mids((columns * approximate_solve(frame * columns, image)).entries())
 
-    def curvatures(self, arguments: Sequence[arb]) -> list[arb]:
-        """Positive stand-ins for each comparison's weighted second derivative."""
-        known: dict[Pair, arb] = {}  # A balanced loss curves alike for a pair and its reverse.
-        problem, balanced = self.problem, self.problem.loss.balanced
-        for pair, x in zip(problem.pairs, arguments, strict=True):
-            value = known.get(pair[::-1]) if balanced else None
-            known[pair] = problem.loss.curvature(x).abs_upper() if value is None else value
-        return [
-            weight * (_FLAT_CURVATURE if value.is_zero() or value.is_nan() else value)
-            for weight, value in zip(problem.weight_balls(), known.values(), strict=True)
-        ]
-
-    def solver(self, arguments: Sequence[arb], ridge: arb) -> Solve:
+    def solver(self, theta: Sequence[arb], ridge: arb) -> Solve:
         """Multiplication by the inverse Hessian, for vectors in the span."""
         features, frame = self.problem.features, self.frame()
-        curvatures = self.curvatures(arguments)
+        curvatures = self.links.curvatures(theta)
         if isinstance(features, PolynomialFeatures):
             table = features.balls() if frame is None else features.balls() * frame.transpose()
             matrix = self._weighted_gram(table.mid(), curvatures)
         else:
-            matrix = self.problem.laplacian(curvatures).mid()
+            matrix = laplacian(curvatures, self.problem.features.size).mid()
             for root in set(self._component) if ridge == 0 else ():
                 matrix[root, root] += matrix[root, root] if matrix[root, root] > 0 else 1
         if frame is not None:
@@ -106,12 +94,15 @@ class Hessian:
 
         return solve
 
-    def _weighted_gram(self, table: arb_mat, curvatures: Sequence[arb]) -> arb_mat:
+    def _weighted_gram(self, table: arb_mat, curvatures: Mapping[Pair, arb]) -> arb_mat:
         size, width = table.nrows(), table.ncols()
-        if size**2 <= len(curvatures) * width:
-            return table.transpose() * (self.problem.laplacian(curvatures).mid() * table).mid()
+        if size**2 <= 2 * len(curvatures) * width:
+            return (
+                table.transpose()
+                * (laplacian(curvatures, self.problem.features.size).mid() * table).mid()
+            )
         rows, pulled = table.tolist(), [[arb(0)] * width for _ in range(size)]
-        for (a, b), curvature in zip(self.problem.pairs, curvatures, strict=True):
+        for (a, b), curvature in curvatures.items():
             for i in range(width):
                 force = curvature * (rows[a][i] - rows[b][i])
                 pulled[a][i] += force

@@ -23,12 +23,9 @@ def independent_rows(rows: Sequence[Vector], width: int) -> list[int]:
         return []
     if not all(isinstance(entry, fmpq) for row in rows for entry in row):
         return _independent_balls(rows, width)
-    residues = [
-        entry.p * pow(int(entry.q), -1, _PRIME) if entry.q % _PRIME else 0
-        for row in rows
-        for entry in row
-        if isinstance(entry, fmpq)
-    ]
+    exact = [entry for row in rows for entry in row if isinstance(entry, fmpq)]
+    inverses = {q: pow(q, -1, _PRIME) if q % _PRIME else 0 for q in {int(x.q) for x in exact}}
+    residues = [x.p * inverses[int(x.q)] for x in exact]
     echelon, rank = nmod_mat(len(rows), width, residues, _PRIME).transpose().rref()
     pivots, column = [], 0
     for i in range(rank):

@@ -37,6 +37,8 @@ class Newton:
         self.problem, self.hessian = problem, Hessian(problem)
         self.floats: FloatNewton | None = None
         width = problem.features.width
+        # Merging a pair with its reverse pays only where candidates meet many others.
+        self._contested = problem.loss.balanced and len(problem.pairs) > 2 * problem.features.size
         self._large = problem.pairs and (len(problem.pairs) + width * width // 20) * width > _SMALL
         if self._large:
             from verify.solvers import floats
@@ -60,19 +62,25 @@ class Newton:
 
             _log.info("Whitening the features")
             with suppress(UndecidedError):
-                floats = WhitenedNewton(self.problem, features, self.hessian.frame())
+                floats = WhitenedNewton(self.hessian, features)
                 return floats.refined(floats.minimise(theta, arb(0)), bits)
         return None
 
-    def gradient(self, theta: Sequence[arb], ridge: arb) -> tuple[list[arb], Sequence[arb]]:
-        """The gradient, and each a_j . theta."""
-        gradient, arguments = self.problem.loss_gradient(theta)
-        return [g + ridge * t for g, t in zip(gradient, theta, strict=True)], arguments
+    def gradient(self, theta: Sequence[arb], ridge: arb) -> list[arb]:
+        features = self.problem.features
+        gradient: Sequence[arb]
+        if self._contested:
+            gradient = features.combine_balls(
+                self.hessian.links.net_forces(features.rewards(theta))
+            )
+        else:
+            gradient = self.problem.loss_gradient(theta)[0]
+        return [g + ridge * t for g, t in zip(gradient, theta, strict=True)]
 
     def solver(self, theta: Sequence[arb], ridge: arb) -> Solve:
         if self.floats is not None:
             return self.floats.solver(theta, ridge)
-        return self.hessian.solver(self.problem.arguments(theta), ridge)
+        return self.hessian.solver(theta, ridge)
 
     def minimise(self, theta: list[arb], ridge: arb, bits: int | None = None) -> list[arb]:
         """Iterate until the margins are good to ``bits``, by default nearly all there are."""
@@ -86,7 +94,7 @@ class Newton:
             return self._iterate(theta, ridge, tolerance)
 
     def _iterate(self, theta: list[arb], ridge: arb, tolerance: arb) -> list[arb]:
-        gradient, previous = self.gradient(theta, ridge)[0], arb.pos_inf()
+        gradient, previous = self.gradient(theta, ridge), arb.pos_inf()
         for count in range(150 + ctx.prec // 20):
             if not all(g.is_finite() for g in gradient):
                 raise StallError("the loss cannot be evaluated near the optimum")
@@ -128,7 +136,7 @@ class Newton:
         def slope(length: float) -> float:
             nonlocal point, gradient
             point = moved(theta, length, step)
-            gradient = self.gradient(point, ridge)[0]
+            gradient = self.gradient(point, ridge)
             value = inner(gradient, step) / scale
             return float(value) if value.is_finite() else float("nan")
 

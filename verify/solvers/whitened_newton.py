@@ -8,9 +8,8 @@ from flint import arb, arb_mat, ctx
 from scipy.linalg import solve_triangular
 
 from verify.kernel.features import PolynomialFeatures
-from verify.kernel.problem import Problem
 from verify.solvers.floats import Array, FloatNewton, to_floats
-from verify.solvers.hessian import mids
+from verify.solvers.hessian import Hessian, mids
 from verify.solvers.line_search import StallError
 from verify.solvers.threads import one_thread
 
@@ -22,10 +21,8 @@ _FLOOR = 1e-14  # Each round can resolve about this ratio of singular values.
 class WhitenedNewton(FloatNewton):
     """theta = change * z, where the features in z are nearly orthonormal. There is no ridge."""
 
-    def __init__(
-        self, problem: Problem, features: PolynomialFeatures, frame: arb_mat | None
-    ) -> None:
-        """The rows of ``frame`` span the comparisons, unless they span everything."""
+    def __init__(self, hessian: Hessian, features: PolynomialFeatures) -> None:
+        problem, frame, self._links = hessian.problem, hessian.frame(), hessian.links
         super().__init__(problem, lambda: self.table.shape[1])
         rows, width = features.balls().tolist(), features.width
         shifted = [
@@ -82,15 +79,12 @@ class WhitenedNewton(FloatNewton):
         Errors in the forces are not magnified in z, so each pass uses only the bits that it gains.
         """
         problem, solve, good = self.problem, self.solver(theta, arb(0)), 40
-        terms = _merged_terms(problem)
+        self._links.terms()  # At the full precision, once.
         while good < bits:
             _log.info("Refining the minimiser from %d bits", good)
-            rewards, net = mids(problem.features.rewards(theta)), [arb(0)] * problem.features.size
+            rewards = mids(problem.features.rewards(theta))
             with ctx.workprec(good + 96):
-                for winner, loser, weight, offset in terms:
-                    force = weight * problem.loss.slope(rewards[loser] - rewards[winner]) - offset
-                    net[loser] += force
-                    net[winner] -= force
+                net = self._links.net_forces(rewards)
             step = solve(mids(problem.features.combine_balls(mids(net))))
             theta = mids([t - s for t, s in zip(theta, step, strict=True)])
             change = self.largest_margin(step)
@@ -98,16 +92,3 @@ class WhitenedNewton(FloatNewton):
                 raise StallError("the float Hessian is too rough")
             good = 40 - int(change.max(arb(2) ** -(good + 20)).log_base(2).mid().floor().fmpz())
         return theta
-
-
-def _merged_terms(problem: Problem) -> list[tuple[int, int, arb, arb]]:
-    """Forces weight * slope - offset. With a balanced loss, one serves a pair and its reverse."""
-    weights, terms = dict(zip(problem.pairs, problem.weight_balls(), strict=True)), []
-    constant, zero = 2 * problem.loss.slope(arb(0)), arb(0)
-    for (a, b), weight in weights.items():
-        reverse = weights.get((b, a)) if problem.loss.balanced else None
-        if reverse is None:
-            terms.append((a, b, weight, zero))
-        elif a < b:
-            terms.append((a, b, weight + reverse, reverse * constant))
-    return terms

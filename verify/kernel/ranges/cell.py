@@ -9,7 +9,7 @@ from verify.kernel import witness
 from verify.kernel.features import PolynomialFeatures, length, spanning_forest
 from verify.kernel.findings import Findings, judge, satisfied
 from verify.kernel.outcome import Value, is_met
-from verify.kernel.problem import Problem
+from verify.kernel.problem import Problem, laplacian
 from verify.kernel.profile import dot
 from verify.kernel.ranges.span import MOST_DERIVATIVES, Span
 from verify.kernel.rank import Vector, most_rank
@@ -146,7 +146,11 @@ def _enclose(
 
     def hessian(rows: arb_mat, frame: arb_mat, curvatures: Sequence[arb], ridge: arb) -> arb_mat:
         return (
-            rows.transpose() * (problem.laplacian(curvatures) * rows)
+            rows.transpose()
+            * (
+                laplacian(dict(zip(problem.pairs, curvatures, strict=True)), problem.features.size)
+                * rows
+            )
             + frame.transpose() * frame * ridge
         )
 

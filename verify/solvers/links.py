@@ -1,0 +1,51 @@
+"""The comparisons as Newton's method needs them: one link serves a pair and its reverse."""
+
+from collections.abc import Sequence
+
+from flint import arb, ctx
+
+from verify.kernel.problem import Problem
+from verify.kernel.profile import Pair
+
+_FLAT_CURVATURE = 2.0**-20
+
+
+class Links:
+    """The force on a link is weight * slope - offset. Only a balanced loss allows merging."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self._precision = problem, 0
+        self._terms: dict[Pair, tuple[arb, arb]] = {}
+
+    def terms(self) -> dict[Pair, tuple[arb, arb]]:
+        """Each link's weight and offset, to at least the current precision."""
+        if self._precision < ctx.prec:
+            problem, zero = self.problem, arb(0)
+            weights = dict(zip(problem.pairs, problem.weight_balls(), strict=True))
+            constant, self._terms, self._precision = 2 * problem.loss.slope(zero), {}, ctx.prec
+            for (a, b), weight in weights.items():
+                reverse = weights.get((b, a)) if problem.loss.balanced else None
+                if reverse is None:
+                    self._terms[a, b] = weight, zero
+                # The lighter side makes the offset, so that little cancels.
+                elif (b, a) not in self._terms and not weight < reverse:
+                    self._terms[a, b] = weight + reverse, reverse * constant
+        return self._terms
+
+    def net_forces(self, rewards: Sequence[arb]) -> list[arb]:
+        net, slope = [arb(0)] * len(rewards), self.problem.loss.slope
+        for (winner, loser), (weight, offset) in self.terms().items():
+            force = weight * slope(rewards[loser] - rewards[winner]) - offset
+            net[loser] += force
+            net[winner] -= force
+        return net
+
+    def curvatures(self, theta: Sequence[arb]) -> dict[Pair, arb]:
+        """Positive stand-ins for each link's weighted second derivative."""
+        rewards, curvature = self.problem.features.rewards(theta), self.problem.loss.curvature
+        found = {}
+        for (winner, loser), (weight, _) in self.terms().items():
+            value = curvature(rewards[loser] - rewards[winner]).abs_upper()
+            flat = value.is_zero() or value.is_nan()
+            found[winner, loser] = weight * (_FLAT_CURVATURE if flat else value)
+        return found
