@@ -23,7 +23,7 @@ _HEADER = re.compile(
     re.DOTALL,
 )
 _CODES = {b"f4": "f", b"f8": "d", b"i4": "i", b"i8": "q"}
-_BLOCK = 2**16
+_BLOCK = 2**13  # Entries. So few stay in the processor's cache while they are converted.
 _IN_MEMORY: WeakValueDictionary[str, Array] = WeakValueDictionary()
 
 

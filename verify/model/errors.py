@@ -38,14 +38,17 @@ class UndecidedError(AxiomcertError):
     """A step could be neither proved nor refuted."""
 
 
+def placed(error: InputError, place: str) -> InputError:
+    return type(error)(": ".join(part for part in (place, error.place) if part), error.reason)
+
+
 @contextmanager
 def within(place: str) -> Iterator[None]:
     """Put ``place`` in front of the place of any InputError raised in the block."""
     try:
         yield
     except InputError as error:
-        full = ": ".join(part for part in (place, error.place) if part)
-        raise type(error)(full, error.reason) from None
+        raise placed(error, place) from None
 
 
 def quoted(value: object) -> str:

@@ -10,7 +10,7 @@ from typing import Any, NoReturn, TypeVar
 from flint import fmpq
 
 from verify.model import limits
-from verify.model.errors import InputError, quoted, within
+from verify.model.errors import InputError, placed, quoted
 from verify.model.rationals import digit_count, exact_value
 
 _K = TypeVar("_K")
@@ -163,9 +163,11 @@ def choice(value: object, place: str, options: Collection[str]) -> str:
 
 
 def number_or_none(value: object, place: str) -> fmpq | None:
-    with within(place):
+    try:  # Not ``within``, which would take as long as the reading.
         number = exact_value(value.text if isinstance(value, Numeral) else value)
         limits.DIGITS.enforce(0 if number is None else digit_count(number))
+    except InputError as error:
+        raise placed(error, place) from None
     return number
 
 

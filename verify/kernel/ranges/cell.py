@@ -145,14 +145,8 @@ def _enclose(
     ]
 
     def hessian(rows: arb_mat, frame: arb_mat, curvatures: Sequence[arb], ridge: arb) -> arb_mat:
-        return (
-            rows.transpose()
-            * (
-                laplacian(dict(zip(problem.pairs, curvatures, strict=True)), problem.features.size)
-                * rows
-            )
-            + frame.transpose() * frame * ridge
-        )
+        links = laplacian(dict(zip(problem.pairs, curvatures, strict=True)), size)
+        return rows.transpose() * (links * rows) + frame.transpose() * frame * ridge
 
     identity = arb_mat([[i == j for j in range(theta.nrows())] for i in range(theta.nrows())])
     rough = [
