@@ -74,3 +74,11 @@ def test_check_loads_no_solver():
     status, modules = json.loads(output.splitlines()[-1])
     heavy = {"numpy", "scipy", "sympy", "cvxpy", "highspy", "pyomo", "verify.solvers"}
     assert (status, heavy & set(modules)) == (0, set())
+
+
+def test_an_interrupted_command_has_the_usual_status(cli, monkeypatch):
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(verify, "certify", interrupt)
+    assert cli("certify", "four-candidates").status == 130

@@ -601,3 +601,35 @@ def test_every_number_of_a_fit_is_compared():
             claim.check_claim(asked, found, true | {key: value})
     with refused("nothing supports the key 'coefficients'"):
         claim.check_claim(problem(2, "ba", axiom=None), found, true)
+
+
+def test_a_kept_gradient_serves_only_its_own_point_and_precision():
+    asked = problem([0, 1], "ab ba", loss="exponential")  # The loss is 2 cosh(theta).
+    for bits, theta in [(64, 1), (64, 2), (200, 2)]:
+        with ctx.workprec(bits):
+            (slope,), arguments = asked.loss_gradient([arb(theta)])
+            assert slope.overlaps(2 * arb(theta).sinh())
+            assert slope.rel_accuracy_bits() > bits - 10
+            assert arguments == (theta, -theta)
+    with ctx.workprec(200):
+        assert asked.loss_gradient([arb(2, 0.5)])[0][0].contains(2 * arb(2.5).sinh())
+
+
+@pytest.mark.parametrize("theta", ["-0.4", "-0.25", "-0.1"])
+def test_the_minimum_is_enclosed_from_a_point_beside_the_minimiser(theta):
+    # The mean of (1 + t)^2 + (1 + t)^2, plus 3 t^2, is least at -1/4, where it is 3/4.
+    asked = problem([0, 1], "ab2", axiom=None, loss="squared", ridge=6, reduction="mean")
+    found = derive(asked, "strong-convexity", theta=[theta], radius="0.41", multiplier=0, ties=[])
+    t = arb(fmpq(int(float(theta) * 100), 100))
+    assert found.optimum.objective.contains(arb(0.75))
+    assert found.optimum.objective.overlaps((1 + t) ** 2 + 3 * t * t)
+    assert found.optimum.objective.rad() < abs(2 + 8 * t) * 0.411 + 1e-9
+
+
+def test_rewards_are_worked_out_only_if_they_are_needed():
+    for axiom, verdict in [(None, "fitted"), ("po", "holds")]:
+        asked = problem([0, 1], "ab", axiom=axiom, loss="squared")
+        for needed in (True, False):
+            asked.needs_rewards = needed
+            found = derive(asked, "curvature", theta=[-1], radius="1e-9", basis=[0], ties=[])
+            assert (found.verdict, len(found.optimum.rewards)) == (verdict, 2 * needed)

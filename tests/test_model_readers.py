@@ -194,6 +194,15 @@ def test_an_array_must_be_whole_and_finite():
     assert refuses("not finite", array, [[1, math.inf]])
 
 
+@pytest.mark.parametrize("kind", ["<f4", "<f8"])
+@pytest.mark.parametrize("bad", [math.inf, -math.inf, math.nan, -math.nan])
+def test_no_place_in_an_array_hides_a_number_that_is_not_finite(kind, bad):
+    for place in range(4):
+        entries = [bad if i == place else 1 for i in range(4)]
+        assert refuses("not finite", array, [entries[:2], entries[2:]], kind)
+    assert array([[-(2.0**127), 2.0**127]], kind).entries(0, 1) == (-(2.0**127), 2.0**127)
+
+
 def test_blocks_cover_an_array_of_any_width(monkeypatch):
     monkeypatch.setattr(arrays, "_BLOCK", 1)
     assert list(array([[1, 2], [3, 4]]).blocks()) == [(1, 2), (3, 4)]

@@ -15,8 +15,8 @@ from hypothesis.errors import InvalidArgument
 
 from verify.api.files import FilePath, InstanceLike, load, save
 from verify.api.fitting import FitOptions, Number, certify, fit, with_options
-from verify.api.report import describe_instance
 from verify.api.results import Result
+from verify.api.terms import describe_instance
 from verify.formats.trained import read_values
 from verify.kernel.problem import Problem
 from verify.model import fields

@@ -14,7 +14,9 @@ from verify.api.audit_report import (
     trust,
 )
 from verify.api.audit_results import Audit, AxiomAudit, Explanation
-from verify.api.report import direction_lines, headline, is_given, rule_in_words, summary
+from verify.api.headlines import headline
+from verify.api.report import direction_lines, summary
+from verify.api.terms import is_given, rule_in_words
 from verify.api.text import counted, shown
 from verify.kernel.axioms import AXIOMS
 from verify.publish.audit_figures import coverage_plot, margin_plot

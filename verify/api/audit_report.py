@@ -4,7 +4,9 @@ import textwrap
 from collections.abc import Callable
 
 from verify.api.audit_results import Audit, AxiomAudit, Explanation
-from verify.api.report import TOP, direction_lines, headline, summary, terms, training_errors
+from verify.api.headlines import headline
+from verify.api.report import TOP, direction_lines, summary, training_errors
+from verify.api.terms import terms
 from verify.api.text import approximately, columns, counted, more, shown
 from verify.rewards.coverage import Coverage
 

@@ -9,8 +9,9 @@ from verify.api import region_report
 from verify.api.importing import Columns, column_list
 from verify.api.region_results import RegionResult
 from verify.api.relation_results import RelationsResult
-from verify.api.report import rule_in_words, summary
+from verify.api.report import summary
 from verify.api.results import Result
+from verify.api.terms import rule_in_words
 from verify.model import fields
 from verify.model.errors import AxiomcertError, InputError, UndecidedError
 from verify.model.instance import Instance

@@ -3,23 +3,16 @@
 import textwrap
 from fractions import Fraction
 
-from verify.api.results import Enclosure, Piece, Result, Verdict
+from verify.api.headlines import headline, interval
+from verify.api.results import Enclosure, Result, Verdict
+from verify.api.terms import is_given, terms
 from verify.api.text import approximately, columns, counted, more, rounded, shown
-from verify.formats.documents import number_form, to_dict
+from verify.formats.documents import number_form
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.rules import RULES
-from verify.model.instance import VOTER_KINDS, Instance
 
 TOP = 10
 _WIDTH = 96
-_MOST_LISTED = 40
-_MOST_PARAMETERS = 5
-_AGREEING = {"po": "all voters agree", "pmc": "a majority agrees"}
-_OVER_ALL_SPACE = {
-    Verdict.HOLDS: "holds: the optimal reward rises in every direction on which {}",
-    Verdict.VIOLATED: "is violated: the optimal reward fails in a direction on which {}",
-    Verdict.VACUOUS: "is vacuous here: there is no direction on which {}, or no reward fits all",
-}
 
 
 def describe(result: Result, top: int = TOP) -> str:
@@ -37,10 +30,6 @@ def describe(result: Result, top: int = TOP) -> str:
         [*terms(result), _checker(result)],
     ]
     return "\n\n".join("\n".join(block) for block in blocks if block)
-
-
-def is_given(result: Result) -> bool:
-    return "rewards" in result.question or "coefficients" in result.question
 
 
 def _checker(result: Result) -> str:
@@ -86,105 +75,16 @@ def _ranking(result: Result) -> list[str]:
     return [line.replace("\xa0", " ") for line in lines] + cost
 
 
-def describe_instance(instance: Instance) -> str:
-    """The candidates and the voters, as two small tables."""
-    document = to_dict(instance)
-
-    def text(value: object) -> str:
-        return f"({', '.join(map(text, value))})" if isinstance(value, list) else shown(str(value))
-
-    points = [(shown(name), text(point)) for name, point in document["candidates"].items()]
-    voters = [
-        (
-            f"weight {text(voter.get('weight', 1))}",
-            f"{kind} {textwrap.shorten(text(voter[kind]), 200)}",
-        )
-        for voter in document["voters"]
-        for kind in VOTER_KINDS
-        if kind in voter
-    ]
-    blocks = [
-        [
-            title,
-            *columns(rows[:_MOST_LISTED]),
-            *[f"  ... {len(rows):,} in all"] * (len(rows) > _MOST_LISTED),
-        ]
-        for title, rows in (("Candidates:", points), ("Voters:", voters))
-    ]
-    return "\n".join(line for block in blocks for line in block)
-
-
 def summary(result: Result) -> list[str]:
     """The verdict, and the terms on which it holds."""
     return [headline(result), *_pieces(result), *terms(result)]
-
-
-def headline(result: Result) -> str:
-    """The verdict in a sentence."""
-    verdict, reason = result.verdict, result.info.get("reason", "some margins are unresolved")
-    if result.pieces and verdict is not Verdict.UNDECIDED:
-        return _range_headline(result)
-    if verdict is Verdict.NO_MINIMISER:
-        return "There is no minimiser: every reward is beaten by another with a lower loss."
-    if verdict is Verdict.UNDECIDED:
-        return f"Undecided: {reason}."
-    if verdict is Verdict.FITTED:
-        if result.checked_by == "solver":
-            return "The solver found this ranking."
-        return f"The {'ranking' if result.ranking else 'optimal reward'} is certified."
-    asked = AXIOMS[result.question["axiom"]]
-    axiom, noun, unmet = asked.title, asked.noun, asked.unmet
-    if result.question.get("data") == "uniform" or result.question.get("scope") == "space":
-        sentence = f"{axiom} {_OVER_ALL_SPACE[verdict].format(_AGREEING[asked.name])}."
-        return sentence.replace("optimal", "given") if is_given(result) else sentence
-    subject = "the given reward" if is_given(result) else "every optimal reward"
-    subject = "the ranking" if result.ranking else "the rule" if asked.cases else subject
-    count, failed = result.demanded_count or 0, result.violation_count
-    every = {1: f"the one {noun}", 2: f"both {noun}s"}.get(count, f"all {counted(count, noun)}")
-    if verdict is Verdict.VACUOUS:
-        return f"{axiom} is vacuous here: {unmet}."
-    if verdict in (Verdict.ATTAINABLE, Verdict.UNATTAINABLE):
-        some = "some" if verdict is Verdict.ATTAINABLE else "no"
-        rewards = f"{some} {class_in_words(result.instance)} reward"
-        return f"{axiom} is {verdict}: {rewards} respects {every}."
-    if result.case is not None:
-        return f"{axiom} is violated with {shown(result.case)}."
-    if verdict is Verdict.HOLDS:
-        return f"{axiom} holds: {subject} respects {every}."
-    if verdict is Verdict.AMBIGUOUS:
-        return f"{axiom} is ambiguous: some optimal rewards respect {every}, and some do not."
-    if not failed:
-        return f"{axiom} is violated: {subject} fails some {noun}, but not the same one."
-    least = "at least " if result.undecided_pairs else ""
-    share = every if failed == count else f"{least}{failed:,} of {counted(count, noun)}"
-    return f"{axiom} is violated: {subject} fails {share}."
-
-
-def _range_headline(result: Result) -> str:
-    axiom, name = (
-        AXIOMS[result.question["axiom"]].title,
-        shown(result.question["for_all"]["parameter"]),
-    )
-    if result.verdict is Verdict.MIXED:
-        return f"{axiom} is mixed: the verdict depends on {name}."
-    whole = f"for all {_interval(result.pieces[0], name)}"
-    if result.verdict is Verdict.NO_MINIMISER:
-        return f"There is no minimiser, {whole}."
-    return f"{axiom} {'' if result.verdict is Verdict.HOLDS else 'is '}{result.verdict} {whole}."
-
-
-def _interval(piece: Piece, name: str) -> str:
-    lower, upper = number_form(piece.lower), number_form(piece.upper)
-    if lower == upper:
-        return f"{name} = {lower}"
-    return f"{lower} <{'=' * piece.includes_lower} {name} <{'=' * piece.includes_upper} {upper}"
 
 
 def _pieces(result: Result) -> list[str]:
     if len(result.pieces) < 2:
         return []
     name = shown(result.question["for_all"]["parameter"])
-    lines = columns([(piece.verdict, _interval(piece, name)) for piece in result.pieces])
+    lines = columns([(piece.verdict, interval(piece, name)) for piece in result.pieces])
     if result.thresholds:
         places = ", ".join(dict.fromkeys(_number(result, x) for x in result.thresholds))
         lines.append(f"The verdict changes at {name} = {places}.")
@@ -292,39 +192,3 @@ def _formula(result: Result, most: int) -> list[str]:
     if any(value is None for _, value in coefficients[:most]):
         lines.append("  (? is undetermined: minimisers differ in it)")
     return lines
-
-
-def class_in_words(instance: Instance) -> str:
-    degree = instance.rule.degree
-    return {1: "linear", "free": "free"}.get(degree, f"degree-{degree}")
-
-
-def rule_in_words(instance: Instance, varying: str | None = None) -> str:
-    rule, rewards = instance.rule, f"{class_in_words(instance)} rewards"
-    method = RULES.get(rule.name)
-    if method is None or method.rank is not None:
-        return f"{method.title if method else shown(rule.name)}, among the rankings of {rewards}"
-    parts = [rewards, f"loss {shown(rule.loss)}", *[method.title] * (rule.name != "loss")]
-    parts += ["mean over comparisons"] if rule.reduction == "mean" else []
-    settings = {"ridge": rule.ridge or None, "norm bound": rule.norm_bound}
-    parts += [f"{name} {number_form(value)}" for name, value in settings.items() if value]
-    fixed = [(name, value) for name, value in instance.parameters.items() if name != varying]
-    for name, default in fixed if len(fixed) <= _MOST_PARAMETERS else ():
-        parts.append(
-            f"{name} = {shown(default) if isinstance(default, str) else number_form(default)}"
-        )
-    return ", ".join(parts + [f"{len(fixed)} parameters"] * (len(fixed) > _MOST_PARAMETERS))
-
-
-def terms(result: Result) -> list[str]:
-    assumed = [f"Assumed, not proved: {assumption}." for assumption in result.assumptions]
-    if is_given(result):
-        what = "rewards" if "rewards" in result.question else "coefficients"
-        return [f"The {what} were given, not fitted."]
-    if result.question.get("scope") == "class":
-        return []
-    asked = result.question.get("for_all", {})
-    rule = rule_in_words(result.instance, asked.get("parameter"))
-    if Fraction(asked.get("tolerance", 0)):
-        rule += f", each parameter give or take {rounded(Fraction(asked['tolerance']), 12)}"
-    return [f"Rule: {rule}{', uniform data' * ('data' in result.question)}.", *assumed]

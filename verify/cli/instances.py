@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 import verify
-from verify.api.report import rule_in_words
+from verify.api.terms import rule_in_words
 from verify.api.text import columns, counted, shown
 from verify.cli.output import print_json, progress, require_writable
 from verify.cli.parameters import (

@@ -7,7 +7,8 @@ from typing import Any
 import click
 
 import verify
-from verify.api.report import TOP, describe, describe_instance
+from verify.api.report import TOP, describe
+from verify.api.terms import describe_instance
 from verify.cli import options
 from verify.cli.instances import instance_output
 from verify.cli.learning import seed_option

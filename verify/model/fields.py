@@ -90,8 +90,7 @@ def parse_json(source: str) -> object:
         place = f"line {error.lineno}, column {error.colno}"
         raise InputError(place, f"not valid JSON ({error.msg})") from None
     except RecursionError:
-        limits.JSON_NESTING.enforce(limits.JSON_NESTING.most + 1)
-        raise
+        raise limits.JSON_NESTING.error("") from None
 
 
 def frozen(value: object, place: str, depth: int = 0) -> Any:

@@ -13,7 +13,10 @@ class Limit(NamedTuple):
 
     def enforce(self, amount: int, place: str = "") -> None:
         if amount > self.most:
-            raise LimitError(place, f"past the limit of {self.most:,} {self.what}")
+            raise self.error(place)
+
+    def error(self, place: str) -> LimitError:
+        return LimitError(place, f"past the limit of {self.most:,} {self.what}")
 
 
 FILE_BYTES = Limit(2**30, "bytes in a file")

@@ -23,7 +23,7 @@ from verify.model.instance import Instance
 from verify.model.losses import HINGE, SQUARED
 from verify.model.question import Question
 from verify.model.symbolic import sign
-from verify.rewards.claim import is_sharp, write_claim
+from verify.rewards.claim import is_sharp, is_writable, write_claim
 from verify.rewards.hinge import prove_hinge
 from verify.rewards.proposal import Proof, SolverOnlyError, submit
 from verify.rewards.separation import prove_no_minimiser
@@ -97,7 +97,8 @@ def _reused(problem: Problem, earlier: Certificate | None) -> Proof | None:
     if earlier is None or earlier.kind == "hinge-face/1":  # That witness serves one axiom only.
         return None
     findings = derive(problem, earlier.kind, earlier.witness)
-    return Proof(earlier.kind, earlier.witness, findings) if is_sharp(findings) else None
+    serves = is_sharp(findings) and is_writable(problem, findings)
+    return Proof(earlier.kind, earlier.witness, findings) if serves else None
 
 
 def _settle_special(

@@ -25,7 +25,6 @@ from verify.solvers.newton import Newton, inner
 from verify.solvers.sphere import onto_sphere
 
 _log = logging.getLogger(__name__)
-_LARGE = 200_000
 _EFFORT = 5e8  # Bounds size * bits^1.6, about the cost of one pass over the comparisons.
 
 
@@ -96,7 +95,8 @@ def _padded(radius: arb) -> tuple[str, arb]:
     if not radius.is_finite():
         raise StallError("no minimiser could be enclosed")
     tiniest = arb(2) ** -(2 * ctx.prec)
-    text = _decimal((8 * radius.abs_upper()).max(tiniest).max(arb(10) ** -9_990), 2)
+    roomy = 2 * radius.abs_upper() + 12 * radius.rad()
+    text = _decimal(roomy.max(tiniest).max(arb(10) ** -9_990), 2)
     return text, arb(rational(text, ""))
 
 
@@ -246,7 +246,7 @@ class _Search:
     def _stiff_basis(self) -> list[int] | None:
         """On large data, a well chosen basis gives a much smaller box."""
         problem, width = self.problem, self.problem.features.width
-        if self.newton.floats is None or not problem.features.names or size(problem) <= _LARGE:
+        if self.newton.floats is None or not problem.features.names:
             return None
         order = self.newton.floats.stiff_comparisons(
             self.theta, shuffled(len(problem.pairs))[: 100 + 10 * width]
