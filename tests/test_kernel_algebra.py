@@ -194,7 +194,7 @@ def array(rows, dtype="<f8"):
 
 
 def test_stored_features_agree_with_exact_ones(monkeypatch):
-    monkeypatch.setattr(arrays, "_BLOCK", 2)
+    monkeypatch.setattr("verify.kernel.stored._BLOCK", 2)
     rows = [[0.1, 2], [3, -4], [1e300, 1e-300], [5, 6], [7, 8]]
     points = arrays.Points(array(rows), "abcde")
 
@@ -211,6 +211,12 @@ def test_stored_features_agree_with_exact_ones(monkeypatch):
         assert stored.exact_rewards(theta) == plain.exact_rewards(theta)
     factors = list(map(arb, [0, 2, 0, 3, 4]))
     assert stored.combine_balls(factors) == plain.combine_balls(factors) == [49, 42]
+    for pairs in [(1, 3), (4, 1), (4, 3)], [(3, 4)], [], [(1, 3), (3, 1), (1, 4), (4, 3)]:
+        forces, theta = list(map(arb, range(2, len(pairs) + 2))), [arb(3), arb(-0.5)]
+        assert stored.arguments(pairs, theta) == plain.arguments(pairs, theta)
+        assert stored.combine_pairs(pairs, forces) == plain.combine_pairs(pairs, forces)
+    assert stored.arguments([(1, 3)], [arb(1), arb(10)]) == [102]
+    assert stored.combine_pairs([(1, 3), (4, 3)], [arb(1), arb(3)]) == [-4, 4]
     monkeypatch.setattr("verify.kernel.stored._FLOAT_SPAN", 80)  # Too few bits for some rows.
     assert stored.exact_rewards([fmpq(1)] * 2) == plain.exact_rewards([fmpq(1)] * 2)
 

@@ -7,6 +7,7 @@ from flint import arb, arb_mat, ctx, fmpq
 
 from test_kernel_algebra import exact, matrix
 from test_kernel_rewards import ends, instance, lowered, named, needs, question, refused
+from verify.kernel.problem import laplacian
 from verify.kernel.ranges import cell
 from verify.kernel.ranges.check import Cell, _can_be_stated, derive_range, summarise, varying
 from verify.kernel.ranges.span import Span
@@ -153,8 +154,10 @@ def test_the_curvature_is_the_least_of_gershgorins_discs():
 def test_curvature_is_rounded_down_and_distance_up(monkeypatch):
     def enclose(votes, **rule):
         with varying(*setting([0, 1], votes, **rule), span(0, 1)) as asked:
-            laplacian, seen = asked.laplacian, []
-            monkeypatch.setattr(asked, "laplacian", lambda c: seen.extend(c) or laplacian(c))
+            seen = []
+            monkeypatch.setattr(
+                cell, "laplacian", lambda c, size: seen.extend(c.values()) or laplacian(c, size)
+            )
             table = cell._Moving.of(asked.features.rows, span(0, 1))
             found = cell._enclose(asked, span(0, 1), table, arb_mat([[0]]), ZERO, ZERO)[1]
         return seen[-1].fmpq(), found.fmpq()

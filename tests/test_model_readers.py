@@ -8,7 +8,7 @@ from flint import fmpq
 
 from test_kernel_algebra import array
 from test_kernel_rewards import needs, question
-from verify.model import arrays, fields, system
+from verify.model import fields, system
 from verify.model.arrays import Array, Listed, Points
 from verify.model.certificate import Certificate
 from verify.model.errors import InputError, LimitError, quoted, within
@@ -187,7 +187,7 @@ def test_an_error_keeps_its_kind_and_gains_a_place():
 
 def test_an_array_must_be_whole_and_finite():
     data = array([[1, 2]]).data
-    assert array([[1e308, 1e308]]).entries(0, 5) == (1e308, 1e308)
+    assert array([[1e308, 1e308]]).row(0) == (1e308, 1e308)
     assert refuses("not a matrix", Array, b"")
     assert refuses("not a matrix", Array, data[:8] + b"\0\1" + data[10:])
     assert refuses("not as long", Array, data + b"\0")
@@ -200,13 +200,7 @@ def test_no_place_in_an_array_hides_a_number_that_is_not_finite(kind, bad):
     for place in range(4):
         entries = [bad if i == place else 1 for i in range(4)]
         assert refuses("not finite", array, [entries[:2], entries[2:]], kind)
-    assert array([[-(2.0**127), 2.0**127]], kind).entries(0, 1) == (-(2.0**127), 2.0**127)
-
-
-def test_blocks_cover_an_array_of_any_width(monkeypatch):
-    monkeypatch.setattr(arrays, "_BLOCK", 1)
-    assert list(array([[1, 2], [3, 4]]).blocks()) == [(1, 2), (3, 4)]
-    assert refuses("not finite", array, [[1, 2], [3, math.nan]])
+    assert array([[-(2.0**127), 2.0**127]], kind).row(0) == (-(2.0**127), 2.0**127)
 
 
 def test_an_array_is_read_from_beside_its_instance_and_pinned(tmp_path):

@@ -82,7 +82,7 @@ def _own_names(layout: PairsLayout, places: Collection[int]) -> list[str]:
     """For candidates without ids, by the places where they first appear."""
     if layout.chosen is None:
         return [f"c{i}" for i in range(1, len(places) + 1)]
-    return [f"{('chosen', 'rejected')[place % 2]}{place // 2 + 1}" for place in places]
+    return [("rejected" if place % 2 else "chosen") + str(place // 2 + 1) for place in places]
 
 
 def _separate_pairs(sides: Sides, layout: PairsLayout) -> tuple[Points, list[object]] | None:

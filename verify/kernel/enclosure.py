@@ -70,16 +70,16 @@ def _judge_box(
 ) -> Findings:
     """The findings when every minimiser is in the box, up to what ``fixed`` leaves open."""
     features = problem.features
-    rewards = features.rewards(box) if problem.demanded or problem.needs_rewards else []
+    arguments = problem.arguments(box) if problem.demanded else []
     tied = proved_ties(problem, ties, regularised=fixed is None)
     margins: dict[int, Value] = {}
     for j in problem.demanded:
-        winner, loser = problem.pairs[j]
-        margin = rewards[winner] - rewards[loser]
-        alike = margin.contains(0) and features.alike(winner, loser)
+        margin = -arguments[j]
+        alike = margin.contains(0) and features.alike(*problem.pairs[j])
         margins[j] = ZERO if alike or j in tied else margin
     objective = _minimum(problem, theta, box) if problem.question.axiom is None else None
-    relative = [reward - rewards[0] for reward in rewards] if problem.needs_rewards else []
+    rewards = features.rewards(box) if problem.needs_rewards else []
+    relative = [reward - rewards[0] for reward in rewards]
     return judge(problem, shared_optimum(problem, box, relative, objective, fixed), margins)
 
 

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations_with_replacement
 from math import comb
 from operator import sub
@@ -37,6 +37,15 @@ def spanning_forest(pairs: Sequence[Pair], size: int) -> tuple[list[int], list[i
             parent[top] = root(b)
             kept.append(position)
     return kept, [root(c) for c in range(size)]
+
+
+def net_forces(pairs: Iterable[Pair], forces: Iterable[arb], size: int) -> list[arb]:
+    """For each candidate, the forces of the pairs that it loses, less those that it wins."""
+    net = [arb(0)] * size
+    for (winner, loser), force in zip(pairs, forces, strict=True):
+        net[loser] += force
+        net[winner] -= force
+    return net
 
 
 class Features(ABC):
@@ -84,6 +93,15 @@ class Features(ABC):
     @abstractmethod
     def orthogonal(self, left: Sequence[Combination], right: Sequence[Combination]) -> bool:
         """True only if every vector on the left is orthogonal to every one on the right."""
+
+    def arguments(self, pairs: Sequence[Pair], theta: Sequence[arb]) -> list[arb]:
+        """Each pair's vector times theta."""
+        rewards = self.rewards(theta)
+        return [rewards[loser] - rewards[winner] for winner, loser in pairs]
+
+    def combine_pairs(self, pairs: Sequence[Pair], forces: Sequence[arb]) -> list[arb]:
+        """The sum of force * the pair's vector."""
+        return self.combine_balls(net_forces(pairs, forces, self.size))
 
     def vectors(self, pairs: Sequence[Pair]) -> list[list[Real]]:
         limits.MATRIX_CELLS.enforce(len(pairs) * self.width)

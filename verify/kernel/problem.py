@@ -101,8 +101,7 @@ class Problem:
 
     def arguments(self, theta: Sequence[arb]) -> list[arb]:
         """Enclose every a_j . theta."""
-        rewards = self.features.rewards(theta)
-        return [rewards[loser] - rewards[winner] for winner, loser in self.pairs]
+        return self.features.arguments(self.pairs, theta)
 
     def exact_arguments(self, theta: Vector) -> list[Real]:
         rewards = self.features.exact_rewards(theta)
@@ -116,18 +115,13 @@ class Problem:
         key = ctx.prec, len(self.pairs), [(t.mid(), t.rad()) for t in theta]
         if self._last_pass[0] != key:
             arguments = self.arguments(theta)
-            gradient = self.features.combine_balls(self.net_forces(self.weight_balls(), arguments))
+            forces = self.forces(self.weight_balls(), arguments)
+            gradient = self.features.combine_pairs(self.pairs, forces)
             self._last_pass = key, tuple(gradient), tuple(arguments)
         return self._last_pass[1:]
 
-    def net_forces(self, weights: Iterable[arb], arguments: Sequence[arb]) -> list[arb]:
-        """The gradient in the candidates' rewards."""
-        net, slope = [arb(0)] * self.features.size, self.loss.slope
-        for (winner, loser), weight, x in zip(self.pairs, weights, arguments, strict=True):
-            force = weight * slope(x)
-            net[loser] += force
-            net[winner] -= force
-        return net
+    def forces(self, weights: Iterable[arb], arguments: Iterable[arb]) -> list[arb]:
+        return [w * s for w, s in zip(weights, map(self.loss.slope, arguments), strict=True)]
 
     def combination(self, factors: Iterable[tuple[int, Real]]) -> dict[int, Real]:
         """The sum of factor * a_j, as a combination of candidates."""

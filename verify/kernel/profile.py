@@ -48,6 +48,10 @@ def voter_weight(voter: Voter, position: int, parameters: Mapping[str, Real]) ->
     return ONE if weight == 1 else weight  # One shared object, which large data makes use of.
 
 
+def _add(totals: dict[Pair, Real], more: dict[Pair, Real]) -> None:
+    totals |= more | {pair: totals[pair] + more[pair] for pair in more.keys() & totals.keys()}
+
+
 class Rows(Sequence[Sequence[Real]]):
     """The rows of an array as exact numbers, each made when it is asked for."""
 
@@ -58,7 +62,7 @@ class Rows(Sequence[Sequence[Real]]):
         return self.array.height
 
     def __getitem__(self, row: Any) -> Any:
-        entries = self.array.entries(range(len(self))[row], 1)
+        entries = self.array.row(range(len(self))[row])
         return [fmpq(*entry.as_integer_ratio()) for entry in entries]
 
 
@@ -92,11 +96,8 @@ class Profile:
         self.weight: dict[Pair, Real] = {}
         for i, (voter, weight) in enumerate(zip(instance.voters, self.weights, strict=True)):
             held = self.held(voter, f"voters[{i}]")
-            for pair, count in held.items():
-                amount = weight if count == 1 else weight * count
-                seen = pair in self.support
-                self.support[pair] = self.support[pair] + weight if seen else weight
-                self.weight[pair] = self.weight[pair] + amount if seen else amount
+            _add(self.support, dict.fromkeys(held, weight))
+            _add(self.weight, {p: weight if n == 1 else weight * n for p, n in held.items()})
 
     @cached_property
     def index(self) -> dict[str, int]:
@@ -117,7 +118,8 @@ class Profile:
             rows = ((self.index[a], self.index[b], to_fmpq(n)) for a, b, n in voter.comparisons)
         counts: dict[Pair, int | fmpq] = {}
         for winner, loser, count in rows:
-            counts[winner, loser] = counts.get((winner, loser), 0) + count
+            pair = winner, loser
+            counts[pair] = counts[pair] + count if pair in counts else count
         return counts
 
     def _most_comparisons(self, voter: Voter) -> int:

@@ -23,7 +23,6 @@ _HEADER = re.compile(
     re.DOTALL,
 )
 _CODES = {b"f4": "f", b"f8": "d", b"i4": "i", b"i8": "q"}
-_BLOCK = 2**13  # Entries. So few stay in the processor's cache while they are converted.
 _IN_MEMORY: WeakValueDictionary[str, Array] = WeakValueDictionary()
 
 
@@ -37,12 +36,12 @@ class Array:
         self.data, self.start, self.code = data, header.end(), _CODES[header[2]]
         self.height, self.width = int(header[3]), int(header[4])
         size = struct.calcsize(f"<{self.code}")
-        self._row_bytes = self.width * size
+        self._layout, self._row_bytes = f"<{self.width}{self.code}", self.width * size
         if len(data) != self.start + self.height * self._row_bytes:
             raise InputError("", "is not as long as its header says")
         tops = data[self.start + size - 1 :: size]  # An infinity or a NaN has 0x7F or 0xFF here.
         suspect = 0x7F in tops or 0xFF in tops
-        if suspect and not all(map(isfinite, chain.from_iterable(self.blocks()))):
+        if suspect and not all(map(isfinite, chain.from_iterable(self.rows()))):
             raise InputError("", "holds a number that is not finite")
         self.sha256 = sha256(data).hexdigest()
         self.file = file or f"{self.sha256[:16]}.npy"
@@ -62,17 +61,11 @@ class Array:
                 raise InputError("", "has changed: its SHA-256 is not the one stated")
             return Array(data, file)
 
-    def entries(self, first: int, count: int) -> tuple[Any, ...]:
-        """The numbers of some rows, one row after the other."""
-        layout = f"<{min(count, self.height - first) * self.width}{self.code}"
-        return struct.unpack_from(layout, self.data, self.start + first * self._row_bytes)
-
-    def blocks(self) -> Iterator[tuple[Any, ...]]:
-        step = _BLOCK // self.width + 1
-        return (self.entries(first, step) for first in range(0, self.height, step))
+    def row(self, number: int) -> tuple[Any, ...]:
+        return struct.unpack_from(self._layout, self.data, self.start + number * self._row_bytes)
 
     def rows(self) -> Iterator[tuple[Any, ...]]:
-        return struct.iter_unpack(f"<{self.width}{self.code}", memoryview(self.data)[self.start :])
+        return struct.iter_unpack(self._layout, memoryview(self.data)[self.start :])
 
 
 class Points(Mapping[str, tuple[Fraction, ...]]):
@@ -89,7 +82,7 @@ class Points(Mapping[str, tuple[Fraction, ...]]):
         return {name: row for row, name in enumerate(self.names)}
 
     def __getitem__(self, name: str) -> tuple[Fraction, ...]:
-        return tuple(map(Fraction, self.array.entries(self._row[name], 1)))
+        return tuple(map(Fraction, self.array.row(self._row[name])))
 
     def __contains__(self, name: object) -> bool:
         return name in self._row

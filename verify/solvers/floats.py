@@ -1,6 +1,7 @@
 """A problem in floating point: quick starting points, and Hessians that are good enough."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from itertools import chain
 from typing import Any, TypeAlias
 
@@ -76,17 +77,40 @@ class FloatProblem:
         self.problem, features = problem, problem.features
         count = len(problem.pairs)
         self.weights = to_floats(problem.weight_balls())
-        self.ends = ends = np.fromiter(chain.from_iterable(problem.pairs), int).reshape(count, 2)
+        self.ends = np.fromiter(chain.from_iterable(problem.pairs), int).reshape(count, 2)
         self.incidence = sparse.csr_array(
-            (np.tile([-1.0, 1.0], count), ends.ravel(), np.arange(0, 2 * count + 1, 2)),
+            (np.tile([-1.0, 1.0], count), self.ends.ravel(), np.arange(0, 2 * count + 1, 2)),
             shape=(count, features.size),
         )
-        links = sparse.coo_array((np.ones(count), ends.T), shape=(features.size,) * 2)
+
+    @cached_property
+    def component(self) -> Any:
+        """For each candidate, the first member of its component."""
+        size = self.problem.features.size
+        links = sparse.coo_array((np.ones(len(self.ends)), self.ends.T), shape=(size, size))
         labels = connected_components(links, directed=False)[1]
-        self.component = np.unique(labels, return_index=True)[1][labels]  # Its first member.
-        self.table: Any = sparse.identity(features.size, format="csr")
+        return np.unique(labels, return_index=True)[1][labels]
+
+    @cached_property
+    def table(self) -> Any:
+        features = self.problem.features
         if isinstance(features, PolynomialFeatures):
-            self.table = float_table(features, self.component)
+            return float_table(features, self.component)
+        return sparse.identity(features.size, format="csr")
+
+    @cached_property
+    def _rows(self) -> Any:
+        """Where few comparisons share a candidate, their differences are the smaller table."""
+        features = self.problem.features
+        if not isinstance(features, PolynomialFeatures) or len(self.ends) > features.size:
+            return None
+        if isinstance(features, StoredFeatures) and features.array.code in "fd":
+            return self.incidence @ to_numpy(features.array)
+        return self.incidence @ self.table
+
+    def _vectors(self, positions: Sequence[int]) -> Any:
+        listed = list(positions)
+        return self.incidence[listed] @ self.table if self._rows is None else self._rows[listed]
 
 
 class FloatNewton(FloatProblem):
@@ -96,9 +120,6 @@ class FloatNewton(FloatProblem):
         super().__init__(problem)
         self._rank = rank
         self._slope, self._curvature = float_derivatives(problem.loss)
-        # Where few comparisons share a candidate, their differences are the smaller table.
-        few = len(problem.pairs) <= problem.features.size and not sparse.issparse(self.table)
-        self._rows: Any = self.incidence @ self.table if few else None
 
     def _arguments(self, theta: Array) -> Any:
         return self.incidence @ (self.table @ theta) if self._rows is None else self._rows @ theta
@@ -109,30 +130,45 @@ class FloatNewton(FloatProblem):
         scaled = to_floats([entry / scale if scale > 0 else entry for entry in theta])
         return scale * float(np.abs(self._arguments(scaled)).max())
 
-    def _gradient(self, theta: Array, ridge: float) -> Any:
-        forces = self.weights * self._slope(self._arguments(theta))
+    def _gradient(self, arguments: Array) -> Any:
+        """Of the loss alone."""
+        forces = self.weights * self._slope(arguments)
         if self._rows is not None:
-            return forces @ self._rows + ridge * theta
-        return self.table.T @ (self.incidence.T @ forces) + ridge * theta
+            return forces @ self._rows
+        return self.table.T @ (self.incidence.T @ forces)
 
     @np.errstate(all="ignore")
     def minimise(self, start: Sequence[arb], ridge: arb) -> list[arb]:
         theta, stiffness = to_floats(start), float(ridge)
         for _ in range(100):
-            gradient = self._gradient(theta, stiffness)
-            step = -self._inverse_hessian(theta, stiffness)(gradient)
-            if not np.abs(self._arguments(step)).max() > 1e-9:
+            arguments = self._arguments(theta)
+            gradient = self._gradient(arguments) + stiffness * theta
+            step = -self._inverse_hessian(arguments, stiffness)(gradient)
+            change = self._arguments(step)
+            if not np.abs(change).max() > 1e-9:
                 return [arb(t) for t in np.nan_to_num(theta + step).tolist()]
-            theta = theta + self._length(theta, step, stiffness, abs(gradient @ step)) * step
+            theta = theta + self._length(theta, step, arguments, change, stiffness) * step
         raise StallError("Newton's method did not settle in floating point")
 
-    def _length(self, theta: Array, step: Array, ridge: float, scale: float) -> float:
-        return step_length(lambda t: float(self._gradient(theta + t * step, ridge) @ step / scale))
+    def _length(
+        self, theta: Array, step: Array, start: Array, change: Array, ridge: float
+    ) -> float:
+        """The arguments go from ``start`` by ``change`` in one step."""
+        weighted = self.weights * change
+
+        def slope(t: float) -> Any:
+            return (
+                np.sum(weighted * self._slope(start + t * change))
+                + ridge * (theta + t * step) @ step
+            )
+
+        scale = abs(slope(0))
+        return step_length(lambda t: float(slope(t) / scale))
 
     @np.errstate(all="ignore")
     def solver(self, theta: Sequence[arb], ridge: arb) -> Callable[[Sequence[arb]], list[arb]]:
         """Approximate multiplication by the inverse Hessian, for vectors of any magnitude."""
-        inverse = self._inverse_hessian(to_floats(theta), float(ridge))
+        inverse = self._inverse_hessian(self._arguments(to_floats(theta)), float(ridge))
 
         def solve(vector: Sequence[arb]) -> list[arb]:
             scale = max(abs(entry.mid()) for entry in vector)
@@ -147,7 +183,7 @@ class FloatNewton(FloatProblem):
     @np.errstate(all="ignore")
     def stiff_comparisons(self, theta: Sequence[arb], sample: Sequence[int]) -> list[int]:
         """The sample, beginning with comparisons that are well curved and far from dependent."""
-        rows = self.incidence[list(sample)] @ self.table
+        rows = self._vectors(sample)
         curvatures = self.weights[list(sample)] * self._curvature(rows @ to_floats(theta))
         pivots = qr(np.nan_to_num(rows.T * curvatures), mode="r", pivoting=True)[1]
         return [sample[i] for i in pivots]
@@ -155,17 +191,18 @@ class FloatNewton(FloatProblem):
     @np.errstate(all="ignore")
     def couplings(self, theta: Sequence[arb], ridge: arb, positions: Sequence[int]) -> Array:
         """a_p . H^-1 a_j for each p at these positions, and every j."""
-        inverse = self._inverse_hessian(to_floats(theta), float(ridge))
-        vectors = sparse.csr_array(self.incidence[list(positions)] @ self.table)
+        inverse = self._inverse_hessian(self._arguments(to_floats(theta)), float(ridge))
+        vectors = sparse.csr_array(self._vectors(positions))
         solved = np.array([inverse(vectors[[k]].toarray()[0]) for k in range(len(positions))])
         return np.array(self._arguments(solved.T).T)
 
-    def _inverse_hessian(self, theta: Array, ridge: float) -> Elementwise:
-        curvatures = self.weights * self._curvature(self._arguments(theta))
-        if sparse.issparse(self.table):
+    def _inverse_hessian(self, arguments: Array, ridge: float) -> Elementwise:
+        curvatures = self.weights * self._curvature(arguments)
+        if self.problem.features.names is None:
             return self._graph_inverse(self._laplacian(curvatures), ridge)
         with one_thread():
-            return self._dense_inverse(self._gram(curvatures) + ridge * np.eye(len(theta)), ridge)
+            gram = self._gram(curvatures)
+            return self._dense_inverse(gram + ridge * np.eye(len(gram)), ridge)
 
     def _gram(self, curvatures: Array) -> Any:
         if self._rows is not None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from flint import arb, arb_mat, ctx, fmpq
 
 from verify.kernel import witness
-from verify.kernel.features import PolynomialFeatures, length, spanning_forest
+from verify.kernel.features import PolynomialFeatures, length, net_forces, spanning_forest
 from verify.kernel.findings import Findings, judge, satisfied
 from verify.kernel.outcome import Value, is_met
 from verify.kernel.problem import Problem, laplacian
@@ -158,7 +158,7 @@ def _enclose(
     # Only differences of rows matter, and short rows keep the balls tight.
     rows -= arb_mat([[1]] * size) * (arb_mat([[1] * size]) * rows / size).mid()
 
-    net = problem.net_forces(weights, arguments)
+    net = net_forces(problem.pairs, problem.forces(weights, arguments), size)
     pull = length((arb_mat([net]) * rows + theta.transpose() * frame * stiffness).entries())
     slack = (ball(room) * multiplier).abs_upper()
 
