@@ -1,10 +1,13 @@
 """What the commands print, write and exit with."""
 
+import errno
 import json
 import subprocess
 import sys
 from fractions import Fraction
 from pathlib import Path
+
+import pytest
 
 import verify
 
@@ -82,3 +85,35 @@ def test_an_interrupted_command_has_the_usual_status(cli, monkeypatch):
 
     monkeypatch.setattr(verify, "certify", interrupt)
     assert cli("certify", "four-candidates").status == 130
+
+
+def test_a_repeated_list_option_adds_to_the_list(cli):
+    Path("r.csv").write_text("id,helpful,safe\na,1,2\nb,2,3\n")
+    twice = cli(
+        "import", "ratings", "r.csv", "--voters", "helpful", "--voters", "safe", "-o", "r.json"
+    )
+    assert twice.status == 0
+    assert [voter.name for voter in verify.load("r.json").voters] == ["helpful", "safe"]
+    audit = cli("audit", "four-candidates", "--axiom", "pmc", "--axiom", "po", "--json")
+    assert list(audit.json["axioms"]) == ["pmc", "po"]
+
+
+@pytest.mark.parametrize("group", [(), ("import",), ("generate",)])
+def test_no_summary_in_the_help_is_cut_short(cli, group):
+    listing = cli(*group, "--help").out.partition("Commands:")[2]
+    assert listing
+    assert "..." not in listing
+
+
+def test_a_full_disk_is_not_called_a_bug(cli, monkeypatch):
+    def fail():
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(verify, "instance_schema", fail)
+    assert cli("schema").refused("No space left")
+
+
+def test_a_table_in_another_encoding_names_the_remedy(cli):
+    Path("w.csv").write_text("winner,loser\né,b\n", encoding="utf-16")
+    assert cli("import", "wins", "w.csv", "-o", "w.json").refused("line 1", "--encoding")
+    assert cli("import", "wins", "w.csv", "-o", "w.json", "--encoding", "utf-16").status == 0

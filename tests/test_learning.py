@@ -160,6 +160,8 @@ def test_elicit_does_not_replace_a_learned_model(cli):
     Path("c.csv").write_text(CANDIDATES)
     Path("m.json").write_bytes(MODEL.read_bytes())
     assert cli("elicit", "c.csv", "-o", "m.json").refused("--restart")
+    Path("notes.txt").write_text("mine")
+    assert cli("elicit", "c.csv", "-o", "notes.txt").refused("no model", "--restart")
 
 
 def test_the_commands_learn_predict_and_evaluate(cli):

@@ -50,7 +50,7 @@ def coverage_lines(coverage: Coverage) -> list[str]:
     used, least = f"{coverage.effective_dimension:.3g}", round(spectrum[-1], 12)
     return [
         f"The comparisons use about {used} of {counted(len(spectrum), 'direction')}. Their "
-        f"spectrum runs from {spectrum[0]:.3g} to {least:.3g}; uniform data has 1 throughout.",
+        f"spectrum runs from {least:.3g} to {spectrum[0]:.3g}; uniform data has 1 throughout.",
         f"Their lengths run from {lengths[0]:.3g} to {lengths[-1]:.3g}, and nine in ten lie "
         f"between {lengths[5]:.3g} and {lengths[95]:.3g}; uniform data has one length.",
     ]

@@ -103,6 +103,8 @@ def export(
             from verify.publish.painting import painted  # It loads matplotlib.
 
             content, notes = painted(scene_of(shown, axes), to)
+    if to in _FIGURES and target.suffix[1:].lower() in set(_FIGURES) - {to}:
+        notes = (*notes, f"The file holds {to.upper()}, though its name ends in {target.suffix}.")
     missing = _missing(shown)
     if to == "bundle":
         _write_bundle(shown, target)

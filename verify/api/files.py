@@ -33,7 +33,7 @@ def locate(source: object, folder: str, what: str) -> Path:
         return named[source]
     if not os.path.exists(path):  # Path.exists raises on an impossible name.
         hint = fields.suggestion(str(source), named)
-        raise InputError("", f"no such file, and none of this name is bundled{hint}")
+        raise InputError("", f"no such file, and not among the bundled {folder}{hint}")
     return path
 
 

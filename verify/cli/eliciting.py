@@ -52,7 +52,9 @@ def elicit(
     """Learn a person's preference vector by asking about pairs. Each answer is saved at once."""
     require_writable(output, candidates)
     screen = sys.stderr if as_json else sys.stdout
-    resumes = not restart and holds_model(output)
+    resumes = not restart and output.is_file() and output.stat().st_size > 0
+    if resumes and not holds_model(output):
+        raise verify.InputError(str(output), "holds no model to go on from; --restart replaces it")
     if resumes and not verify.load_model(output).answers:
         raise verify.InputError(str(output), "holds a model from 'learn'; --restart replaces it")
     with progress():

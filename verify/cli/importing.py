@@ -25,7 +25,7 @@ _table = argument("file", "FILE", "CSV, JSON Lines or Parquet.", type=PATH)
 @option("--features", "COLS", "Default: the voters' columns.")
 @option("--id id_column", "COL", "Names.")
 @tables.group
-@option("--lower-is-better", "COLS", "Voters who prefer less.", default="")
+@option("--lower-is-better", "COLS", "Voters who prefer less.")
 @tables.decimal
 @tables.encoding
 @tables.exact_names
@@ -37,7 +37,7 @@ def ratings(
     features: str | None,
     id_column: str | None,
     group: str | None,
-    lower_is_better: str,
+    lower_is_better: str | None,
     as_json: bool,
     **given: Any,
 ) -> None:
@@ -50,7 +50,7 @@ def ratings(
             features=features,
             id=id_column,
             group=group,
-            lower_is_better=lower_is_better,
+            lower_is_better=lower_is_better or (),
             table=tables.table_options(given),
         )
     write_instance(instance, output, as_json)

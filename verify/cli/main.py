@@ -1,5 +1,6 @@
 """The entry point, and the mapping from exceptions to exit statuses."""
 
+import errno
 import gc
 import io
 import sys
@@ -49,7 +50,16 @@ def _application(arguments: Sequence[str]) -> click.Group:
         commands = {x.name: x for x in members if isinstance(x, click.Command)}
         for name in _MODULES[module].split():
             app.add_command(commands[name])
+    _summarise(app)
     return app
+
+
+def _summarise(group: click.Group) -> None:
+    """List each command with its whole first sentence, which Click would cut short."""
+    for command in group.commands.values():
+        command.short_help = command.get_short_help_str(limit=200)
+        if isinstance(command, click.Group):
+            _summarise(command)
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -74,7 +84,10 @@ def run(arguments: Sequence[str]) -> int:
     except MemoryError:
         complain("undecided: out of memory")
         return Exit.UNDECIDED
-    except Exception:  # noqa: BLE001  (anything else is a bug, and has a status of its own)
+    except Exception as error:  # noqa: BLE001  (a bug has a status of its own)
+        if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+            complain(f"the output cannot be written ({error.strerror})")
+            return Exit.BAD_INPUT
         traceback.print_exc()
         complain("this is a bug in axiomcert; please report it with the lines above")
         return Exit.BUG

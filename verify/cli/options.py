@@ -1,11 +1,21 @@
 """The options that ``certify`` shares with other commands."""
 
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import verify
 from verify.cli import tables
 from verify.cli.output import Exit, complain
-from verify.cli.parameters import COUNT, PATH, argument, flag, option, output_option, together
+from verify.cli.parameters import (
+    COUNT,
+    PATH,
+    Declaration,
+    argument,
+    flag,
+    option,
+    output_option,
+    together,
+)
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.rules import RULES
 from verify.model import fields
@@ -38,15 +48,23 @@ fit_group = together(
     flag("--all-rewards", "List the rewards even of over 5,000 candidates."),
     option("--max-precision", "BITS", "Where to give up.", type=int),
 )
-question_group = together(
-    option("--for-all", "NAME=LOW..HIGH", "Cover a range of a parameter."),
-    option("--tolerance", "Q", "With it, let the others vary by Q.", default="0"),
-    option("--rewards", "FILE", "Judge these: columns id and reward."),
-    option("--coefficients", "FILE", "Judge these: feature and coefficient, or .npy."),
-    tables.decimal,
-    tables.encoding,
-    option("--expect", "VERDICT", "Exit 1 on any other."),
-)
+
+
+def _question_group(hidden: bool) -> Declaration:
+    listed = partial(option, hidden=hidden)
+    return together(
+        listed("--for-all", "NAME=LOW..HIGH", "Cover a range of a parameter."),
+        listed("--tolerance", "Q", "With it, let the others vary by Q.", default="0"),
+        listed("--rewards", "FILE", "Judge these: columns id and reward."),
+        listed("--coefficients", "FILE", "Judge these: feature and coefficient, or .npy."),
+        listed("--decimal", "MARK", "'.' or ',', where such a file leaves it open."),
+        listed("--encoding", "NAME", "Of such a file, as cp1252 or utf-16.", default="utf-8"),
+        option("--expect", "VERDICT", "Exit 1 if another is decided."),
+    )
+
+
+question_group = _question_group(hidden=False)
+one_fit_group = _question_group(hidden=True)  # require_one_fit says why they do not apply.
 
 
 def fit_options(given: dict[str, Any]) -> "FitOptions":

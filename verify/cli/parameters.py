@@ -9,12 +9,19 @@ import click
 Declaration: TypeAlias = Callable[[Any], Any]
 
 PATH = click.Path(path_type=Path, readable=False)  # Readers and writers give their own errors.
+_LISTS = ("COLS", "COL,COL", "NAMES", "PARTS")
 COUNT = click.IntRange(min=0)
 
 
 def option(names: str, metavar: str, text: str, **terms: Any) -> Declaration:
     """``names`` holds the flags, and then the parameter's name if that is another."""
+    if metavar in _LISTS:  # Click would keep only the last of a repeated option.
+        terms |= {"multiple": True, "callback": _joined}
     return click.option(*names.split(), metavar=metavar, help=text, show_default=True, **terms)
+
+
+def _joined(_context: object, _option: object, parts: tuple[str, ...]) -> str | None:
+    return ",".join(parts) if parts else None
 
 
 def flag(names: str, text: str) -> Declaration:

@@ -18,7 +18,7 @@ from verify.model.errors import InputError
 
 @click.command()
 @options.source
-@option("--axiom", "NAMES", "Separated by commas.", default="po,dominance,pmc")
+@option("--axiom", "NAMES", "Separated by commas.", default=["po,dominance,pmc"])
 @output_option("REPORT.html", "Write a page.")
 @option("--certificates", "FOLDER", "Save the certificates here.", type=PATH)
 @options.top
@@ -71,7 +71,7 @@ def audit(
 @option("--certificate", "FILE", "Default: OUTPUT.certificate.json.", type=PATH)
 @options.top
 @rule_group
-@question_group
+@options.one_fit_group
 @fit_group
 @json_flag
 def repair(

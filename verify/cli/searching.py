@@ -119,7 +119,7 @@ def _effort(found: "verify.SearchResult", grid: int | None) -> str:
 @options.top
 @options.certificate
 @options.rule_group
-@options.question_group
+@options.one_fit_group
 @options.fit_group
 @json_flag
 def reduce(

@@ -57,7 +57,7 @@ def read_sides(source: Source | None, layout: PairsLayout, options: TableOptions
         reason = "give both, as two prefixes of columns or as two arrays"
         raise InputError("the options chosen and rejected", reason)
     if source is None and (layout.columns() or named != [False, False]):
-        raise InputError("", "a table is needed, unless chosen and rejected are arrays")
+        raise InputError("", "a file is needed, unless --chosen and --rejected are arrays")
     table = None
     if source is not None:
         table = Table(source, layout.columns(), options, likely=layout.feature_names())

@@ -53,7 +53,7 @@ def read_grid(path: Source, wanted: Collection[str], encoding: str) -> Grid:
         return _parquet(path)
     if suffix in (".xlsx", ".xls", ".ods", ".json"):
         raise InputError("", "tables are read as CSV, JSON Lines (.jsonl) or Parquet; save it so")
-    text = fields.read_text(path, encoding).removeprefix("\ufeff")
+    text = fields.read_text(path, encoding, ", or give its --encoding").removeprefix("\ufeff")
     return _json_lines(text) if suffix in (".jsonl", ".ndjson") else _delimited(text, wanted)
 
 

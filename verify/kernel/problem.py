@@ -49,7 +49,7 @@ class Problem:
         self, instance: Instance, question: Question, parameters: Mapping[str, Real] | None = None
     ) -> None:
         if not instance.candidates:
-            raise InputError("candidates", "at least one candidate is needed")
+            raise InputError("candidates", "at least one candidate is needed, or --data uniform")
         rule, profile = instance.rule, Profile(instance, parameters)
         self.profile, self.names = profile, profile.names
         self.rule = RULES[fields.choice(rule.name, "rule.name", RULES)]

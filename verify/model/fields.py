@@ -52,7 +52,7 @@ def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
     return result
 
 
-def read_text(path: Path, encoding: str = "utf-8-sig") -> str:
+def read_text(path: Path, encoding: str = "utf-8-sig", advice: str = "") -> str:
     try:
         limits.FILE_BYTES.enforce(path.stat().st_size)
         return path.read_text(encoding=encoding)
@@ -60,7 +60,7 @@ def read_text(path: Path, encoding: str = "utf-8-sig") -> str:
         raise InputError("", f"cannot be read ({error.strerror})") from None
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        reason = f"not {error.encoding} text; save the file as UTF-8"
+        reason = f"not {error.encoding} text; save the file as UTF-8{advice}"
         raise InputError(f"line {line}", reason) from None
     except (LookupError, UnicodeError):
         raise InputError("", f"cannot be read in the encoding {quoted(encoding)}") from None
