@@ -184,3 +184,11 @@ def test_large_data_is_fitted_as_scikit_learn_fits_it():
         model.fit(first - second, signs).coef_[0], abs=1e-9
     )
     assert result.info["precision"] == 128
+
+
+def test_a_norm_bound_with_a_tiny_multiplier_needs_little_precision():
+    candidates = {"a": [2, 3, 1], "b": [0, 2, -1], "c": [0, 0, -2]}
+    voters = [{"comparisons": [["b", "c", 5], ["b", "a", 5], ["c", "b", 14]]}]
+    rule = {"loss": "probit", "degree": 2, "norm_bound": 2}
+    result = verify.fit(verify.Instance(candidates, voters, rule=rule), max_precision=1024)
+    assert sum(float(x) ** 2 for x in result.coefficients.values()) == pytest.approx(4)

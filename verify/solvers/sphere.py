@@ -8,13 +8,15 @@ from verify.solvers.hessian import mids
 from verify.solvers.line_search import DivergenceError, StallError
 from verify.solvers.newton import Newton, inner, moved
 
+_SETTLED = 2.0**-64
+
 
 def onto_sphere(newton: Newton, theta: list[arb], multiplier: arb) -> tuple[list[arb], arb]:
     """Solve |theta(multiplier)| = bound by a safeguarded Newton iteration, from a guess."""
     problem = newton.problem
     bound, ridge = arb(problem.bound or 0), ball(problem.ridge).mid()
     tolerance = arb(2) ** (56 - ctx.prec)
-    low, high = arb(0), arb.pos_inf()
+    low, high, previous = arb(0), arb.pos_inf(), arb.pos_inf()
     for _ in range(200):
         stiffness = (ridge + multiplier).mid()
         if stiffness < arb(10) ** -limits.EXPONENT.most:
@@ -22,8 +24,10 @@ def onto_sphere(newton: Newton, theta: list[arb], multiplier: arb) -> tuple[list
         theta = newton.minimise(newton.rough_start(theta, stiffness), stiffness)
         norm = inner(theta, theta).sqrt().mid()
         excess = (norm / bound - 1).mid()
-        if abs(excess) < tolerance:
+        # A tiny multiplier magnifies rounding, so the excess may stop falling above the tolerance.
+        if abs(excess) < tolerance or previous / 2 < abs(excess) < _SETTLED:
             return theta, multiplier
+        previous = abs(excess)
         low, high = (multiplier, high) if excess > 0 else (low, multiplier)
         drift = newton.solver(theta, stiffness)(theta)  # Minus d theta / d multiplier.
         sensitivity = (inner(theta, drift) / (norm * norm)).mid()
