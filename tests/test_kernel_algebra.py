@@ -215,7 +215,9 @@ def test_stored_features_agree_with_exact_ones(monkeypatch):
         forces, theta = list(map(arb, range(2, len(pairs) + 2))), [arb(3), arb(-0.5)]
         assert stored.arguments(pairs, theta) == plain.arguments(pairs, theta)
         assert stored.combine_pairs(pairs, forces) == plain.combine_pairs(pairs, forces)
+    monkeypatch.setattr("verify.kernel.stored._BLOCK", 1)
     assert stored.arguments([(1, 3)], [arb(1), arb(10)]) == [102]
+    assert stored._pair_blocks([(1, 3)]) is stored._pair_blocks([(1, 3)])
     assert stored.combine_pairs([(1, 3), (4, 3)], [arb(1), arb(3)]) == [-4, 4]
     monkeypatch.setattr("verify.kernel.stored._FLOAT_SPAN", 80)  # Too few bits for some rows.
     assert stored.exact_rewards([fmpq(1)] * 2) == plain.exact_rewards([fmpq(1)] * 2)

@@ -7,6 +7,7 @@ from flint import arb, ctx, fmpq
 
 from verify.kernel import claim, enclosure, kinds
 from verify.kernel.axioms import AXIOMS
+from verify.kernel.check import check_certificate
 from verify.kernel.findings import Findings, Optimum
 from verify.kernel.outcome import as_ball
 from verify.kernel.problem import Problem, laplacian
@@ -14,6 +15,7 @@ from verify.kernel.statement import Bounded, Enclosed, confirm_found
 from verify.kernel.ties import forces_ties, proved_ties
 from verify.kernel.witness import refusing
 from verify.model import limits
+from verify.model.certificate import Certificate
 from verify.model.errors import CertificateError, InputError, LimitError, UndecidedError
 from verify.model.instance import Instance
 from verify.model.question import Question
@@ -611,6 +613,7 @@ def test_a_kept_gradient_serves_only_its_own_point_and_precision():
             assert slope.overlaps(2 * arb(theta).sinh())
             assert slope.rel_accuracy_bits() > bits - 10
             assert arguments == (theta, -theta)
+            assert asked.loss_gradient([arb(theta)])[1] is arguments
     with ctx.workprec(200):
         assert asked.loss_gradient([arb(2, 0.5)])[0][0].contains(2 * arb(2.5).sinh())
 
@@ -633,3 +636,20 @@ def test_rewards_are_worked_out_only_if_they_are_needed():
             asked.needs_rewards = needed
             found = derive(asked, "curvature", theta=[-1], radius="1e-9", basis=[0], ties=[])
             assert (found.verdict, len(found.optimum.rewards)) == (verdict, 2 * needed)
+
+
+def test_listed_rewards_are_checked_however_many_there_are(monkeypatch):
+    monkeypatch.setattr(claim, "LISTED_REWARDS", 1)
+    stated = {"verdict": "fitted", "assumptions": [], "objective": between("-1e-20", "1e-20")}
+    near = between("-1.0000000000001", "-0.9999999999999")
+    witness = {"precision": 128, "theta": [-1], "radius": "1e-20", "basis": [0], "ties": []}
+
+    def check(**rewards):
+        given = stated | {"coefficients": {"x1": near}} | ({"rewards": rewards} if rewards else {})
+        subject = instance([0, 1], "ab", loss="squared")
+        check_certificate(Certificate("curvature/1", subject, {"axiom": None}, given, witness))
+
+    check()
+    check(a=between(0, 0), b=near)
+    with refused("claim.rewards['b']"):
+        check(a=between(0, 0), b=between(0, 0))
