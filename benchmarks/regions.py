@@ -24,7 +24,8 @@ WORKLOADS = {
     "wide": (10, 4_200),
     "facets": (20, 4_200),
 }
-PEER_SECONDS = 30
+CDDLIB_SECONDS = 30
+PPL_SECONDS = 120
 
 
 def comparisons(features: int, count: int, law: str, seed: int) -> np.ndarray:
@@ -39,13 +40,18 @@ def comparisons(features: int, count: int, law: str, seed: int) -> np.ndarray:
     return rows * np.where(rows @ truth < 0, -1, 1)[:, None]
 
 
-def with_ppl(rows: np.ndarray) -> tuple[float, set[tuple[Fraction, ...]]]:
-    """PPL is fed row by row, which is its fastest way here, and the box comes last."""
+def with_ppl(rows: np.ndarray) -> tuple[float, set[tuple[Fraction, ...]] | None]:
+    """PPL is fed row by row, which is its fastest way here, and the box comes last.
+
+    There are no vertices if its time runs out.
+    """
     started, size = time.perf_counter(), rows.shape[1]
     region = ppl.C_Polyhedron(size)
     for row in rows.tolist():
         region.add_constraint(ppl.Linear_Expression(row, 0) >= 0)
         region.is_empty()
+        if time.perf_counter() - started > PPL_SECONDS:
+            return PPL_SECONDS, None
     for i in range(size):
         region.add_constraint(ppl.Variable(i) <= 1)
         region.add_constraint(ppl.Variable(i) >= -1)
@@ -65,10 +71,10 @@ def with_cddlib(rows: np.ndarray) -> float:
     try:
         command = ["cddexec_gmp", "--redcheck"]
         subprocess.run(
-            command, input=text.encode(), capture_output=True, timeout=PEER_SECONDS, check=True
+            command, input=text.encode(), capture_output=True, timeout=CDDLIB_SECONDS, check=True
         )
     except subprocess.TimeoutExpired:
-        return PEER_SECONDS
+        return CDDLIB_SECONDS
     return time.perf_counter() - started
 
 
@@ -103,11 +109,11 @@ def measure(name: str, law: str, seeds: int) -> None:
             peer = with_cddlib(rows)
         else:
             peer, theirs = with_ppl(rows)
-            if theirs != vertices:
+            if theirs not in (None, vertices):
                 raise SystemExit(f"{name}, {law}, seed {seed}: PPL has other vertices")
         runs.append((alone, peer, peer / alone, checked, memory))
     alone, peer, ratio, checked = (median(run[k] for run in runs) for k in range(4))
-    over = "over " if name == "facets" and peer == PEER_SECONDS else ""
+    over = "over " if peer in (CDDLIB_SECONDS, PPL_SECONDS) else ""
     memory = round(max(run[4] for run in runs))
     print_row(
         features,
