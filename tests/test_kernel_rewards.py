@@ -605,7 +605,7 @@ def test_every_number_of_a_fit_is_compared():
         claim.check_claim(problem(2, "ba", axiom=None), found, true)
 
 
-def test_a_kept_gradient_serves_only_its_own_point_and_precision():
+def test_a_kept_gradient_serves_only_its_own_point_precision_and_weights():
     asked = problem([0, 1], "ab ba", loss="exponential")  # The loss is 2 cosh(theta).
     for bits, theta in [(64, 1), (64, 2), (200, 2)]:
         with ctx.workprec(bits):
@@ -616,6 +616,9 @@ def test_a_kept_gradient_serves_only_its_own_point_and_precision():
             assert asked.loss_gradient([arb(theta)])[1] is arguments
     with ctx.workprec(200):
         assert asked.loss_gradient([arb(2, 0.5)])[0][0].contains(2 * arb(2.5).sinh())
+    assert asked.loss_gradient([arb(0)])[0] == (0,)
+    asked.weights = [fmpq(3), fmpq(1)]
+    assert asked.loss_gradient([arb(0)])[0] == (2,)
 
 
 @pytest.mark.parametrize("theta", ["-0.4", "-0.25", "-0.1"])

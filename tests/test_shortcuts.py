@@ -82,3 +82,12 @@ def test_merged_links_give_the_gradient_of_the_kernel(loss):
             true = problem.loss_gradient(theta)[0]
             for found, wanted in zip(newton.gradient(theta, arb(0)), true, strict=True):
                 assert abs(found - wanted) < arb(2) ** (40 - bits)
+
+
+def test_features_too_small_for_a_float_hessian_are_still_fitted():
+    chosen, rejected = sides()
+    usual, tiny = (
+        verify.fit(verify.import_pairs(chosen=chosen * scale, rejected=rejected * scale))
+        for scale in (1, 2.0**-530)
+    )
+    assert float(tiny.objective) == pytest.approx(float(usual.objective), rel=1e-12)

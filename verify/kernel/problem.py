@@ -112,7 +112,8 @@ class Problem:
 
         The last answer is kept, because a proposer tries the point that it then submits.
         """
-        key = ctx.prec, len(self.pairs), [(t.mid(), t.rad()) for t in theta]
+        point = [(t.mid(), t.rad()) for t in theta]
+        key = ctx.prec, point, self.loss, tuple(self.pairs), tuple(self.weights)
         if self._last_pass[0] != key:
             arguments = self.arguments(theta)
             forces = self.forces(self.weight_balls(), arguments)

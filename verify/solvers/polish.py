@@ -30,10 +30,9 @@ def polished(floats: FloatNewton, theta: Sequence[arb], ridge: arb) -> list[arb]
         forces = floats.weights[first : first + step] * slope(rows @ point)
         parts.append(np.multiply(rows.T, forces, order="C").sum(axis=1))  # Summed pairwise.
     total = np.stack(parts, axis=1).sum(axis=1)
-    if not np.isfinite(total).all():
-        return None
     gradient = [
         arb(float(g)) + float(g - float(g)) + ridge * t for g, t in zip(total, theta, strict=True)
     ]
     correction = floats.solver(theta, ridge)(gradient)
-    return [(t - c).mid() for t, c in zip(theta, correction, strict=True)]
+    result = [(t - c).mid() for t, c in zip(theta, correction, strict=True)]
+    return result if all(t.is_finite() for t in result) else None
