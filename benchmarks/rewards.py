@@ -5,6 +5,7 @@ import subprocess
 import sys
 import warnings
 from collections.abc import Sequence
+from itertools import product
 from statistics import median
 
 import numpy as np
@@ -121,11 +122,11 @@ def _one_fit(who: str, count: int, seed: int) -> Timed:
 def fit(seeds: int, counts: Sequence[int]) -> None:
     columns = ["Comparisons", "Ours, s", "Peak MB", "scikit-learn, s", "Ours / that"]
     heading("fit", [*columns, "cvxpy, s", "That / ours"])
-    for count in counts:
+    measured: dict[int, list[list[Timed]]] = {count: [] for count in counts}
+    for seed, count in product(range(seeds), counts):  # In turn, as a machine's speed drifts.
         peers = ["sklearn", "cvxpy"] if count <= MOST_FOR_CVXPY else ["sklearn"]
-        runs = [
-            [apart(_one_fit, who, count, seed) for who in ("ours", *peers)] for seed in range(seeds)
-        ]
+        measured[count].append([apart(_one_fit, who, count, seed) for who in ("ours", *peers)])
+    for count, runs in measured.items():
         for ours, *others in runs:
             if any(
                 x.value is not None and np.abs(x.value - ours.value).max() > 0.01 for x in others
