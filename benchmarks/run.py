@@ -1,6 +1,8 @@
 """Every benchmark, with its peers in the same run. Prints Markdown; see docs/performance.md."""
 
 import argparse
+import subprocess
+import sys
 
 import growth
 import limits
@@ -27,7 +29,9 @@ def main() -> None:
     )
     options = parser.parse_args()
     for name in options.only:
-        if name == "start":
+        if options.only[1:]:  # Each in a process of its own, or it would inherit a peak of memory.
+            subprocess.run([sys.executable, *sys.argv, "--only", name], check=True)
+        elif name == "start":
             rewards.start(options.seeds)
         elif name == "polynomial":
             rewards.polynomial(options.seeds, options.degrees)
