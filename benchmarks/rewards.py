@@ -62,7 +62,8 @@ def polynomial(seeds: int, degrees: Sequence[int]) -> None:
     _with_cvxpy(np.array([[1.0], [-1.0]]), np.ones(2))  # Imports are not timed, for either side.
     verify.certify("polynomial-6")
     for degree in degrees:
-        instance = verify.generate_polynomial(degree, delta=f"1e-{degree // 2 + 2}")
+        places = max(degree // 2 + 2, degree * 3 // 5)  # Enough for PO to be violated.
+        instance = verify.generate_polynomial(degree, delta=f"1e-{places}")
         runs = [timed(verify.certify, instance) for _ in range(seeds if degree <= 10 else 1)]
         if runs[0].value.verdict != "violated":
             raise SystemExit(f"degree {degree} is {runs[0].value.verdict}")

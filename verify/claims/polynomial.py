@@ -121,8 +121,8 @@ class Construction:
     @cached_property
     def violation(self) -> tuple[Fraction, Certificate]:
         """A delta, and the proof that the rounded instance then violates PO."""
-        # The largest delta that works falls by a factor of about 2.8 with each degree.
-        places = max(3, ceil(0.46 * self.degree + 1.6)) + self._closeness
+        # With each degree, the largest delta that works falls by a factor of 2.8, later nearly 4.
+        places = max(3, ceil(0.46 * self.degree + 1.6), ceil(0.6 * self.degree)) + self._closeness
         for delta in (Fraction(1, 10 ** (places + 2 * attempt)) for attempt in range(4)):
             _log.info("Trying delta = %s at degree %d", delta, self.degree)
             found = decide(
