@@ -77,7 +77,7 @@ class Hessian:
             table = features.balls() if frame is None else features.balls() * frame.transpose()
             matrix = self._weighted_gram(table.mid(), curvatures)
         else:
-            matrix = laplacian(curvatures, self.problem.features.size).mid()
+            matrix = laplacian(curvatures, features.size).mid()
             for root in set(self._component) if ridge == 0 else ():
                 matrix[root, root] += matrix[root, root] if matrix[root, root] > 0 else 1
         if frame is not None:
@@ -97,10 +97,7 @@ class Hessian:
     def _weighted_gram(self, table: arb_mat, curvatures: Mapping[Pair, arb]) -> arb_mat:
         size, width = table.nrows(), table.ncols()
         if size**2 <= 2 * len(curvatures) * width:
-            return (
-                table.transpose()
-                * (laplacian(curvatures, self.problem.features.size).mid() * table).mid()
-            )
+            return table.transpose() * (laplacian(curvatures, size).mid() * table).mid()
         rows, pulled = table.tolist(), [[arb(0)] * width for _ in range(size)]
         for (a, b), curvature in curvatures.items():
             for i in range(width):

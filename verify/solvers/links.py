@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from flint import arb, ctx
 
+from verify.kernel.features import net_forces
 from verify.kernel.problem import Problem
 from verify.kernel.profile import Pair
 
@@ -33,12 +34,12 @@ class Links:
         return self._terms
 
     def net_forces(self, rewards: Sequence[arb]) -> list[arb]:
-        net, slope = [arb(0)] * len(rewards), self.problem.loss.slope
-        for (winner, loser), (weight, offset) in self.terms().items():
-            force = weight * slope(rewards[loser] - rewards[winner]) - offset
-            net[loser] += force
-            net[winner] -= force
-        return net
+        terms, slope = self.terms(), self.problem.loss.slope
+        forces = (
+            weight * slope(rewards[loser] - rewards[winner]) - offset
+            for (winner, loser), (weight, offset) in terms.items()
+        )
+        return net_forces(terms, forces, len(rewards))
 
     def curvatures(self, theta: Sequence[arb]) -> dict[Pair, arb]:
         """Positive stand-ins for each link's weighted second derivative."""
