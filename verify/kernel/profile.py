@@ -48,10 +48,6 @@ def voter_weight(voter: Voter, position: int, parameters: Mapping[str, Real]) ->
     return ONE if weight == 1 else weight  # One shared object, which large data makes use of.
 
 
-def _add(totals: dict[Pair, Real], more: dict[Pair, Real]) -> None:
-    totals |= more | {pair: totals[pair] + more[pair] for pair in more.keys() & totals.keys()}
-
-
 class Rows(Sequence[Sequence[Real]]):
     """The rows of an array as exact numbers, each made when it is asked for."""
 
@@ -96,8 +92,11 @@ class Profile:
         self.weight: dict[Pair, Real] = {}
         for i, (voter, weight) in enumerate(zip(instance.voters, self.weights, strict=True)):
             held = self.held(voter, f"voters[{i}]")
-            _add(self.support, dict.fromkeys(held, weight))
-            _add(self.weight, {p: weight if n == 1 else weight * n for p, n in held.items()})
+            for pair, count in held.items():
+                amount = weight if count == 1 else weight * count
+                seen = pair in self.support
+                self.support[pair] = self.support[pair] + weight if seen else weight
+                self.weight[pair] = self.weight[pair] + amount if seen else amount
 
     @cached_property
     def index(self) -> dict[str, int]:
