@@ -46,7 +46,7 @@ def write_claim(problem: Problem, findings: Findings, *, rewards: bool) -> dict[
         found = [
             (named_pair(problem, j), enclosure(m, digits)) for j, m in findings.violations.items()
         ]
-        found.sort(key=lambda entry: entry[0])
+        found.sort(key=lambda entry: entry[0])  # Two stable sorts compare fewer rationals.
         found.sort(key=lambda entry: rational(entry[1]["upper"], ""))
         claim["violations"] = [{"winner": a, "loser": b, "margin": m} for (a, b), m in found]
         claim["undecided_pairs"] = plain["undecided_pairs"]
