@@ -8,19 +8,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from verify.api.audit_results import Audit, AxiomAudit, Explanation, Pull
+    from verify.analysis.coverage import Coverage
+    from verify.analysis.evaluation import Evaluation
+    from verify.analysis.prediction import Prediction
     from verify.api.auditing import audit
-    from verify.api.bounding import SampleSizes, bound
+    from verify.api.bounding import bound
     from verify.api.checking import check
     from verify.api.claiming import check_claims
     from verify.api.dissection import dissection_table, import_dissection
     from verify.api.eliciting import Elicitation
     from verify.api.experimenting import (
-        ExperimentResult,
         list_experiments,
         run_experiment,
     )
-    from verify.api.exporting import ExportResult, export
+    from verify.api.exporting import export
     from verify.api.files import instance_schema, list_instances, load, load_model, save
     from verify.api.fitting import certify, fit
     from verify.api.generating import (
@@ -32,13 +33,9 @@ if TYPE_CHECKING:
     from verify.api.importing import import_pairs, import_ratings, import_wins
     from verify.api.learner import CuttingPlaneLearner
     from verify.api.learning import evaluate, learn, predict
-    from verify.api.region_results import Ball, RegionResult
     from verify.api.regions import Region, feasible_region, load_region, polyhedron
-    from verify.api.relation_results import RelationsResult
-    from verify.api.repairing import Repair, repair
-    from verify.api.results import Enclosure, Piece, Result, Verdict, Violation
-    from verify.api.searching import SearchResult, reduce, search, sweep
-    from verify.claims.ledger import LedgerEntry
+    from verify.api.repairing import repair
+    from verify.api.searching import reduce, search, sweep
     from verify.formats.documents import to_dict
     from verify.formats.models import Model
     from verify.formats.tables import TableOptions
@@ -51,44 +48,52 @@ if TYPE_CHECKING:
         UndecidedError,
     )
     from verify.model.instance import Instance, Rule, Voter
-    from verify.regions.evaluation import Evaluation
-    from verify.regions.prediction import Prediction
-    from verify.rewards.coverage import Coverage
+    from verify.results.audits import Audit, AxiomAudit, Explanation, Pull
+    from verify.results.region_results import Ball, RegionResult
+    from verify.results.relation_results import RelationsResult
+    from verify.results.repairs import Repair
+    from verify.results.runs import ExperimentResult, ExportResult, SearchResult
+    from verify.results.sizes import SampleSizes
+    from verify.results.verdicts import Enclosure, Piece, Result, Verdict, Violation
+    from verify.studies.claims.ledger import LedgerEntry
 
 __version__ = "0.1.0"
 
 _HOMES = {
-    "api.bounding": "SampleSizes bound",
-    "api.audit_results": "Audit AxiomAudit Explanation Pull",
+    "api.bounding": "bound",
+    "results.sizes": "SampleSizes",
+    "results.audits": "Audit AxiomAudit Explanation Pull",
     "api.auditing": "audit",
-    "api.repairing": "Repair repair",
-    "rewards.coverage": "Coverage",
+    "api.repairing": "repair",
+    "results.repairs": "Repair",
+    "analysis.coverage": "Coverage",
     "api.checking": "check",
     "api.claiming": "check_claims",
     "api.dissection": "dissection_table import_dissection",
     "api.eliciting": "Elicitation",
-    "api.experimenting": ("ExperimentResult list_experiments run_experiment"),
-    "api.exporting": "ExportResult export",
+    "api.experimenting": "list_experiments run_experiment",
+    "results.runs": "ExperimentResult ExportResult SearchResult",
+    "api.exporting": "export",
     "api.files": "instance_schema list_instances load load_model save",
     "api.fitting": "certify fit",
     "api.generating": "generate generate_bundled generate_polynomial generate_sweep",
     "api.importing": "import_pairs import_ratings import_wins",
     "api.learner": "CuttingPlaneLearner",
     "api.learning": "evaluate learn predict",
-    "api.region_results": "Ball RegionResult",
+    "results.region_results": "Ball RegionResult",
     "api.regions": "Region feasible_region load_region polyhedron",
-    "api.relation_results": "RelationsResult",
-    "api.results": "Enclosure Piece Result Verdict Violation",
-    "api.searching": "SearchResult reduce search sweep",
-    "claims.ledger": "LedgerEntry",
+    "results.relation_results": "RelationsResult",
+    "results.verdicts": "Enclosure Piece Result Verdict Violation",
+    "api.searching": "reduce search sweep",
+    "studies.claims.ledger": "LedgerEntry",
     "formats.documents": "to_dict",
     "formats.models": "Model",
     "formats.tables": "TableOptions",
     "model.certificate": "Certificate",
     "model.errors": "AxiomcertError CertificateError InputError LimitError UndecidedError",
     "model.instance": "Instance Rule Voter",
-    "regions.evaluation": "Evaluation",
-    "regions.prediction": "Prediction",
+    "analysis.evaluation": "Evaluation",
+    "analysis.prediction": "Prediction",
 }
 
 __all__ = [
@@ -168,9 +173,7 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         for home, names in _HOMES.items():
             if name in names.split():
-                module = import_module(f"verify.{home}")
-                import_module("verify.api").attach_displays()
-                return getattr(module, name)
+                return getattr(import_module(f"verify.{home}"), name)
         raise AttributeError(f"module 'verify' has no attribute {name!r}")
 
     def __dir__() -> list[str]:

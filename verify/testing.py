@@ -15,8 +15,6 @@ from hypothesis.errors import InvalidArgument
 
 from verify.api.files import FilePath, InstanceLike, load, save
 from verify.api.fitting import FitOptions, Number, certify, fit, with_options
-from verify.api.results import Result
-from verify.api.terms import describe_instance
 from verify.formats.trained import read_values
 from verify.kernel.problem import Problem
 from verify.model import fields
@@ -24,6 +22,8 @@ from verify.model.instance import Instance
 from verify.model.question import Question
 from verify.model.rationals import to_fraction
 from verify.model.symbolic import ONE
+from verify.present.terms import describe_instance
+from verify.results.verdicts import Result
 from verify.solvers.floats import to_floats
 
 __all__ = [

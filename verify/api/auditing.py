@@ -5,7 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Unpack
 
-from verify.api.audit_results import Audit, AxiomAudit, Explanation, Pull
+from verify.analysis.causes import demanded_margins, respected_by_training, wrong_pulls
+from verify.analysis.coverage import coverage
 from verify.api.files import InstanceLike, origin
 from verify.api.fitting import (
     FitOptions,
@@ -17,7 +18,6 @@ from verify.api.fitting import (
     trained,
 )
 from verify.api.importing import column_list
-from verify.api.results import Result, result_from
 from verify.formats.tables import TableOptions
 from verify.kernel import attainment
 from verify.kernel.axioms import AXIOMS
@@ -30,11 +30,11 @@ from verify.model.certificate import Certificate
 from verify.model.errors import InputError, UndecidedError, within
 from verify.model.instance import Instance
 from verify.model.question import Question
-from verify.rewards.attainment import conflicts_with
-from verify.rewards.causes import demanded_margins, respected_by_training, wrong_pulls
-from verify.rewards.coverage import coverage
-from verify.rewards.decide import settle, special_certificate
-from verify.rewards.feasible import Conflict
+from verify.prove.attainment import conflicts_with
+from verify.prove.decide import settle, special_certificate
+from verify.prove.feasible import Conflict
+from verify.results.audits import Audit, AxiomAudit, Explanation, Pull
+from verify.results.verdicts import Result, result_from
 
 
 class _Auditor:

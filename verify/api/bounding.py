@@ -2,8 +2,6 @@
 
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from fractions import Fraction
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,55 +10,16 @@ from flint import arb, fmpq
 
 from verify.api.files import origin
 from verify.api.fitting import Number
-from verify.api.results import Enclosure, enclosure_from
-from verify.claims import sample_sizes as sizes
-from verify.formats.documents import plain
 from verify.formats.enclosures import enclosure
 from verify.formats.matrices import exact_matrix, read_square_matrix
 from verify.model import fields, limits
 from verify.model.errors import InputError, within
 from verify.model.rationals import to_fraction
+from verify.results.sizes import SampleSizes
+from verify.results.verdicts import Enclosure, enclosure_from
+from verify.studies.claims import sample_sizes as sizes
 
 _MOST_FEATURES = 10**6
-
-
-@dataclass(frozen=True)
-class SampleSizes:
-    """The thesis's number of comparisons, and numbers that are proved to be enough.
-
-    ``thesis_status`` is "enough", "enough-for-max-margin", "not-enough" or "open". With discrete
-    features there is an ``error_floor``, and only ``prediction`` has a guarantee.
-    """
-
-    thesis: int
-    any_consistent: int | None
-    max_margin: int | None
-    thesis_status: str
-    isotropic_share: Fraction | None
-    error_floor: Enclosure | None
-    prediction: int | None
-    failure_bounds: Mapping[str, Mapping[int, Enclosure]] = field(repr=False)
-    question: Mapping[str, Any] = field(repr=False)
-    checked_by: str = "argument"
-
-    def to_dict(self) -> dict[str, Any]:
-        """What ``--json`` prints."""
-        bounds = {
-            name: [{"comparisons": k, **_ends(x)} for k, x in by_size.items()]
-            for name, by_size in self.failure_bounds.items()
-        }
-        share, floor = self.isotropic_share, self.error_floor
-        texts = {"isotropic_share": share and str(share), "error_floor": floor and _ends(floor)}
-        return dict(plain(vars(self) | texts | {"failure_bounds": bounds, "info": {}}))
-
-    def __str__(self) -> str:
-        from verify.api.bound_report import describe_sizes
-
-        return describe_sizes(self)
-
-
-def _ends(value: Enclosure) -> dict[str, str]:
-    return {"lower": str(plain(value.lower)), "upper": str(plain(value.upper))}
 
 
 def _enclosed(value: arb) -> Enclosure:
@@ -76,7 +35,7 @@ def _chance(value: object, name: str) -> fmpq:
 def _share(n: int, mean: object, covariance: object) -> fmpq:
     if mean is None and covariance is None:
         return fmpq(1)
-    from verify.claims.domination import isotropic_share  # SciPy is slow to import.
+    from verify.studies.claims.domination import isotropic_share  # SciPy is slow to import.
 
     limits.REGION_FEATURES.enforce(n, "the option dimension")
     entries = mean.strip("[]() ").split(",") if isinstance(mean, str) else mean

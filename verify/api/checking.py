@@ -4,9 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from verify.api.files import FilePath, locate, origin
-from verify.api.region_results import RegionResult, region_result
-from verify.api.relation_results import RelationsResult
-from verify.api.results import Result, result_from
 from verify.kernel.check import check_certificate
 from verify.model import fields
 from verify.model.certificate import Certificate
@@ -14,6 +11,9 @@ from verify.model.errors import within
 from verify.model.instance import Instance
 from verify.model.question import Question
 from verify.model.relations import Relations
+from verify.results.region_results import RegionResult, region_result
+from verify.results.relation_results import RelationsResult
+from verify.results.verdicts import Result, result_from
 
 
 def check(

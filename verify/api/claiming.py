@@ -1,9 +1,9 @@
 """The ledger of published statements."""
 
 from verify.api.fitting import Number
-from verify.claims.ledger import LedgerEntry, run_ledger
 from verify.model import fields, limits
 from verify.model.rationals import to_fraction
+from verify.studies.claims.ledger import LedgerEntry, run_ledger
 
 
 def check_claims(

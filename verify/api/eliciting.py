@@ -5,6 +5,8 @@ from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
+from verify.analysis.cutting_planes import model_of
+from verify.analysis.next_question import best_pair, is_within
 from verify.api.arguments import seed_option
 from verify.api.files import FilePath, load_model, origin
 from verify.api.importing import Columns, column_list
@@ -19,10 +21,8 @@ from verify.model.errors import InputError, quoted, within
 from verify.model.fields import FrozenDict
 from verify.model.rationals import to_fraction
 from verify.model.system import System, exact_row, scaled
-from verify.regions.analysis import Analysis
-from verify.regions.learning import model_of
-from verify.regions.questions import best_pair, is_within
-from verify.regions.rows import Rows
+from verify.prove.regions.analysis import Analysis
+from verify.prove.regions.rows import Rows
 
 
 class Elicitation:

@@ -1,21 +1,14 @@
 """The experiments of the CPPL thesis, and the data set that it uses."""
 
 import os
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
-from textwrap import fill
-from typing import Any
 
 from verify.api.arguments import seed_option
 from verify.api.files import FilePath, origin
 from verify.api.importing import Columns, column_list
-from verify.api.text import columns, shown
-from verify.experiments.datasets import FEATURES, Dataset, dissection_dataset
-from verify.experiments.ratings import RatingsLayout, ratings_dataset
-from verify.experiments.registry import EXPERIMENTS
-from verify.experiments.study import Cell, Experiment, ExperimentTable, Study
 from verify.formats.dissection import read_dissection
 from verify.formats.documents import make_folder, write_whole
 from verify.formats.spreadsheets import csv_text
@@ -23,49 +16,15 @@ from verify.formats.tables import TableOptions
 from verify.model import fields, limits
 from verify.model.errors import InputError, quoted, within
 from verify.model.system import exact_row
+from verify.present.text import shown
+from verify.results.runs import ExperimentResult
 from verify.solvers.threads import one_thread
+from verify.studies.experiments.datasets import FEATURES, Dataset, dissection_dataset
+from verify.studies.experiments.ratings import RatingsLayout, ratings_dataset
+from verify.studies.experiments.registry import EXPERIMENTS
+from verify.studies.experiments.study import Experiment, Study
 
 _RUNS = limits.Limit(20_000, "runs")
-
-
-@dataclass(frozen=True, slots=True)
-class ExperimentResult:
-    """What was written to ``folder``. ``tables`` has the numbers of each CSV file, by its name.
-
-    ``runs`` has each experiment that ran, with its number of runs. Nothing here is certified.
-    """
-
-    folder: str
-    seed: int
-    runs: Mapping[str, int]
-    files: tuple[str, ...]
-    tables: Mapping[str, ExperimentTable] = field(repr=False)
-    notes: tuple[str, ...]
-
-    def to_dict(self) -> dict[str, Any]:
-        """What ``--json`` prints."""
-        return {
-            "folder": self.folder,
-            "seed": self.seed,
-            "runs": dict(self.runs),
-            "certified": False,
-            "files": list(self.files),
-            "notes": list(self.notes),
-            "tables": {name: table.records() for name, table in self.tables.items()},
-        }
-
-    def __str__(self) -> str:
-        lines = []
-        for name, table in self.tables.items():
-            if table.summary:
-                rows = [table.columns, *(list(map(_in_text, row)) for row in table.rows)]
-                lines += [name, *columns(rows), ""]
-        lines += [fill(shown(note), 100, subsequent_indent="  ") for note in self.notes]
-        return "\n".join([*lines, f"Wrote {len(self.files)} files to {shown(self.folder)}."])
-
-
-def _in_text(cell: Cell) -> str:
-    return "-" if cell is None else f"{cell:.4g}" if isinstance(cell, float) else shown(str(cell))
 
 
 def list_experiments() -> dict[str, str]:

@@ -3,22 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
 
 import verify
-from verify.api import region_report
 from verify.api.arguments import digit_option
 from verify.api.checking import check
-from verify.api.display import Shown, blocks_of, scene_of, sentences
 from verify.api.files import InstanceLike, load, load_model, locate, origin, save
 from verify.api.fitting import certify
-from verify.api.importing import Columns
-from verify.api.region_results import RegionResult
+from verify.api.importing import Columns, column_list
 from verify.api.regions import Region, load_system
-from verify.api.relation_results import RelationsResult
-from verify.api.results import Result, Verdict
 from verify.formats import models, preflib
 from verify.formats.bundled import bundled
 from verify.formats.comparisons import instance_system
@@ -32,11 +26,17 @@ from verify.model.certificate import Certificate
 from verify.model.errors import InputError, UndecidedError, within
 from verify.model.instance import Instance
 from verify.model.system import System
-from verify.publish.bundle import add_checker, new_folder
-from verify.publish.latex import latex_text
-from verify.publish.tikz import tikz_text
-from verify.regions.analysis import MOST_VERTICES, Analysis
-from verify.regions.rows import Rows
+from verify.present import region_report
+from verify.present.bundle import add_checker, new_folder
+from verify.present.latex import latex_text
+from verify.present.tikz import tikz_text
+from verify.present.views import Shown, blocks_of, scene_of, sentences
+from verify.prove.regions.analysis import MOST_VERTICES, Analysis
+from verify.prove.regions.rows import Rows
+from verify.results.region_results import RegionResult
+from verify.results.relation_results import RelationsResult
+from verify.results.runs import ExportResult
+from verify.results.verdicts import Result, Verdict
 
 Exportable: TypeAlias = (
     InstanceLike | Certificate | Model | Region | Result | RegionResult | RelationsResult
@@ -44,15 +44,6 @@ Exportable: TypeAlias = (
 _FIGURES = ("tikz", "pdf", "svg", "png")
 FORMATS = ("latex", *_FIGURES, "preflib", "ine", "lp", "bundle")
 _ROW_SUFFIXES = (".ine", ".csv", ".tsv", ".jsonl", ".parquet")
-
-
-@dataclass(frozen=True)
-class ExportResult:
-    """``notes`` say what the export drops. If ``partial``, a verdict or a part is missing."""
-
-    path: Path
-    notes: tuple[str, ...]
-    partial: bool
 
 
 def export(
@@ -93,16 +84,17 @@ def export(
         write_whole(target, text)
         return ExportResult(target, notes, partial=False)
     content: str | bytes
+    features = None if axes is None else column_list(axes)
     with within(name):
         shown = _certified(subject, axiom or "po", for_figure=to in _FIGURES)
         if to == "latex":
             content, notes = latex_text(blocks_of(shown, digits, top), standalone)
         elif to == "tikz":
-            content, notes = tikz_text(scene_of(shown, axes), standalone)
+            content, notes = tikz_text(scene_of(shown, features), standalone)
         elif to != "bundle":
-            from verify.publish.painting import painted  # It loads matplotlib.
+            from verify.present.painting import painted  # It loads matplotlib.
 
-            content, notes = painted(scene_of(shown, axes), to)
+            content, notes = painted(scene_of(shown, features), to)
     if to in _FIGURES and target.suffix[1:].lower() in set(_FIGURES) - {to}:
         notes = (*notes, f"The file holds {to.upper()}, though its name ends in {target.suffix}.")
     missing = _missing(shown)

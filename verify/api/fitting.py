@@ -11,7 +11,6 @@ from typing import Any, TypeAlias, TypedDict, Unpack
 
 from verify.api.arguments import digit_option, require_known
 from verify.api.files import InstanceLike, load, origin
-from verify.api.results import Result, result_from
 from verify.formats.tables import TableOptions
 from verify.formats.trained import read_values
 from verify.kernel.axioms import AXIOMS
@@ -22,7 +21,8 @@ from verify.model.errors import InputError, quoted, within
 from verify.model.instance import Instance, Rule, quantity, read_rule
 from verify.model.question import SCOPES, Question, Range
 from verify.model.symbolic import ZERO
-from verify.rewards.answer import answer
+from verify.prove.answer import answer
+from verify.results.verdicts import Result, result_from
 
 Number: TypeAlias = int | float | str | Fraction | Decimal
 

@@ -14,8 +14,6 @@ from verify.api.arguments import require_known, seed_option
 from verify.api.checking import check
 from verify.api.files import FilePath, save
 from verify.api.fitting import Number, with_options
-from verify.claims.examples import example, named_instances
-from verify.claims.polynomial import Construction
 from verify.formats.documents import number_form
 from verify.model import fields, limits
 from verify.model.certificate import Certificate
@@ -23,6 +21,8 @@ from verify.model.errors import AxiomcertError, InputError, quoted, within
 from verify.model.instance import Instance
 from verify.model.losses import make_loss
 from verify.model.rationals import to_fraction
+from verify.studies.claims.examples import example, named_instances
+from verify.studies.claims.polynomial import Construction
 
 _MOST_IN_A_SWEEP = 10_000
 _MOST_RANDOM_NUMBERS = 1_000_000
@@ -214,7 +214,7 @@ def generate_bundled(folder: FilePath) -> tuple[Path, ...]:
 
     Witnesses differ between machines, so a proof is replaced only if it is stale.
     """
-    from verify.claims.stored import stored_proofs  # The ledger loads SymPy.
+    from verify.studies.claims.stored import stored_proofs  # The ledger loads SymPy.
 
     instances, proofs, changed = Path(folder, "instances"), Path(folder, "proofs"), []
     try:

@@ -7,6 +7,8 @@ from typing import Any, Self
 import numpy as np
 from flint import arb, fmpq
 
+from verify.analysis.evaluation import Evaluation, evaluation
+from verify.analysis.prediction import label_of
 from verify.api.arguments import require_known
 from verify.api.learning import learn, predict_samples, tie_option
 from verify.api.regions import Region
@@ -16,10 +18,8 @@ from verify.formats.models import Model
 from verify.kernel.regions.linear import inner
 from verify.model.errors import InputError
 from verify.model.system import scaled
-from verify.regions.analysis import Analysis
-from verify.regions.evaluation import Evaluation, evaluation
-from verify.regions.prediction import label_of
-from verify.regions.rows import Rows
+from verify.prove.regions.analysis import Analysis
+from verify.prove.regions.rows import Rows
 
 
 @dataclass(eq=False)

@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, TypeAlias, Unpack
 
+from verify.analysis.cutting_planes import model_of, tolerant_model
+from verify.analysis.evaluation import Evaluation, evaluation
+from verify.analysis.prediction import Prediction, predictions
 from verify.api.arguments import seconds_option, seed_option
 from verify.api.files import FilePath, InstanceLike, load_model, origin
 from verify.api.importing import PairsOptions, TableLike, pairs_layout, table_source
-from verify.api.region_report import rows_named
 from verify.api.regions import Region, load_region
 from verify.formats.comparisons import Samples, read_samples
 from verify.formats.layout import PairsLayout
@@ -16,11 +18,9 @@ from verify.formats.tables import TableOptions
 from verify.model import fields
 from verify.model.errors import InputError, LimitError, UndecidedError, within
 from verify.model.system import scaled
-from verify.regions.analysis import Analysis
-from verify.regions.evaluation import Evaluation, evaluation
-from verify.regions.learning import model_of, tolerant_model
-from verify.regions.prediction import Prediction, predictions
-from verify.regions.rows import Rows
+from verify.present.region_report import rows_named
+from verify.prove.regions.analysis import Analysis
+from verify.prove.regions.rows import Rows
 
 ModelLike: TypeAlias = Model | Mapping[str, Any] | FilePath
 

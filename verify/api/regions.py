@@ -20,8 +20,6 @@ from verify.api.importing import (
     pairs_layout,
     table_source,
 )
-from verify.api.region_results import Ball, RegionResult, Vector, ball_from, region_result
-from verify.api.results import Enclosure, enclosure_from
 from verify.formats import preflib
 from verify.formats.bundled import bundled
 from verify.formats.comparisons import instance_system, read_samples
@@ -30,15 +28,19 @@ from verify.formats.ine import read_ine
 from verify.kernel.regions.check import KEYS
 from verify.model import fields, limits
 from verify.model.certificate import Certificate
+from verify.model.display import display
 from verify.model.errors import InputError, within
 from verify.model.system import System, exact_row, scaled
-from verify.regions import centres
-from verify.regions.analysis import MOST_VERTICES, Analysis
-from verify.regions.certify import certify_region
-from verify.regions.rows import Rows, given_rows
+from verify.prove.regions import centres
+from verify.prove.regions.analysis import MOST_VERTICES, Analysis
+from verify.prove.regions.certify import certify_region
+from verify.prove.regions.rows import Rows, given_rows
+from verify.results.region_results import Ball, RegionResult, Vector, ball_from, region_result
+from verify.results.verdicts import Enclosure, enclosure_from
 
 _PART_OF = {key: part for part, keys in KEYS.items() for key in keys}
 _ALWAYS = ("status", "dimension", "conflict")
+_QUICK_FEATURES = 5  # With more, showing a region should not wait for its vertices.
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +66,10 @@ class Region:
 
     def __repr__(self) -> str:
         return f"<Region of {len(self._analysis.rows.floats)} rows in {self.features}>"
+
+    def _repr_html_(self) -> str:
+        quick = len(self.features) <= _QUICK_FEATURES
+        return display(self.certify(None if quick else "status"), "html")
 
     @property
     def features(self) -> tuple[str, ...]:

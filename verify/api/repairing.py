@@ -1,104 +1,22 @@
 """From a violation to a remedy: reweighting the comparisons, with a certified outcome."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, Unpack
+from typing import Unpack
 
+from verify.analysis.coverage import inverse_densities, inverse_lengths
+from verify.analysis.repairer import Repairer, reweighted, rounded_factors
 from verify.api.arguments import seconds_option
 from verify.api.files import InstanceLike, origin
 from verify.api.fitting import FitOptions, Number, axiom_option, certify, precision_option, prepare
-from verify.api.report import TOP, describe
-from verify.api.results import Result
-from verify.api.text import columns, counted, more, rounded, shown
-from verify.formats.spreadsheets import csv_text
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.claim import named_pair
 from verify.kernel.problem import Problem
-from verify.kernel.profile import Profile
 from verify.model import fields
 from verify.model.errors import InputError, within
-from verify.model.instance import Instance
-from verify.model.symbolic import ball
-from verify.rewards.coverage import inverse_densities, inverse_lengths
-from verify.rewards.repair import Repairer, reweighted, rounded_factors
+from verify.results.repairs import Repair
+from verify.results.verdicts import Result
 
 METHODS = {"minimal": None, "length": inverse_lengths, "direction": inverse_densities}
-
-
-@dataclass(frozen=True)
-class Repair:
-    """The ``outcome`` is "repaired", "unchanged", "not-repaired", "impossible" or "undecided".
-
-    ``result`` certifies the verdict of ``instance``. Where no reweighting can work there is no
-    instance, and ``result`` proves that. ``factors`` has a multiplier for each (winner, loser).
-    """
-
-    outcome: str
-    method: str
-    instance: Instance | None = field(repr=False)
-    result: Result = field(repr=False)
-    before: Result = field(repr=False)
-    factors: Mapping[tuple[str, str], Fraction] = field(repr=False)
-
-    @property
-    def largest_factor(self) -> Fraction:
-        """No weight is multiplied or divided by more than this."""
-        return max((max(x, 1 / x) for x in self.factors.values()), default=Fraction(1))
-
-    def to_dict(self) -> dict[str, Any]:
-        """What ``--json`` prints."""
-        return self.result.to_dict() | {
-            "outcome": self.outcome,
-            "method": self.method,
-            "verdict_before": self.before.verdict.value,
-            "largest_factor": str(self.largest_factor),
-            "changed_count": sum(factor != 1 for factor in self.factors.values()),
-        }
-
-    def to_csv(self) -> str:
-        """A row for each voter's comparison: its ``factor``, and its whole new ``weight``."""
-        return csv_text(["voter", "winner", "loser", "factor", "weight"], self._rows())
-
-    def _rows(self) -> Iterator[Sequence[object]]:
-        if self.instance is None:
-            return
-        profile = Profile(self.instance)
-        for i, (voter, weight) in enumerate(
-            zip(self.instance.voters, profile.weights, strict=True)
-        ):
-            scale = float(ball(weight))
-            for a, b, count in voter.comparisons or ():
-                yield voter.name or i + 1, a, b, float(self.factors[a, b]), f"{scale * count:.15g}"
-
-    def describe(self, top: int = TOP) -> str:
-        """In words, with the ``top`` largest changes."""
-        blocks = [_HEADLINES[self.outcome], describe(self.result, top)]
-        changed = sorted(
-            ((pair, x) for pair, x in self.factors.items() if x != 1),
-            key=lambda entry: min(entry[1], 1 / entry[1]),
-        )
-        if changed:
-            rows = [(shown(a), shown(b), rounded(x, 7)) for (a, b), x in changed[:top]]
-            summary = (
-                f"Of {counted(len(self.factors), 'weight')}, {len(changed):,} changed, "
-                f"by a factor of at most {rounded(self.largest_factor, 7)}:"
-            )
-            table = columns([("winner", "loser", "factor"), *rows])
-            blocks.insert(1, "\n".join([summary, *table, *more(len(changed), top)]))
-        return "\n\n".join(blocks)
-
-    def __str__(self) -> str:
-        return self.describe()
-
-
-_HEADLINES = {
-    "repaired": "Repaired.",
-    "unchanged": "Nothing needs repair, so no weight changed.",
-    "not-repaired": "These weights do not repair it. --method minimal aims at the violations.",
-    "impossible": "No reweighting can repair this.",
-    "undecided": "No repair was found, and none is proved impossible. --time allows more.",
-}
 
 
 def repair(

@@ -5,7 +5,7 @@ import re
 import time as clock
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, Unpack
@@ -17,7 +17,6 @@ from verify.api.arguments import require_known, seconds_option, seed_option
 from verify.api.checking import check
 from verify.api.files import FilePath, InstanceLike, load, origin
 from verify.api.fitting import FitOptions, Number, axiom_option, certify, with_options
-from verify.api.results import Result
 from verify.formats.documents import to_dict
 from verify.hunting import searches
 from verify.hunting.hunt import Target
@@ -32,38 +31,13 @@ from verify.model.instance import Instance, Quantity, Rule, Voter
 from verify.model.question import Question
 from verify.model.rationals import to_fraction
 from verify.model.symbolic import ball
-from verify.rewards.decide import require_convexity
+from verify.prove.decide import require_convexity
+from verify.results.runs import SearchResult
+from verify.results.verdicts import Result
 
 _PATIENCE = 2.0  # Seconds of work before local workers are worth starting.
 _MOST = {"candidates": 200, "dimension": 50, "voters": 50, "grid": 1_000, "workers": 1_000}
 _MOST_ON_A_GRID = {"candidates": 8, "dimension": 4, "grid": 20}
-
-
-@dataclass(frozen=True)
-class SearchResult:
-    """``outcome`` is "found", "none" if the whole grid is proved to have none, or "undecided".
-
-    ``result`` certifies the counterexample. Of the ``tried`` instances, the kernel saw those
-    that are ``decided`` or ``undecided``; a random search screens out the rest in floats.
-    """
-
-    outcome: str
-    instance: Instance | None = field(repr=False)
-    result: Result | None = field(repr=False)
-    tried: int
-    decided: int
-    undecided: int
-    info: Mapping[str, Any] = field(compare=False)
-
-    def to_dict(self) -> dict[str, Any]:
-        """What ``--json`` prints."""
-        found = (
-            {}
-            if self.result is None
-            else self.result.to_dict() | {"instance": to_dict(self.result.instance)}
-        )
-        counts = {key: getattr(self, key) for key in ("outcome", "tried", "decided", "undecided")}
-        return found | counts | {"info": dict(self.info)}
 
 
 def _bounded(most: Mapping[str, int], **values: object) -> list[int]:

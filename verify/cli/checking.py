@@ -3,11 +3,11 @@
 import click
 
 import verify
-from verify.api.region_report import headline
-from verify.api.report import summary
-from verify.api.text import shown
 from verify.cli.output import Exit, complain, print_json
 from verify.cli.parameters import argument, json_flag
+from verify.present.region_report import headline
+from verify.present.report import summary
+from verify.present.text import shown
 
 
 @click.command()

@@ -6,11 +6,11 @@ from pathlib import Path
 import click
 
 import verify
-from verify.api.results import enclosure_from
-from verify.api.text import approximately, columns, shown
 from verify.cli.output import Exit, print_json, progress
 from verify.cli.parameters import argument, json_flag, option, output_option
 from verify.formats.documents import make_folder
+from verify.present.text import approximately, columns, shown
+from verify.results.verdicts import enclosure_from
 
 _LEGEND = """Evidence: a proof covers all cases; instances, the scope; a witness, an example.
 Checked by: the weakest link, of the kernel, SymPy and a written argument."""

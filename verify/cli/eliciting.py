@@ -9,11 +9,11 @@ import click
 
 import verify
 from verify.api.files import holds_model
-from verify.api.text import columns, counted, rounded, shown
 from verify.cli import tables
 from verify.cli.learning import estimate_lines, model_output, outline, seed_option
 from verify.cli.output import Exit, complain, print_json, progress, require_writable
 from verify.cli.parameters import argument, flag, json_flag, option
+from verify.present.text import columns, counted, rounded, shown
 
 _REPLIES = {"1": "1", "2": "2", "s": "s", "skip": "s", "q": "q", "quit": "q"}
 _ENDINGS = {

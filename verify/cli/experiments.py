@@ -5,11 +5,11 @@ from typing import Any
 
 import click
 
-from verify.api.text import columns
 from verify.cli import tables
 from verify.cli.output import print_json, progress
 from verify.cli.parameters import argument, json_flag, option, output_option
 from verify.model.errors import InputError
+from verify.present.text import columns
 
 
 @click.command()

@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 import verify
-from verify.api.text import shown
 from verify.cli.output import Exit, complain, print_json, progress, require_writable
 from verify.cli.parameters import argument, flag, json_flag, option, output_option
+from verify.present.text import shown
 
 _SOURCES = "A certificate, an instance, a model, a pairs table or an .ine file."
 _FORMATS = "latex, tikz, pdf, svg, png, preflib, ine, lp or bundle."

@@ -7,8 +7,6 @@ from pathlib import Path
 import click
 
 import verify
-from verify.api.terms import rule_in_words
-from verify.api.text import columns, counted, shown
 from verify.cli.output import print_json, progress, require_writable
 from verify.cli.parameters import (
     Declaration,
@@ -18,6 +16,8 @@ from verify.cli.parameters import (
     together,
 )
 from verify.formats.documents import make_folder
+from verify.present.terms import rule_in_words
+from verify.present.text import columns, counted, shown
 
 generate = click.Group(
     "generate",

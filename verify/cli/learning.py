@@ -7,11 +7,11 @@ from typing import Any
 import click
 
 import verify
-from verify.api.region_report import rows_named
-from verify.api.text import columns, counted, shown
 from verify.cli import tables
 from verify.cli.output import print_json, progress, require_writable
 from verify.cli.parameters import argument, flag, json_flag, option, output_option
+from verify.present.region_report import rows_named
+from verify.present.text import columns, counted, shown
 
 model_output = output_option("MODEL", "The file to write.", required=True)
 seed_option = option("--seed", "S", "For whatever is sampled.", default=0)

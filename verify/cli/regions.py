@@ -6,11 +6,11 @@ from typing import Any
 import click
 
 import verify
-from verify.api.region_report import describe_region, omissions
-from verify.api.report import TOP
 from verify.cli import options, tables
 from verify.cli.output import Exit, complain, print_json, progress, require_writable
 from verify.cli.parameters import COUNT, argument, json_flag, option
+from verify.present.region_report import describe_region, omissions
+from verify.present.report import TOP
 
 _PARTS = "facets, vertices, volume, centroid, chebyshev, analytic; or status alone."
 

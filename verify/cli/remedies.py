@@ -6,7 +6,6 @@ from typing import Any
 import click
 
 import verify
-from verify.api.report import TOP
 from verify.cli import options
 from verify.cli.instances import instance_output
 from verify.cli.options import fit_group, fit_options, question_group, rule_group
@@ -14,6 +13,7 @@ from verify.cli.output import Exit, first_violations, print_json, progress, requ
 from verify.cli.parameters import PATH, json_flag, option, output_option
 from verify.formats.documents import make_folder, write_whole
 from verify.model.errors import InputError
+from verify.present.report import TOP
 
 
 @click.command()
@@ -36,7 +36,7 @@ def audit(
     **given: Any,
 ) -> int:
     """Decide PO, dominance and PMC, and give the cause of each violation."""
-    from verify.api.audit_report import describe_audit  # It loads NumPy.
+    from verify.present.audit_report import describe_audit  # It loads NumPy.
 
     asked, inputs = options.question_options(given), options.inputs(given, instance)
     require_writable(output, *inputs)

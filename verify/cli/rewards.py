@@ -6,11 +6,11 @@ from typing import Any
 import click
 
 import verify
-from verify.api.report import TOP, describe
 from verify.cli import options
 from verify.cli.options import fit_group, fit_options, question_group, rule_group
 from verify.cli.output import complain, first_violations, print_json, progress, require_writable
 from verify.cli.parameters import json_flag, option
+from verify.present.report import TOP, describe
 
 _SCOPES = "Class: can any reward comply? Space: PO in every direction."
 

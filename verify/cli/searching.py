@@ -7,13 +7,13 @@ from typing import Any
 import click
 
 import verify
-from verify.api.report import TOP, describe
-from verify.api.terms import describe_instance
 from verify.cli import options
 from verify.cli.instances import instance_output
 from verify.cli.learning import seed_option
 from verify.cli.output import Exit, print_json, progress, require_writable
 from verify.cli.parameters import flag, json_flag, option
+from verify.present.report import TOP, describe
+from verify.present.terms import describe_instance
 
 _MORE = "\nThe same command goes on from the .progress file beside the output."
 

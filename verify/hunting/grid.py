@@ -21,7 +21,7 @@ from verify.kernel.regions.linear import inner
 from verify.model.errors import UndecidedError
 from verify.model.instance import Instance, Rule
 from verify.model.system import Integers, primitive
-from verify.rewards.decide import prove
+from verify.prove.decide import prove
 
 Shape = tuple[Integers, ...]
 _PROFILES_PER_TASK = 200

@@ -13,7 +13,7 @@ from verify.kernel.axioms import AXIOMS
 from verify.kernel.rules import RULES
 from verify.model.instance import Instance, Rule
 from verify.model.question import Question
-from verify.rewards.decide import decide
+from verify.prove.decide import decide
 
 SUSPECT = 1e-9  # A float margin below this may be a violation or an exact tie.
 _GENERATIONS = 3

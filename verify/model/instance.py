@@ -11,6 +11,7 @@ from typing import Literal, TypeAlias
 
 from verify.model import fields, limits
 from verify.model.arrays import Array, Listed, Points
+from verify.model.display import display
 from verify.model.errors import InputError, quoted, within
 from verify.model.fields import FrozenDict
 from verify.model.formulas import FUNCTIONS, NAME, Formula
@@ -121,6 +122,9 @@ class Instance:
                 limits.COMPARISONS.enforce(rows := rows + array.height, "voters")
                 voters[i] = {**voter, "comparisons": Listed(array, everyone, place)}
         return cls(**keys | {"candidates": candidates, "voters": voters})
+
+    def _repr_html_(self) -> str:
+        return display(self, "html")
 
     def _candidates(self, value: object) -> Mapping[str, tuple[Quantity, ...]]:
         if isinstance(value, Points):

@@ -1,0 +1,1 @@
+"""What several test files, or the tools, share."""

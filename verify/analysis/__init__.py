@@ -1,0 +1,1 @@
+"""What is not certified: causes, influence, coverage, new weights and estimators."""

@@ -1,0 +1,61 @@
+"""Sample sizes in words."""
+
+from fractions import Fraction
+
+from verify.present.text import columns, rounded
+from verify.results.sizes import SampleSizes
+
+_STATUS = {
+    "enough": "is proved enough here, by bound A",
+    "enough-for-max-margin": "is proved enough here for the max-margin point, but not for the mean",
+    "not-enough": "is proved not to be enough here, for any unit estimate",
+    "open": "is not proved enough here",
+}
+
+
+def _size(size: int) -> str:
+    return f"{size:,}" if size < 10**15 else f"~{rounded(Fraction(size), 4)}"
+
+
+def describe_sizes(sizes: SampleSizes) -> str:
+    asked = sizes.question
+    confidence = rounded(1 - Fraction(asked["delta"]), 12)
+    goal = f"an error below {asked['epsilon']} in {asked['dimension']:,} dimensions"
+    rows = [
+        (sizes.thesis, "the thesis (Theorem 4.2), which is false in general"),
+        (sizes.any_consistent, "bound A: any point of the region, the mean included"),
+        (sizes.max_margin, "bound B: the max-margin point"),
+    ]
+    texts = [(_size(size), source) for size, source in rows if size]
+    width = max(len(size) for size, _ in texts)
+    lines = [
+        f"Comparisons for {goal}, with confidence {confidence}:",
+        "",
+        *columns([(size.rjust(width), source) for size, source in texts]),
+        "",
+        f"The thesis's number {_STATUS[sizes.thesis_status]}.",
+    ]
+    if sizes.error_floor is not None:
+        floor, levels = rounded(sizes.error_floor.lower, 6), asked["levels"]
+        lines += [
+            f"Bounds A and B do not cover whole features from 0 to {levels}.",
+            f"With any amount of data, the worst-case error is about {floor} or more.",
+        ]
+    elif sizes.isotropic_share is not None and sizes.isotropic_share != 1:
+        share = rounded(sizes.isotropic_share, 6)
+        lines.append(f"The bounds count on the share c = {share} of this law that is isotropic.")
+    else:
+        lines.append("The differences are taken to be isotropic (see --covariance, --levels).")
+    if sizes.prediction is not None:
+        lines += [
+            f"For any law without ties, after {sizes.prediction:,} comparisons the max-margin",
+            f"point mislabels at most {asked['mislabel_rate']} of new pairs, with that confidence.",
+        ]
+    return "\n".join(
+        [
+            *lines,
+            "",
+            "Samples must be independent, and labels free of noise.",
+            "The bounds rest on written arguments. Their values are enclosed rigorously.",
+        ]
+    )

@@ -1,0 +1,108 @@
+"""Numbers for print. One that is not exact is marked, and bounds are rounded outward."""
+
+import re
+from collections.abc import Mapping
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
+from fractions import Fraction
+
+from verify.model import fields
+from verify.model.rationals import to_fraction
+from verify.present.blocks import Math
+from verify.present.tex import GREEK, escaped
+
+_LONGEST = 32  # Digits in an exact decimal. A fraction may have half as many.
+_TOKEN = re.compile(r"\^\s*[0-9]+(?![0-9.eE]|\s*\^)|[0-9.]+(?:[eE][-+]?[0-9]+)?|[^\W\d]\w*|\S")
+_OPERATORS = {"*": r"\cdot ", "^": r"\mbox{\textasciicircum}"}
+
+
+def fraction(stated: object) -> Fraction:
+    return to_fraction(fields.rational(stated, ""))
+
+
+def ends(enclosure: Mapping[str, object]) -> tuple[Fraction, Fraction]:
+    return fraction(enclosure["lower"]), fraction(enclosure["upper"])
+
+
+def midpoint(enclosure: Mapping[str, object]) -> Fraction:
+    return sum(ends(enclosure)) / Fraction(2)
+
+
+def _rounded(value: Fraction, digits: int, rounding: str = ROUND_HALF_EVEN) -> Decimal:
+    context = Context(prec=digits, rounding=rounding)
+    return context.divide(Decimal(value.numerator), Decimal(value.denominator))
+
+
+def _decimal(number: Decimal) -> Math:
+    if not number or -6 < number.adjusted() < 12:
+        return Math(f"{number:f}", f"{number:f}".replace("-", "\N{MINUS SIGN}"))
+    mantissa, power = f"{number:e}".split("e")
+    mantissa = mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa
+    plain = f"{mantissa}e{int(power)}".replace("-", "\N{MINUS SIGN}")
+    return Math(rf"{mantissa}\cdot 10^{{{int(power)}}}", plain)
+
+
+def exact(value: Fraction, longest: int = _LONGEST) -> Math | None:
+    """The number as a decimal or a fraction, unless both are too long."""
+    if Fraction(number := _rounded(value, longest)) == value:
+        return _decimal(number)
+    if abs(value.numerator) * value.denominator < 10 ** max(12, longest // 2):
+        return Math(str(value), str(value).replace("-", "\N{MINUS SIGN}"))
+    return None
+
+
+def number(value: Fraction, digits: int, longest: int = _LONGEST) -> Math:
+    """Exact if that is short, and else rounded and marked.
+
+    >>> number(Fraction(-2, 3), 4).tex, number(Fraction(0.1), 4).plain
+    ('-2/3', '≈0.1000')
+    """
+    return exact(value, longest) or Math(r"{\approx}", "≈") + roughly(value, digits)
+
+
+def roughly(value: Fraction, digits: int) -> Math:
+    return _decimal(_rounded(value, digits))
+
+
+def interval(lower: Fraction, upper: Fraction, digits: int) -> Math:
+    """Bounds that hold the given ones, and keep their signs.
+
+    >>> interval(Fraction(-2, 3), Fraction(-1, 3), 2).tex
+    '[-0.67, -0.33]'
+    """
+    low, high = _rounded(lower, digits, ROUND_FLOOR), _rounded(upper, digits, ROUND_CEILING)
+    return Math.of("[") + _decimal(low) + Math.of(", ") + _decimal(high) + Math.of("]")
+
+
+def enclosed(enclosure: Mapping[str, object], digits: int, *, related: bool = False) -> Math:
+    """A short exact value or an interval. ``related`` puts "=" or "is in" before it."""
+    lower, upper = ends(enclosure)
+    known = exact(lower, 2 * digits) if lower == upper else None
+    relation = Math("{} = ", " = ") if known else Math(r"{} \in ", " ∈ ")
+    value = known or interval(lower, upper, digits)
+    return relation + value if related else value
+
+
+def formula(text: str) -> Math:
+    r"""A formula that the model has accepted, symbol by symbol.
+
+    >>> print(formula("2*delta^2 + r_1").tex)
+    2\cdot {\delta}^{2}+\mathit{r\_1}
+    """
+    parts = []
+    for token in _TOKEN.findall(text.replace("**", "^")):
+        if token in GREEK:
+            parts.append(f"{{\\{token}}}")
+        elif not token.isascii():
+            parts.append(rf"\mbox{{\itshape {escaped(token)}}}")
+        elif token[0].isalpha() or token[0] == "_":
+            parts.append(r"\mathit{" + token.replace("_", r"\_") + "}")
+        elif token[0] == "^" and token[1:]:
+            parts.append(f"^{{{token[1:].strip()}}}")
+        else:
+            parts.append(rf"\mathrm{{{token}}}" if "e" in token.lower() else token)
+    plain = re.sub(r"[^\W\d]\w*", lambda word: GREEK.get(word[0], word[0]), text)
+    return Math("".join(_OPERATORS.get(part, part) for part in parts), plain)
+
+
+def quantity(value: Fraction | str, digits: int) -> Math:
+    return formula(value) if isinstance(value, str) else number(value, digits)

@@ -1,0 +1,200 @@
+"""A result in words: the verdict, the offending pairs, the reward, and what to try next."""
+
+import textwrap
+from fractions import Fraction
+
+from verify.formats.documents import number_form
+from verify.kernel.axioms import AXIOMS
+from verify.kernel.rules import RULES
+from verify.present.headlines import headline, interval
+from verify.present.terms import is_given, terms
+from verify.present.text import approximately, columns, counted, more, rounded, shown
+from verify.results.relation_results import RelationsResult
+from verify.results.verdicts import Enclosure, Result, Verdict
+
+TOP = 10
+_WIDTH = 96
+
+
+def describe(result: Result, top: int = TOP) -> str:
+    blocks = [
+        [headline(result)],
+        _pieces(result),
+        direction_lines(result),
+        _violations(result, top),
+        _undecided(result, top),
+        conflict_lines(result, top),
+        training_errors(result),
+        _advice(result),
+        _ranking(result),
+        _reward(result, top),
+        [*terms(result), _checker(result)],
+    ]
+    return "\n\n".join("\n".join(block) for block in blocks if block)
+
+
+def describe_relations(result: RelationsResult) -> str:
+    heading = f"The kernel proves {counted(len(result.relations), 'relation')}, and no more:"
+    return "\n".join([heading, *(f"  {shown(' '.join(entry))}" for entry in result.relations)])
+
+
+def _checker(result: Result) -> str:
+    if result.checked_by == "solver":
+        return f"That it is optimal rests on the solver alone: {result.info['reason']}."
+    return "Checked by the kernel." if result.checked_by else "Nothing is certified."
+
+
+def training_errors(result: Result) -> list[str]:
+    """With one voter there is no disagreement for an axiom to speak of."""
+    if len(result.instance.voters) > 1 or not result.violations or result.case:
+        return []
+    if AXIOMS[result.question["axiom"]].ties == "pass":  # These count votes, not voters.
+        return []
+    return [
+        "There is only one voter, so every comparison that is not contradicted is unanimous.",
+        "These violations are plain training errors.",
+    ]
+
+
+def conflict_lines(result: Result, top: int) -> list[str]:
+    if not result.conflicts:
+        return []
+    pairs, limit = min(result.conflicts, key=len), max(top, 20)
+    rows = [(shown(winner), "over", shown(loser)) for winner, loser in pairs[:limit]]
+    heading = f"{counted(len(pairs), 'pair')} of them cannot be respected together:"
+    heading = heading if pairs[1:] else "The two sides of this pair have equal features:"
+    return [heading, *columns(rows), *more(len(pairs), limit)]
+
+
+def _ranking(result: Result) -> list[str]:
+    if result.ranking is None:
+        return []
+    text = "Ranking: " + " > ".join(shown(name).replace(" ", "\xa0") for name in result.ranking)
+    lines = textwrap.wrap(
+        text, _WIDTH, subsequent_indent=" " * 9, break_long_words=False, break_on_hyphens=False
+    )
+    cost = (
+        []
+        if result.cost is None
+        else [f"Disagreements with the voters: {number_form(result.cost)}"]
+    )
+    return [line.replace("\xa0", " ") for line in lines] + cost
+
+
+def summary(result: Result) -> list[str]:
+    """The verdict, and the terms on which it holds."""
+    return [headline(result), *_pieces(result), *terms(result)]
+
+
+def _pieces(result: Result) -> list[str]:
+    if len(result.pieces) < 2:
+        return []
+    name = shown(result.question["for_all"]["parameter"])
+    lines = columns([(piece.verdict, interval(piece, name)) for piece in result.pieces])
+    if result.thresholds:
+        places = ", ".join(dict.fromkeys(_number(result, x) for x in result.thresholds))
+        lines.append(f"The verdict changes at {name} = {places}.")
+    return lines
+
+
+def direction_lines(result: Result) -> list[str]:
+    if result.direction is not None:
+        entries = ", ".join(str(number_form(x)) for x in result.direction)
+        lines = [f"All voters prefer x + ({entries}) to x, and the reward does not."]
+        if "angle_degrees" in result.info:
+            angle = result.info["angle_degrees"]
+            lines.append(f"It points about {angle:.3g} degrees outside the voters' cone.")
+        return lines
+    if "direction" not in result.info:
+        return []
+    return [
+        f"Such directions lie next to ({', '.join(f'{x:.6g}' for x in result.info['direction'])})."
+    ]
+
+
+def _number(result: Result, value: Enclosure | None) -> str:
+    if value is None:
+        return "undetermined"
+    return approximately(value.lower, value.upper, result.question["digits"])
+
+
+def _violations(result: Result, top: int) -> list[str]:
+    if not result.violations:
+        return []
+    ranks = RULES[result.instance.rule.name].rank is not None and not is_given(result)
+    meaning = "places ahead" if ranks else "r(preferred) - r(other)"
+    meaning = f"change in {meaning}" if result.question["axiom"] == "monotonicity" else meaning
+    rows = [("preferred", "over", f"margin: {meaning}")]
+    for violation in result.violations[:top]:
+        tie = violation.margin == Enclosure(Fraction(0), Fraction(0))
+        margin = "0 (an exact tie)" if tie else _number(result, violation.margin)
+        if result.pieces and not tie:
+            ends = (rounded(x, 6) for x in (violation.margin.lower, violation.margin.upper))
+            margin = f"between {' and '.join(ends)}"
+        rows.append((shown(violation.winner), shown(violation.loser), margin))
+    return columns(rows) + more(len(result.violations), top)
+
+
+def _undecided(result: Result, top: int) -> list[str]:
+    pairs = result.undecided_pairs
+    if not pairs:
+        return []
+    listed = [f"  {shown(winner)} over {shown(loser)}" for winner, loser in pairs[:top]]
+    heading = "The sign of these margins is unresolved (--max-precision tries harder):"
+    heading = "These may be violated in all of the range:" if result.pieces else heading
+    return [heading, *listed, *more(len(pairs), top)]
+
+
+def _advice(result: Result) -> list[str]:
+    if result.verdict is not Verdict.NO_MINIMISER:
+        return []
+    lines = ["All voters point the same way."] * ("data" in result.question)
+    if separated := result.info.get("separated"):
+        count = counted(result.info["separated_count"], "comparison")
+        lines.append(f"One direction raises the margin of {count} and lowers none, such as:")
+        lines += [f"  {shown(winner)} over {shown(loser)}" for winner, loser in separated]
+    return [
+        *lines,
+        "To get an optimum, add a ridge (--ridge 1/100), bound the reward (--norm-bound 10),",
+        "or add comparisons that go the other way.",
+    ]
+
+
+def _reward(result: Result, top: int) -> list[str]:
+    lines = []
+    if result.coefficients is not None:
+        lines += _formula(result, max(top, 30))
+    if result.rewards is not None and (result.coefficients is None or result.objective is not None):
+        rewards = result.rewards
+        ranked = sorted(rewards, key=lambda c: (0, -x.midpoint) if (x := rewards[c]) else (1, 0))
+        limit = max(top, 20) if top == TOP else top
+        lines += [""] if lines else []
+        lines.append(f"Rewards, relative to {shown(next(iter(rewards)))}:")
+        lines += columns([(shown(c), _number(result, rewards[c])) for c in ranked[:limit]])
+        lines += more(len(ranked), limit)
+    if result.objective is not None:
+        lines += ["", f"Least loss: {_number(result, result.objective)}"]
+    return lines
+
+
+def _formula(result: Result, most: int) -> list[str]:
+    """The reward as a polynomial. A coefficient that the data leave open is a question mark."""
+    coefficients = list((result.coefficients or {}).items())
+    parts = []
+    for monomial, value in coefficients[:most]:
+        size = "?" if value is None else _number(result, value)
+        # A no-break space keeps a sign with its term when the formula is wrapped.
+        parts.append(f"{'-' if size[0] == '-' else '+'}\xa0{size.lstrip('-')}*{shown(monomial)}")
+    formula = " ".join(parts).removeprefix("+\xa0")
+    formula = "-" + formula[2:] if formula.startswith("-") else formula
+    lines = textwrap.wrap(
+        f"Reward: r = {formula}",
+        _WIDTH,
+        subsequent_indent=" " * 10,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+    lines = [line.replace("\xa0", " ") for line in lines] + more(len(coefficients), most)
+    if any(value is None for _, value in coefficients[:most]):
+        lines.append("  (? is undetermined: minimisers differ in it)")
+    return lines

@@ -1,0 +1,81 @@
+"""An instance, and the terms on which a result holds, in words."""
+
+import textwrap
+from fractions import Fraction
+
+from verify.formats.documents import number_form, to_dict
+from verify.kernel.rules import RULES
+from verify.model.instance import VOTER_KINDS, Instance
+from verify.present.text import columns, rounded, shown
+from verify.results.verdicts import Result
+
+_MOST_LISTED = 40
+_MOST_PARAMETERS = 5
+
+
+def is_given(result: Result) -> bool:
+    return "rewards" in result.question or "coefficients" in result.question
+
+
+def describe_instance(instance: Instance) -> str:
+    """The candidates and the voters, as two small tables."""
+    document = to_dict(instance)
+
+    def text(value: object) -> str:
+        return f"({', '.join(map(text, value))})" if isinstance(value, list) else shown(str(value))
+
+    points = [(shown(name), text(point)) for name, point in document["candidates"].items()]
+    voters = [
+        (
+            f"weight {text(voter.get('weight', 1))}",
+            f"{kind} {textwrap.shorten(text(voter[kind]), 200)}",
+        )
+        for voter in document["voters"]
+        for kind in VOTER_KINDS
+        if kind in voter
+    ]
+    blocks = [
+        [
+            title,
+            *columns(rows[:_MOST_LISTED]),
+            *[f"  ... {len(rows):,} in all"] * (len(rows) > _MOST_LISTED),
+        ]
+        for title, rows in (("Candidates:", points), ("Voters:", voters))
+    ]
+    return "\n".join(line for block in blocks for line in block)
+
+
+def class_in_words(instance: Instance) -> str:
+    degree = instance.rule.degree
+    return {1: "linear", "free": "free"}.get(degree, f"degree-{degree}")
+
+
+def rule_in_words(instance: Instance, varying: str | None = None) -> str:
+    rule, rewards = instance.rule, f"{class_in_words(instance)} rewards"
+    method = RULES.get(rule.name)
+    if method is None or method.rank is not None:
+        return f"{method.title if method else shown(rule.name)}, among the rankings of {rewards}"
+    parts = [rewards, f"loss {shown(rule.loss)}", *[method.title] * (rule.name != "loss")]
+    parts += ["mean over comparisons"] if rule.reduction == "mean" else []
+    settings = {"ridge": rule.ridge or None, "norm bound": rule.norm_bound}
+    parts += [f"{name} {number_form(value)}" for name, value in settings.items() if value]
+    fixed = [(name, value) for name, value in instance.parameters.items() if name != varying]
+    for name, default in fixed if len(fixed) <= _MOST_PARAMETERS else ():
+        parts.append(
+            f"{name} = {shown(default) if isinstance(default, str) else number_form(default)}"
+        )
+    return ", ".join(parts + [f"{len(fixed)} parameters"] * (len(fixed) > _MOST_PARAMETERS))
+
+
+def terms(result: Result) -> list[str]:
+    assumed = [f"Assumed, not proved: {assumption}." for assumption in result.assumptions]
+    if is_given(result):
+        what = "rewards" if "rewards" in result.question else "coefficients"
+        return [f"The {what} were given, not fitted."]
+    if result.question.get("scope") == "class":
+        return []
+    asked = result.question.get("for_all", {})
+    rule = rule_in_words(result.instance, asked.get("parameter"))
+    if Fraction(asked.get("tolerance", 0)):
+        rule += f", each parameter give or take {rounded(Fraction(asked['tolerance']), 12)}"
+    return [f"Rule: {rule}{', uniform data' * ('data' in result.question)}.", *assumed]

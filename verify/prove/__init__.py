@@ -1,0 +1,1 @@
+"""An input and a question in, a witness out. Nothing here is trusted."""

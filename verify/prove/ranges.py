@@ -1,0 +1,208 @@
+"""Covering a range of a parameter with cells that the kernel accepts."""
+
+import heapq
+import logging
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from itertools import count
+
+from flint import arb, ctx, fmpq
+
+from verify.formats.enclosures import written_findings
+from verify.kernel.claim import is_narrow
+from verify.kernel.problem import Problem
+from verify.kernel.ranges.check import (
+    KIND,
+    Cell,
+    judge_cell,
+    open_pairs,
+    summarise,
+    unproved_cell,
+    varying,
+)
+from verify.kernel.ranges.span import Span
+from verify.kernel.statement import confirm_found
+from verify.model.certificate import Certificate
+from verify.model.errors import CertificateError, InputError, LimitError, UndecidedError, within
+from verify.model.instance import Instance
+from verify.model.losses import HINGE, NAMED
+from verify.model.question import Question, Range
+from verify.model.symbolic import ZERO
+from verify.prove.decide import Decision, prove, require_convexity
+from verify.prove.probes import Probes, simplest_between
+
+_log = logging.getLogger(__name__)
+_MOST_ATTEMPTS = 3_000
+_SHARPENINGS, _MOST_VAGUE = 10, 40
+_WIDEST_RATIO = 6  # Of the distances of a cell's ends from a threshold.
+
+
+def decide_range(instance: Instance, question: Question, asked: Range) -> Decision:
+    loss = instance.rule.loss
+    if loss not in NAMED and asked.parameter in re.findall(r"\w+", loss):
+        raise InputError("rule.loss", "cannot depend on the parameter of --for-all")
+    cover = _Cover(instance, question, asked)
+    try:
+        cover.run()
+    except UndecidedError as error:
+        return Decision(None, {"reason": str(error)})
+    cells = sorted(cover.cells, key=lambda entry: (entry[0].span.low, entry[0].span.high))
+    found = summarise([cell for cell, _ in cells], question.digits)
+    entries = [
+        {"upper": str(cell.span.high), "closed": cell.span.closed, **proof} for cell, proof in cells
+    ]
+    claim = written_findings(found, question.digits)
+    certificate = Certificate(KIND, instance, question.to_dict(), claim, {"cells": entries})
+    confirm_found(found, certificate.claim, question.digits)
+    gaps = any(piece["verdict"] == "undecided" for piece in claim["pieces"])
+    remarks = {"reason": "part of the range could not be decided"} if gaps else {}
+    return Decision(certificate, {"cells": len(cells), **remarks})
+
+
+class _Cover:
+    """Splits the range, widest part first, and closes in on each threshold that it meets."""
+
+    def __init__(self, instance: Instance, question: Question, asked: Range) -> None:
+        self.instance, self.question, self.asked = instance, question, asked
+        self.probes = Probes(instance, question, asked.parameter)
+        self.cells: list[tuple[Cell, Mapping[str, object]]] = []
+        self.thresholds: list[fmpq] = []
+        self.provable: list[fmpq] = []
+
+    def run(self) -> None:
+        whole = Span(self.asked.low, self.asked.high, True)
+        with within(f"for {self.asked.parameter} = {whole.high}"):
+            problem = self.probes.problem(whole.high)
+        require_convexity(problem)
+        if problem.loss is HINGE:
+            raise UndecidedError("--for-all needs a smooth loss, and the hinge has a kink")
+        self._cover([whole])
+        for _ in range(_SHARPENINGS):  # One violation settles a cell, but not the count of them.
+            pairs = open_pairs([cell for cell, _ in self.cells])
+            vague = [
+                c.span
+                for c, _ in self.cells
+                if pairs & (c.unresolved or set()) and c.span.low < c.span.high
+            ]
+            if len(vague) > _MOST_VAGUE:
+                break
+            self.cells = [entry for entry in self.cells if entry[0].span not in vague]
+            self._cover(
+                [part for span in vague for part in _halves(span, (span.low + span.high) / 2)]
+            )
+
+    def _unproved(self, span: Span) -> tuple[Cell, Mapping[str, object]]:
+        return unproved_cell(self.instance, self.question, self.asked, span), {}
+
+    def _cover(self, spans: list[Span]) -> None:
+        serial = count()
+        waiting = [(ZERO, next(serial), span) for span in spans]
+        for attempt in count():
+            if not waiting:
+                return
+            span = heapq.heappop(waiting)[2]
+            _log.info(
+                "%d parts of the range are settled, and %d are waiting",
+                len(self.cells),
+                len(waiting) + 1,
+            )
+            if attempt > _MOST_ATTEMPTS:
+                self.cells.append(self._unproved(span))
+                continue
+            with within(f"for {self.asked.parameter} near {float(span.high):.6g}"):
+                for part in self._settle(span):
+                    heapq.heappush(waiting, (part.low - part.high, next(serial), part))
+
+    def _settle(self, span: Span) -> Iterator[Span]:
+        """Prove the span's verdict, or give the parts that remain of it."""
+        if span.low == span.high:
+            self.cells.append(self._single(span))
+            return
+        if (split := self._towards_threshold(span)) is not None:
+            yield from _halves(span, split)
+            return
+        try:
+            with varying(self.instance, self.question, self.asked, span) as problem:
+                if (proved := self._proof(problem, span)) is not None:
+                    self.cells.append(proved)
+                    return
+            steady = True
+        except UndecidedError:
+            steady = False
+            with suppress(UndecidedError):  # This refuses a value at which a formula is undefined.
+                self.probes.problem(span.high if span.closed else (span.low + span.high) / 2)
+        third = (span.high - span.low) / 3
+        tiny = is_narrow(span.low, span.high + 9 * third, max(12, self.question.digits))
+        if span.closed and (tiny or self._ends_badly(span, steady)):
+            yield from (replace(span, closed=False), Span(span.high, span.high, True))
+        elif tiny or (steady and self._is_hopeless(span)):
+            self.cells.append(self._unproved(span))
+        elif steady and (gap := self.probes.threshold(span)) is not None:
+            self.thresholds.append((gap.low + gap.high) / 2)
+            self.cells.append(self._unproved(gap))
+            yield from (Span(span.low, gap.low, True), Span(gap.high, span.high, span.closed))
+        else:
+            yield from _halves(span, simplest_between(span.low + third / 2, span.high - third / 2))
+
+    def _ends_badly(self, span: Span, steady: bool) -> bool:
+        """Whether a margin vanishes, or the comparisons change, exactly at the upper end."""
+        if steady:
+            return self.probes.least_margin(span.high) == 0
+        opened = replace(span, closed=False)
+        with suppress(UndecidedError), varying(self.instance, self.question, self.asked, opened):
+            return True
+        return False
+
+    def _is_hopeless(self, span: Span) -> bool:
+        """Whether even a very narrow cell fails in several places, so that no split would help."""
+        if any(span.low < place < span.high for place in self.provable):
+            return False
+        for share in (fmpq(1, 2), fmpq(1, 7), fmpq(6, 7)):
+            place, half = span.low + (span.high - span.low) * share, (span.high - span.low) / 10**12
+            narrow = Span(place - half, place + half, True)
+            with (
+                suppress(UndecidedError),
+                varying(self.instance, self.question, self.asked, narrow) as problem,
+            ):
+                if self._proof(problem, narrow) is not None:
+                    self.provable.append(place)
+                    return False
+        return True
+
+    def _towards_threshold(self, span: Span) -> fmpq | None:
+        """A cell can be only a few times as wide as its distance from a threshold."""
+        for threshold in self.thresholds:
+            near, far = sorted(abs(end - threshold) for end in (span.low, span.high))
+            if far > _WIDEST_RATIO * near:
+                with ctx.workprec(64):
+                    step = arb(near * far).sqrt().mid().fmpq() * (1 if span.low > threshold else -1)
+                return simplest_between(
+                    *sorted((threshold + step * 9 / 10, threshold + step * 11 / 10))
+                )
+        return None
+
+    def _proof(self, problem: Problem, span: Span) -> tuple[Cell, Mapping[str, object]] | None:
+        if (proposal := self.probes.proposal((span.low + span.high) / 2)) is not None:
+            with suppress(CertificateError):
+                cell = judge_cell(problem, span, *proposal)
+                if cell.verdict != "undecided":
+                    return cell, {"kind": proposal[0], "witness": proposal[1]}
+        return None
+
+    def _single(self, span: Span) -> tuple[Cell, Mapping[str, object]]:
+        with (
+            suppress(UndecidedError, CertificateError, LimitError),
+            varying(self.instance, self.question, self.asked, span) as problem,
+        ):
+            proof = prove(problem, None)
+            return judge_cell(problem, span, proof.kind, proof.witness), {
+                "kind": proof.kind,
+                "witness": proof.witness,
+            }
+        return self._unproved(span)
+
+
+def _halves(span: Span, split: fmpq) -> tuple[Span, Span]:
+    return Span(span.low, split, True), Span(split, span.high, span.closed)

@@ -1,0 +1,100 @@
+"""Proposals for the rules that rank: the rule's own code runs, and each exclusion is recorded."""
+
+import logging
+from collections.abc import Sequence
+from itertools import pairwise
+
+from flint import fmpq
+
+from verify.kernel.features import FreeFeatures, PolynomialFeatures
+from verify.kernel.problem import Problem
+from verify.kernel.profile import Pair
+from verify.kernel.ranking import Conflicts, judge_ranking
+from verify.kernel.rules.kemeny import regrets
+from verify.model import limits
+from verify.model.errors import InputError, LimitError, UndecidedError, quoted
+from verify.prove.feasible import Conflict, Respecter
+from verify.prove.proposal import Proof, SolverOnlyError, submit, written_vector
+
+_log = logging.getLogger(__name__)
+_FEW_CANDIDATES = 7
+_SOLVER_SECONDS = 120
+_PROGRAMS = limits.Limit(30_000, "linear programs")
+
+
+class _Explorer(Conflicts):
+    """Settles by a linear program what the known conflicts leave open."""
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem, None)
+        self._problem, self._respecter = problem, Respecter(problem.features)
+        self.found: list[Conflict] = []
+        self._programs = 0
+
+    def solve(self, beginning: Sequence[int]) -> list[fmpq] | Conflict:
+        rest = sorted(set(range(len(self._problem.names))).difference(beginning))
+        below = [(last, c) for last in beginning[-1:] for c in rest]
+        return self._respecter.solve([*pairwise(beginning), *below, *sorted(self.kept)])
+
+    def excludes(self, beginning: Sequence[int]) -> bool:
+        if super().excludes(beginning):
+            return True
+        if isinstance(self._problem.features, FreeFeatures):
+            return False
+        self._programs += 1
+        _PROGRAMS.enforce(self._programs)
+        _log.info("Testing place %d of %d", len(beginning), len(self._problem.names))
+        if isinstance(found := self.solve(beginning), Conflict):
+            self.found.append(found)
+            self.add(found.pairs)
+        return isinstance(found, Conflict)
+
+    def objections(self, order: list[int]) -> list[list[Pair]]:
+        """Conflicts among the pairs of a ranking, if it has any."""
+        if not isinstance(self.solve(order), Conflict):
+            return []
+        trials = (self.solve(order[:size]) for size in range(1, len(order) + 1))
+        found = {tuple(trial.pairs): None for trial in trials if isinstance(trial, Conflict)}
+        return list(map(list, found))
+
+
+def _require_rankable(problem: Problem, explorer: _Explorer) -> None:
+    names, features, title = problem.names, problem.features, problem.rule.title
+    if len(problem.profile.groups[0]) < len(names):
+        raise InputError("groups", f"{title} gives one ranking, so it needs all in one group")
+    seen: dict[object, int] = {}
+    for c, row in enumerate(features.rows if isinstance(features, PolynomialFeatures) else ()):
+        if (twin := seen.setdefault(tuple(row), c)) != c:
+            both = f"{quoted(names[twin])} and {quoted(names[c])}"
+            raise InputError("candidates", f"{both} have equal features, so no ranking is feasible")
+    if isinstance(found := explorer.solve([]), Conflict):
+        listed = (" over ".join(quoted(names[c]) for c in pair) for pair in found.pairs[:8])
+        reason = f"no reward of this class respects the unanimous pairs {', '.join(listed)}"
+        raise InputError(
+            "voters", f"{title} has no output: {reason}{', ...' * (len(found.pairs) > 8)}"
+        )
+
+
+def prove_ranking(problem: Problem) -> Proof:
+    explorer, ordering, size = _Explorer(problem), None, len(problem.names)
+    _require_rankable(problem, explorer)
+    if problem.rule.cost is not None and _FEW_CANDIDATES < size <= limits.KEMENY_CANDIDATES.most:
+        from verify.solvers.ordering import Ordering  # Pyomo is slow to import.
+
+        _log.info("Solving for the cheapest ranking")
+        costs = regrets(problem.profile)
+        ordering = Ordering(costs, sorted(explorer.kept), explorer.objections, _SOLVER_SECONDS)
+        explorer.guess = ordering.cheapest()
+    try:
+        ranking = list(problem.rule.rank(problem.profile, explorer) if problem.rule.rank else ())
+    except LimitError as error:
+        if ordering is None or explorer.guess is None:
+            raise
+        findings = judge_ranking(problem, ordering.earliest(list(explorer.guess)))
+        raise SolverOnlyError(f"a proof of optimality is {error.reason}", findings) from None
+    if isinstance(theta := explorer.solve(ranking), Conflict):
+        raise UndecidedError("no feasible ranking was found")
+    conflicts = [conflict.written() for conflict in explorer.found]
+    return submit(
+        problem, "ranking/1", 128, ranking=ranking, theta=written_vector(theta), conflicts=conflicts
+    )

@@ -1,0 +1,1 @@
+"""Hulls, facets and centres of regions, and the witnesses for them."""

@@ -1,0 +1,155 @@
+"""Proposals that there is no minimiser, because some direction only lowers the loss."""
+
+import logging
+from collections.abc import Sequence
+
+from flint import arb, ctx, fmpq
+
+from verify.kernel.features import FreeFeatures
+from verify.kernel.problem import Problem
+from verify.kernel.profile import dot
+from verify.kernel.rank import Vector, rational_matrix
+from verify.model.errors import CertificateError
+from verify.model.loss import Loss
+from verify.model.rationals import to_fmpq, to_fraction
+from verify.model.symbolic import ONE, ZERO, Real, ball, sign
+from verify.prove.proposal import Proof, rationals, submit, written_vector
+from verify.solvers.active_set import Program, Row
+from verify.solvers.independence import independent_rows, shuffled, spanning_comparisons
+from verify.solvers.piecewise import box, minimise, widest_descent
+
+_log = logging.getLogger(__name__)
+_BITS = 128
+
+
+def prove_no_minimiser(problem: Problem) -> Proof | None:
+    """A proof that the loss, with no ridge or bound, has no minimiser; None if none is found."""
+    least, greatest = slope_limits(problem.loss)
+    if least is None or least < 0:
+        return None
+    slopes = {"least_slope": str(least)}
+    direction: list[Real] | None
+    if least > 0 and greatest is not None:
+        slopes["greatest_slope"] = str(greatest)
+        direction = _steepest_direction(problem, least, greatest)
+    else:
+        direction = separating_direction(problem)
+    if direction is None:
+        return None
+    try:
+        return submit(problem, "descent/1", _BITS, direction=written_vector(direction), **slopes)
+    except CertificateError:
+        return None
+
+
+def slope_limits(loss: Loss) -> tuple[fmpq | None, fmpq | None]:
+    """Guess the slope of the loss at minus and plus infinity. None stands for no limit."""
+    if loss.formula is None:
+        return ZERO if loss.increasing else None, None
+
+    def limit(side: int) -> fmpq | None:
+        with ctx.workprec(1024):
+            near, far = (loss.slope(arb(side * 2**bits)) for bits in (120, 150))
+            if not abs(near - far) < 1e-25:
+                return None
+            rounded = (far.mid() * 2**200).floor().mid().fmpq() / 2**200
+        return to_fmpq(to_fraction(rounded).limit_denominator(10**12))
+
+    return limit(-1), limit(1)
+
+
+def separating_direction(problem: Problem) -> list[Real] | None:
+    """A u that raises the margin of some comparison and lowers none, if there is one."""
+    if isinstance(problem.features, FreeFeatures):
+        return _by_components(problem)
+    held, order = set(problem.pairs), shuffled(len(problem.pairs))
+    contested = {j for j, (a, b) in enumerate(problem.pairs) if (b, a) in held}
+    level = spanning_comparisons(problem, [j for j in order if j in contested])
+    if len(level) == problem.features.width:
+        return None
+    one_way = [j for j in order if j not in contested]
+    extra = spanning_comparisons(problem, level + one_way)[len(level) :]
+    if not extra:
+        return None
+    # A sample that spans all comparisons and cannot be separated settles the question.
+    sample = list(dict.fromkeys(extra + one_way[: 200 + 10 * problem.features.width]))
+    while True:
+        _log.info("Testing %d comparisons for a separating direction", len(sample))
+        direction = _separate(problem, sample, level)
+        if all(x == 0 for x in direction):
+            return None
+        signs = [sign(x) for x in problem.exact_arguments(direction)]
+        wrong = [j for j in one_way if signs[j] > 0]
+        if not wrong or any(signs[j] > 0 for j in sample):
+            return direction if any(signs) else None
+        sample += wrong[: len(sample)]
+
+
+def _by_components(problem: Problem) -> list[Real] | None:
+    """Free rewards are separable exactly when some component is not strongly connected."""
+    size = problem.features.size
+    beaten_by: list[list[int]] = [[] for _ in range(size)]
+    beats: list[list[int]] = [[] for _ in range(size)]
+    for winner, loser in problem.pairs:
+        beaten_by[loser].append(winner)
+        beats[winner].append(loser)
+    seen: set[int] = set()
+    for start in range(size):
+        if start not in seen:
+            above, below = _reachable(beaten_by, start), _reachable(beats, start)
+            # Nobody outside `above` beats a member, and no member of `below` beats an outsider.
+            if above != below:
+                lifted, height = (above, ONE) if below - above else (below, -ONE)
+                return [height if c in lifted else ZERO for c in range(size)]
+            seen |= above
+    return None
+
+
+def _reachable(neighbours: Sequence[Sequence[int]], start: int) -> set[int]:
+    found, frontier = {start}, [start]
+    while frontier:
+        fresh = set(neighbours[frontier.pop()]) - found
+        found |= fresh
+        frontier += fresh
+    return found
+
+
+def _separate(problem: Problem, sample: list[int], level: list[int]) -> list[Real]:
+    width = problem.features.width
+    rows = problem.features.vectors([problem.pairs[j] for j in sample + level])
+    if (matrix := rational_matrix(rows, width)) is None:
+        return _separate_irrational(
+            rows + [[-x for x in row] for row in rows[len(sample) :]], width
+        )
+    exact = matrix.tolist()
+    return widest_descent(exact[: len(sample)], exact[len(sample) :], width)[0]
+
+
+def _separate_irrational(rows: Sequence[Vector], width: int) -> list[Real]:
+    """Solve a rounded problem with some give, then make the nearly level rows exactly level."""
+    with ctx.workprec(_BITS):
+        rounded = [[ball(x).mid().fmpq() for x in row] for row in rows]
+    firm = fmpq(2) ** 24
+    hinges = [Row(a, ONE, ZERO, ONE) for a in rounded] + [Row(a, ZERO, ZERO, firm) for a in rounded]
+    found = minimise(Program(hinges + box(width, firm), width))
+    flat = [row for row, gap in zip(rows, found.slacks, strict=False) if sign(2 * gap - 1) > 0]
+    pending = [*(flat[i] for i in independent_rows(flat, width)), found.theta]
+    while len(pending) > 1:  # Gram-Schmidt without division.
+        first, *others = pending
+        size = dot(first, first)
+        pending = [
+            [size * b - dot(first, row) * a for a, b in zip(first, row, strict=True)]
+            for row in others
+        ]
+    return list(pending[0])
+
+
+def _steepest_direction(problem: Problem, least: fmpq, greatest: fmpq) -> list[Real]:
+    """Minimise the slope at infinity over a box, for a loss that is not bounded below."""
+    width, purpose = problem.features.width, "a loss that is not bounded below"
+    weights = rationals(problem.weights, purpose)
+    rows = [
+        Row(rationals(vector, purpose), ZERO, weight * least, weight * greatest)
+        for vector, weight in zip(problem.features.vectors(problem.pairs), weights, strict=True)
+    ]
+    return minimise(Program(rows + box(width, ONE), width)).theta

@@ -1,1 +1,0 @@
-"""Figures, LaTeX, reports and bundles."""

@@ -1,1 +1,0 @@
-"""Regions of consistent preference vectors, their centres, and the learner built on them."""

@@ -1,0 +1,193 @@
+"""What ``certify``, ``fit`` and ``check`` return."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from fractions import Fraction
+from typing import Any
+
+from verify.formats.documents import plain
+from verify.model import fields
+from verify.model.certificate import Certificate
+from verify.model.display import display
+from verify.model.instance import Instance
+from verify.model.question import Question
+from verify.model.rationals import to_fraction
+
+
+class Verdict(StrEnum):
+    """The answer in a word. Each member equals its text."""
+
+    HOLDS = "holds"
+    VIOLATED = "violated"
+    AMBIGUOUS = "ambiguous"
+    VACUOUS = "vacuous"
+    NO_MINIMISER = "no-minimiser"
+    MIXED = "mixed"
+    FITTED = "fitted"
+    ATTAINABLE = "attainable"
+    UNATTAINABLE = "unattainable"
+    UNDECIDED = "undecided"
+
+    def __repr__(self) -> str:
+        return repr(self.value)
+
+
+@dataclass(frozen=True, slots=True)
+class Enclosure:
+    """Exact bounds on a real number.
+
+    >>> third = Enclosure(Fraction("0.333"), Fraction("0.334"))
+    >>> Fraction(1, 3) in third, float(third)
+    (True, 0.3335)
+    """
+
+    lower: Fraction
+    upper: Fraction
+
+    @property
+    def midpoint(self) -> Fraction:
+        return (self.lower + self.upper) / 2
+
+    def __float__(self) -> float:
+        return float(self.midpoint)
+
+    def __contains__(self, value: Fraction | float) -> bool:
+        return self.lower <= value <= self.upper
+
+
+@dataclass(frozen=True, slots=True)
+class Violation:
+    """A demanded pair that every minimiser fails, with the greatest r(winner) - r(loser)."""
+
+    winner: str
+    loser: str
+    margin: Enclosure
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """A range of a parameter, in all of which the verdict is the same."""
+
+    lower: Fraction
+    upper: Fraction
+    includes_lower: bool
+    includes_upper: bool
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class Result:
+    """A verdict with its evidence. All but ``info`` is what ``certificate`` proves.
+
+    A None in ``rewards`` or ``coefficients`` marks a value on which minimisers differ.
+    There is no certificate if nothing could be proved, or if ``checked_by`` is "solver".
+    """
+
+    verdict: Verdict
+    demanded_count: int | None
+    violation_count: int | None
+    violations: tuple[Violation, ...]
+    undecided_pairs: tuple[tuple[str, str], ...]
+    rewards: Mapping[str, Enclosure | None] | None = field(repr=False)
+    coefficients: Mapping[str, Enclosure | None] | None = field(repr=False)
+    objective: Enclosure | None
+    assumptions: tuple[str, ...]
+    question: Mapping[str, Any]
+    checked_by: str | None
+    info: Mapping[str, Any] = field(compare=False, repr=False)
+    instance: Instance = field(repr=False)
+    certificate: Certificate | None = field(repr=False)
+    pieces: tuple[Piece, ...] = ()
+    thresholds: tuple[Enclosure, ...] = ()
+    ranking: tuple[str, ...] | None = None  # From a rule that ranks, best first.
+    cost: Fraction | None = None  # Of a Kemeny ranking.
+    conflicts: tuple[tuple[tuple[str, str], ...], ...] = ()  # No reward respects all of one.
+    direction: tuple[Fraction, ...] | None = None  # Unanimous, and the reward does not rise in it.
+    case: str | None = None  # The other profiles on which an axiom that relates several fails.
+    _claim: Mapping[str, Any] | None = field(default=None, compare=False, repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What ``--json`` prints."""
+        claim = (
+            self.certificate.claim if self.certificate else self._claim or _unproved(self.question)
+        )
+        extras = {"question": self.question, "checked_by": self.checked_by, "info": self.info}
+        return dict(plain({**claim, **extras}))
+
+    def __str__(self) -> str:
+        return display(self, "text")
+
+    def _repr_html_(self) -> str:
+        return display(self, "html")
+
+
+def _unproved(question: Mapping[str, Any]) -> dict[str, Any]:
+    pairs = {"demanded_count": None, "violation_count": 0, "violations": (), "undecided_pairs": ()}
+    return {"verdict": "undecided", **(pairs if question["axiom"] else {}), "assumptions": ()}
+
+
+def enclosure_from(stated: Mapping[str, object]) -> Enclosure:
+    return Enclosure(
+        *(to_fraction(fields.rational(stated[end], end)) for end in ("lower", "upper"))
+    )
+
+
+def _piece(stated: Mapping[str, Any]) -> Piece:
+    ends = enclosure_from(stated)
+    included = stated["includes_lower"], stated["includes_upper"]
+    return Piece(ends.lower, ends.upper, *included, Verdict(stated["verdict"]))
+
+
+def result_from(
+    instance: Instance,
+    question: Question,
+    certificate: Certificate | None,
+    info: Mapping[str, object],
+    solver_claim: Mapping[str, Any] | None = None,
+) -> Result:
+    """The result that a checked certificate states."""
+    claim = (
+        certificate.claim
+        if certificate
+        else fields.frozen(solver_claim or _unproved(question.to_dict()), "")
+    )
+
+    def table(key: str) -> Mapping[str, Enclosure | None] | None:
+        if key not in claim:
+            return None
+        return fields.FrozenDict((name, x and enclosure_from(x)) for name, x in claim[key].items())
+
+    return Result(
+        verdict=Verdict(claim["verdict"]),
+        demanded_count=claim.get("demanded_count"),
+        violation_count=claim.get("violation_count"),
+        violations=tuple(
+            Violation(entry["winner"], entry["loser"], enclosure_from(entry["margin"]))
+            for entry in claim.get("violations", ())
+        ),
+        undecided_pairs=tuple((p["winner"], p["loser"]) for p in claim.get("undecided_pairs", ())),
+        rewards=table("rewards"),
+        coefficients=table("coefficients"),
+        objective=enclosure_from(claim["objective"]) if "objective" in claim else None,
+        assumptions=claim["assumptions"],
+        question=fields.frozen(question.to_dict(), "question"),
+        checked_by="kernel" if certificate else "solver" if solver_claim else None,
+        info=fields.frozen(info, "info"),
+        instance=instance,
+        certificate=certificate,
+        pieces=tuple(map(_piece, claim.get("pieces", ()))),
+        thresholds=tuple(map(enclosure_from, claim.get("thresholds", ()))),
+        ranking=claim.get("ranking"),
+        cost=to_fraction(fields.rational(claim["cost"], "")) if "cost" in claim else None,
+        conflicts=tuple(
+            tuple((p["winner"], p["loser"]) for p in pairs) for pairs in claim.get("conflicts", ())
+        ),
+        direction=tuple(to_fraction(fields.rational(x, "")) for x in claim["direction"])
+        if "direction" in claim
+        else None,
+        case=claim.get("case"),
+        _claim=claim,
+    )

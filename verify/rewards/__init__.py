@@ -1,1 +1,0 @@
-"""Turns proposals into witnesses, and the kernel's findings into certificates."""

@@ -1,0 +1,1 @@
+"""The sources' statements and experiments."""

@@ -1,0 +1,137 @@
+"""The ledger: every statement, checked afresh on the usual cases or on the user's."""
+
+import logging
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Any
+
+from verify.formats.documents import plain, to_dict
+from verify.kernel.positivity import is_convex, is_positive
+from verify.model import fields
+from verify.model.certificate import Certificate
+from verify.model.errors import InputError, UndecidedError, quoted, within
+from verify.model.losses import HINGE, make_loss
+from verify.prove.separation import slope_limits
+from verify.studies.claims import (
+    rules,
+    section3,
+    section4,
+    section5,
+    thesis_discrete,
+    thesis_gaussian,
+)
+from verify.studies.claims.statement import Cases, Outcome, Statement
+
+_log = logging.getLogger(__name__)
+STATEMENTS = tuple(
+    statement
+    for part in (section3, section4, section5, thesis_gaussian, thesis_discrete, rules)
+    for statement in part.STATEMENTS
+)
+DEGREES = (1, 2, 3, 4, 5, 6)
+ALPHAS = (Fraction(2, 3), Fraction(3, 5), Fraction(9, 10))
+LOSSES: dict[str, tuple[str, ...]] = {
+    "strictly convex": ("bradley-terry", "exponential", "squared"),
+    "increasing": ("bradley-terry", "exponential", "probit"),
+}
+
+
+@dataclass(frozen=True)
+class LedgerEntry:
+    """A statement and how it came out. One whose check did not pass is open, with a failure."""
+
+    id: str
+    status: str
+    evidence: str | None
+    scope: str
+    checked_by: str | None
+    says: str
+    hypotheses: str
+    correction: str | None
+    failure: str | None
+    info: Mapping[str, Any] = field(repr=False)
+    certificate: Certificate | None = field(repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What ``--json`` prints."""
+        return dict(
+            plain(vars(self) | {"certificate": self.certificate and to_dict(self.certificate)})
+        )
+
+
+def selected(ids: Sequence[str]) -> list[Statement]:
+    """The statements with one of these ids or prefixes, or all if none is given."""
+    for prefix in ids:
+        if not any(statement.id.startswith(prefix) for statement in STATEMENTS):
+            hint = fields.suggestion(prefix, [statement.id for statement in STATEMENTS])
+            raise InputError("", f"no statement's id starts with {quoted(prefix)}{hint}")
+    return [s for s in STATEMENTS if not ids or s.id.startswith(tuple(ids))]
+
+
+def _kinds_of(name: str) -> set[str]:
+    """The kinds of hypotheses that the loss meets. A slope that stays above 0 meets none."""
+    with within("the option loss"):
+        loss = make_loss(name, {})
+    if loss is HINGE or not is_convex(loss) or (slope_limits(loss)[0] or 0) > 0:
+        return set()
+    rises = is_positive(loss.formula.first, strictly=True) if loss.formula else loss.increasing
+    return {"strictly convex", "increasing"} if rises else {"strictly convex"}
+
+
+def run_ledger(
+    ids: Sequence[str], degree: int | None, alpha: Fraction | None, loss: str | None
+) -> tuple[LedgerEntry, ...]:
+    statements, kinds = selected(ids), set() if loss is None else _kinds_of(loss)
+    if alpha is not None and not Fraction(1, 2) < alpha < 1:
+        raise InputError("the option alpha", "must lie strictly between 1/2 and 1")
+    wanted = {statement.losses for statement in statements if statement.losses}
+    if loss is not None and wanted and not wanted & kinds:
+        reason = f"{quoted(loss)} is not proved to meet the hypotheses"
+        raise InputError(
+            "the option loss", f"{reason}: smooth, bounded below, {' or '.join(sorted(wanted))}"
+        )
+    usual = Cases((degree,) if degree else DEGREES, (alpha,) if alpha else ALPHAS, ())
+    entries = []
+    for statement in statements:
+        losses = LOSSES.get(statement.losses or "", ())
+        if loss is not None and statement.losses in kinds:
+            losses = (loss,)
+        elif loss is not None and statement.losses:
+            _log.warning(
+                "%s is outside the hypotheses of %s, so the usual losses are used.",
+                quoted(loss),
+                statement.id,
+            )
+        entries.append(entry_of(statement, replace(usual, losses=losses)))
+    return tuple(entries)
+
+
+def entry_of(statement: Statement, cases: Cases) -> LedgerEntry:
+    _log.info("Checking %s", statement.id)
+    started, failure = time.perf_counter(), None
+    try:
+        outcome = statement.check(cases)
+    except UndecidedError as error:
+        outcome, failure = Outcome("the check did not pass"), str(error)
+        statement = replace(statement, status="open", evidence=None, checked_by=None)
+    info = {**outcome.figures, "seconds": round(time.perf_counter() - started, 3)}
+    return LedgerEntry(
+        **{
+            key: getattr(statement, key)
+            for key in (
+                "id",
+                "status",
+                "evidence",
+                "checked_by",
+                "says",
+                "hypotheses",
+                "correction",
+            )
+        },
+        scope=outcome.scope,
+        failure=failure,
+        info=fields.frozen(info, "info"),
+        certificate=outcome.certificate,
+    )

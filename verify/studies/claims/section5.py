@@ -1,0 +1,169 @@
+"""Section 5 of the paper: uniform data restores PO, but not PMC."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import pairwise
+
+from flint import arb, ctx
+
+from verify.formats.enclosures import enclosure
+from verify.kernel.uniform.problem import UniformProblem
+from verify.model.certificate import Certificate
+from verify.model.instance import Instance
+from verify.model.question import Question
+from verify.studies.claims import identities
+from verify.studies.claims.examples import example
+from verify.studies.claims.statement import (
+    Cases,
+    Outcome,
+    Statement,
+    certified,
+    changed,
+    insist,
+    listed,
+)
+
+_DIMENSIONS = (2, 3, 5, 10)
+_PANELS = ([[1, 0, 0], [1, 2, 0], [0, 1, 3]], [[1, 1, 0, 0, 1], [-1, 2, 1, 0, 0]])
+
+
+def uniform(axiom: str | None) -> Question:
+    return Question(axiom, data="uniform")
+
+
+def voters_only(directions: Sequence[Sequence[object]], loss: str) -> Instance:
+    return Instance({}, [{"direction": v} for v in directions], rule={"loss": loss})
+
+
+def _panels(cases: Cases) -> Iterator[Instance]:
+    for loss in cases.losses:
+        yield changed(example("uniform-3-to-1"), loss=loss)
+        yield from (voters_only(directions, loss) for directions in _PANELS)
+
+
+def _on_panels(cases: Cases) -> str:
+    return f"voters in 2, 3 and 5 dimensions under {listed(cases.losses)}"
+
+
+def half_sphere_loss(loss: str, dimension: int, degrees: int) -> arb:
+    """One voter's loss, for a theta of length 2 at this angle from the voter."""
+    rest = [0] * (dimension - 2)
+    problem = UniformProblem(voters_only([[1, 0, *rest]], loss), uniform(None))
+    with ctx.workprec(160):
+        sine, cosine = (arb.pi() * degrees / 180).sin_cos()
+        return problem.value([2 * cosine, 2 * sine, *map(arb, rest)], 70)
+
+
+def nearer_is_better(loss: str, dimension: int) -> None:
+    losses = [half_sphere_loss(loss, dimension, degrees) for degrees in range(0, 181, 30)]
+    insist(all(a < b for a, b in pairwise(losses)), f"the loss {loss} grows with the angle")
+
+
+def _claim_5(cases: Cases) -> Outcome:
+    steps = identities.prove_zero(identities.turning())
+    for loss in cases.losses:
+        for dimension in _DIMENSIONS:
+            nearer_is_better(loss, dimension)
+    values = {str(n): enclosure(half_sphere_loss(cases.losses[0], n, 60), 14) for n in _DIMENSIONS}
+    where = f"in dimension {listed(_DIMENSIONS)} under {listed(cases.losses)}"
+    scope = f"all cases; also enclosed every 30 degrees {where}"
+    return Outcome(scope, None, {"identities": steps, "half_sphere_losses": values})
+
+
+def _parallel_voters(cases: Cases) -> Certificate:
+    instances = (changed(example("uniform-parallel"), loss=loss) for loss in cases.losses)
+    first, *_ = [certified(instance, uniform("po"), "no-minimiser") for instance in instances]
+    return first
+
+
+def _claim_6(cases: Cases) -> Outcome:
+    for instance in _panels(cases):
+        certified(instance, uniform(None), "fitted")
+    return Outcome(
+        f"uniform-parallel has no minimiser; one exists for {_on_panels(cases)}",
+        _parallel_voters(cases),
+    )
+
+
+def away_from_zero(instance: Instance) -> Certificate:
+    proof = certified(instance, uniform(None), "fitted")
+    ends = proof.claim["coefficients"].values()
+    insist(
+        any(Fraction(x["lower"]) > 0 or Fraction(x["upper"]) < 0 for x in ends),
+        "the minimiser is not 0",
+    )
+    return proof
+
+
+def _claim_7(cases: Cases) -> Outcome:
+    steps = identities.prove_zero(identities.turning())
+    first, *_ = map(away_from_zero, _panels(cases))
+    return Outcome(f"all cases; also {_on_panels(cases)}", first, {"identities": steps})
+
+
+def _claim_8(cases: Cases) -> Outcome:
+    steps = identities.prove_zero(identities.better_direction())
+    first, *_ = (certified(instance, uniform("po"), "holds") for instance in _panels(cases))
+    return Outcome(f"all cases; also {_on_panels(cases)}", first, {"identities": steps})
+
+
+def _theorem_1(cases: Cases) -> Outcome:
+    _parallel_voters(cases)
+    return _claim_8(cases)
+
+
+def _theorem_2(cases: Cases) -> Outcome:
+    instances = (changed(example("uniform-3-to-1"), loss=loss) for loss in cases.losses)
+    first, *_ = (certified(instance, uniform("pmc"), "violated") for instance in instances)
+    return Outcome(f"uniform-3-to-1 under {listed(cases.losses)}", first)
+
+
+_LOSS = "The loss is convex, nondecreasing, differentiable and bounded below, and rises at 0"
+_DIRECTIONS = (
+    "The voters need two distinct directions, not just distinct vectors: (1, 0) and (2, 0) have "
+    "no minimiser. The paper's proof scales both to length 1, so it assumes as much."
+)
+STATEMENTS = (
+    Statement(
+        "axioms.claim-5",
+        "Of two rewards of equal length, the one nearer to a voter has less of that voter's loss.",
+        f"Uniform data. {_LOSS}.",
+        "confirmed", "proof", "argument", _claim_5, "increasing",
+    ),
+    Statement(
+        "axioms.claim-6",
+        "With two distinct voters, the loss attains its minimum.",
+        f"Uniform data. {_LOSS}.",
+        "corrected", "witness", "kernel", _claim_6, "increasing", _DIRECTIONS,
+    ),
+    Statement(
+        "axioms.claim-7",
+        "If all voters agree on some direction, 0 is not a minimiser.",
+        f"Uniform data. {_LOSS}.",
+        "confirmed", "proof", "argument", _claim_7, "increasing",
+    ),
+    Statement(
+        "axioms.claim-8",
+        "Every minimiser satisfies PO over all of R^n.",
+        f"Uniform data. {_LOSS}.",
+        "confirmed", "proof", "argument", _claim_8, "increasing",
+    ),
+    Statement(
+        "axioms.theorem-5.1",
+        "With uniform data and two distinct voters, the rule satisfies PO.",
+        f"{_LOSS}.",
+        "corrected", "proof", "argument", _theorem_1, "increasing", _DIRECTIONS,
+    ),
+    Statement(
+        "axioms.theorem-5.2",
+        "Uniform data does not restore PMC.",
+        f"{_LOSS}. It is strictly convex.",
+        "confirmed", "instances", "kernel", _theorem_2, "increasing",
+    ),
+    Statement(
+        "axioms.mlp-conjecture",
+        "Rewards from a network of fixed width and depth can violate PO too.",
+        "A conjecture in the paper's discussion.",
+        "open", None, None, lambda _: Outcome("nothing is checked"),
+    ),
+)  # fmt: skip
