@@ -17,7 +17,7 @@ from support.generators import leaves, places, replace_at
 from support.places import FROZEN
 from verify.formats.enclosures import written_findings
 from verify.kernel.axioms import AXIOMS
-from verify.kernel.check import check_certificate
+from verify.kernel.door import check_certificate
 from verify.kernel.rules import RULES
 from verify.model.certificate import Certificate
 from verify.prove.claim import write_claim
@@ -182,7 +182,7 @@ def forged(document):
             claims.append(write_claim(problem, findings, rewards=True))
 
     with (
-        patch("verify.kernel.check.confirm_found", found),
+        patch("verify.kernel.door.confirm_found", found),
         patch("verify.kernel.kinds.check_claim", minimisers),
     ):
         check_certificate(Certificate.from_dict(document, ARRAYS))

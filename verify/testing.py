@@ -48,12 +48,12 @@ class TrainingData(NamedTuple):
 
 
 def training_data(instance: InstanceLike) -> TrainingData:
-    problem = Problem(load(instance), Question(None))
+    objective = Problem(load(instance), Question(None)).objective
     table = np.array(
-        [to_floats(problem.features.combine({c: ONE})) for c in range(len(problem.names))]
+        [to_floats(objective.features.combine({c: ONE})) for c in range(objective.features.size)]
     )
-    winners, losers = np.array(problem.pairs, dtype=int).reshape(-1, 2).T
-    return TrainingData(table, table[winners] - table[losers], to_floats(problem.weights))
+    winners, losers = np.array(objective.pairs, dtype=int).reshape(-1, 2).T
+    return TrainingData(table, table[winners] - table[losers], to_floats(objective.weights))
 
 
 def assert_holds(
@@ -138,7 +138,7 @@ def _steer(result: Result) -> None:
         return
     problem = Problem(result.instance, Question(result.question["axiom"]))
     rewards = list(result.rewards.values())
-    sides = ([rewards[c] for c in problem.pairs[j]] for j in problem.demanded)
+    sides = ([rewards[c] for c in pair] for pair in problem.demands.pairs)
     least = min((a.midpoint - b.midpoint for a, b in sides if a and b), default=Fraction(0))
     with suppress(InvalidArgument):  # A test may set each label only once.
         hypothesis.target(

@@ -2,6 +2,8 @@
 
 import pytest
 from flint import arb, ctx, fmpq
+from verify.kernel.findings import Findings, Optimum
+from verify.kernel.statement import Bounded, Enclosed, confirm_found
 
 from support.small import (
     blur,
@@ -15,10 +17,8 @@ from support.small import (
     refused,
 )
 from verify.kernel import claim, enclosure, kinds
-from verify.kernel.check import check_certificate
-from verify.kernel.findings import Findings, Optimum
+from verify.kernel.door import check_certificate
 from verify.kernel.problem import Problem, laplacian
-from verify.kernel.statement import Bounded, Enclosed, confirm_found
 from verify.kernel.ties import forces_ties, proved_ties
 from verify.model.certificate import Certificate
 from verify.model.errors import InputError, UndecidedError

@@ -15,11 +15,11 @@ from verify.kernel import outcome, tallies
 from verify.kernel.attainment import derive_attainment
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.cases import cases_of, derive_cases
-from verify.kernel.check import check_certificate, special_kind
+from verify.kernel.constants import derive_relations
+from verify.kernel.door import check_certificate, special_kind
 from verify.kernel.outcome import Case, Outcome
 from verify.kernel.profile import Profile
 from verify.kernel.ranking import Conflicts
-from verify.kernel.relations import derive_relations
 from verify.kernel.space import derive_space
 from verify.model.certificate import Certificate
 from verify.model.errors import InputError, UndecidedError

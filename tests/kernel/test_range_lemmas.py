@@ -4,13 +4,13 @@ from math import sqrt
 
 import pytest
 from flint import arb, arb_mat, ctx, fmpq
+from verify.kernel.statement import Bounded
 
 from support.small import ends, exact, instance, lowered, matrix, named, needs, question, refused
 from verify.kernel.problem import laplacian
 from verify.kernel.ranges import cell
-from verify.kernel.ranges.check import Cell, _can_be_stated, derive_range, summarise, varying
+from verify.kernel.ranges.cover import Cell, _can_be_stated, derive_range, summarise, varying
 from verify.kernel.ranges.span import Span
-from verify.kernel.statement import Bounded
 from verify.model.errors import InputError, UndecidedError
 from verify.model.symbolic import ZERO, atom, ball
 

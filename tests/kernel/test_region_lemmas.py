@@ -10,8 +10,8 @@ from flint import arb, fmpq
 
 from support.small import ends, needs, refused
 from verify.kernel.regions import centres, linear, shape
-from verify.kernel.regions.check import derive
 from verify.kernel.regions.linear import Subspace, inner
+from verify.kernel.regions.parts import derive
 from verify.kernel.regions.status import check_conflict, check_hull
 from verify.kernel.regions.volume import maximal, volume_and_centroid
 from verify.model import functions

@@ -7,7 +7,7 @@ from flint import acb, arb, ctx, fmpq
 
 from support.small import blur, ends, needs, question, refused
 from verify.kernel.uniform import check, demands, integrals
-from verify.kernel.uniform.problem import UniformProblem, is_zero
+from verify.kernel.uniform.spread import UniformProblem, is_zero
 from verify.model.errors import InputError, LimitError
 from verify.model.formulas import Formula
 from verify.model.instance import Instance

@@ -14,9 +14,9 @@ from scipy import integrate, optimize, special
 import verify
 from support.generators import places, replace_at
 from support.places import FROZEN
-from verify.kernel.uniform.check import least_curvature
 from verify.kernel.uniform.integrals import half_sphere
-from verify.kernel.uniform.problem import UniformProblem
+from verify.kernel.uniform.minimiser import least_curvature
+from verify.kernel.uniform.spread import UniformProblem
 from verify.studies.claims.section5 import half_sphere_loss, uniform, voters_only
 
 LOSSES = {

@@ -2,15 +2,16 @@
 
 import io
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from flint import arb
+from flint import arb, ctx
 
-from verify.kernel import claim, kinds
+from verify.kernel import kinds
 from verify.kernel.axioms import AXIOMS
-from verify.kernel.outcome import as_ball
 from verify.kernel.problem import Problem
+from verify.kernel.values import as_ball
 from verify.kernel.witness import refusing
 from verify.model import arrays, limits
 from verify.model.errors import CertificateError, LimitError
@@ -48,7 +49,19 @@ def problem(points, *voters, axiom="po", terms=None, **rule):
 
 
 def derive(asked, kind, **witness):
-    return kinds.derive(asked, f"{kind}/1", {"precision": 128, **witness})
+    """The outcome that a witness proves, with its judgement on the problem's demands."""
+    outcome = kinds.outcome_of(asked, (f"{kind}/1", {"precision": 128, **witness}))
+    found = kinds.findings_of(asked, outcome, all_rewards=True)
+    if outcome is None:
+        return SimpleNamespace(verdict=found["verdict"])
+    with ctx.workprec(outcome.bits):
+        judged = outcome.judge(asked.demands)
+        optimum = SimpleNamespace(
+            rewards=outcome.rewards(),
+            coefficients=outcome.coefficients(),
+            objective=found["objective"].value if "objective" in found else None,
+        )
+    return SimpleNamespace(**vars(judged) | {"verdict": found["verdict"], "optimum": optimum})
 
 
 @contextmanager
@@ -84,8 +97,8 @@ def blur(monkeypatch, module, value):
     monkeypatch.setattr(module, "ball", lambda x: ball(x) * arb(1, 0.5 * (x == value)))
 
 
-def named(asked, positions):
-    return sorted("".join(claim.named_pair(asked, j)) for j in positions)
+def named(asked, pairs):
+    return sorted("".join(asked.named(pair)) for pair in pairs)
 
 
 def exact(text):

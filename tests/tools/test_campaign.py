@@ -12,7 +12,7 @@ from verify.formats import sidecars
 from verify.kernel import findings, rank, stationary, tallies
 from verify.kernel.outcome import splits
 from verify.kernel.problem import Problem
-from verify.kernel.ranges.check import derive_range
+from verify.kernel.ranges.cover import derive_range
 from verify.model import arrays, limits
 from verify.model.question import Question
 from verify.model.symbolic import PI

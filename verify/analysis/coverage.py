@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from verify.kernel.problem import Problem
+from verify.kernel.objective import Objective
 from verify.solvers.floats import Array, FloatProblem
 
 _CENTRES, _BLOCK = 2_000, 2_000
@@ -30,9 +30,9 @@ class Coverage:
 
 
 @np.errstate(all="ignore")
-def unit_directions(problem: Problem) -> tuple[Array, Array, Array]:
+def unit_directions(objective: Objective) -> tuple[Array, Array, Array]:
     """Each comparison's unit vector, length and weight. A zero vector stays zero."""
-    floats = FloatProblem(problem)
+    floats = FloatProblem(objective)
     rows = floats.incidence @ floats.table
     rows = np.nan_to_num(rows.toarray() if sparse.issparse(rows) else rows)
     largest = np.maximum(np.abs(rows).max(axis=1), 1e-300)
@@ -42,11 +42,11 @@ def unit_directions(problem: Problem) -> tuple[Array, Array, Array]:
     return rows, np.nan_to_num(lengths * largest), np.nan_to_num(floats.weights)
 
 
-def coverage(problem: Problem) -> Coverage | None:
+def coverage(objective: Objective) -> Coverage | None:
     """None where rewards are free, or no comparison has a direction."""
-    if problem.features.names is None or not problem.pairs:
+    if objective.features.names is None or not objective.pairs:
         return None
-    units, lengths, weights = unit_directions(problem)
+    units, lengths, weights = unit_directions(objective)
     if not (weights := weights / max(weights.max(), 1e-300) * (lengths > 0)).any():
         return None
     moments = units.T @ (units * weights[:, None]) / weights.sum()
@@ -55,15 +55,15 @@ def coverage(problem: Problem) -> Coverage | None:
     return Coverage(tuple(spectrum.tolist()), tuple(spread.tolist()))
 
 
-def inverse_lengths(problem: Problem) -> Array:
+def inverse_lengths(objective: Objective) -> Array:
     """Factors that give every comparison the same pull at the zero reward."""
-    _, lengths, weights = unit_directions(problem)
+    _, lengths, weights = unit_directions(objective)
     return _same_total(1 / np.where(lengths > 0, lengths, np.median(lengths) or 1), weights)
 
 
-def inverse_densities(problem: Problem) -> Array:
+def inverse_densities(objective: Objective) -> Array:
     """Factors that even out the weight over lines through 0. Opposite votes get the same one."""
-    units, lengths, weights = unit_directions(problem)
+    units, lengths, weights = unit_directions(objective)
     centres = np.random.default_rng(0).permutation(len(units))[:_CENTRES]
     densities = np.concatenate(
         [

@@ -6,10 +6,10 @@ import numpy as np
 from flint import arb, ctx, fmpq, fmpq_mat
 
 from verify.analysis.sampling import sample
-from verify.kernel.outcome import Value
 from verify.kernel.regions.centres import euclidean
 from verify.kernel.regions.linear import Subspace, directions, inner, matrix_of, negated
 from verify.kernel.regions.shape import Shape, generators
+from verify.kernel.values import Value
 from verify.model.errors import UndecidedError
 from verify.model.symbolic import ZERO, ball
 from verify.model.system import Integers, primitive, scaled

@@ -8,10 +8,9 @@ from typing import Any
 import numpy as np
 from flint import arb, ctx
 
-from verify.kernel.problem import Problem
-from verify.kernel.witness import point
+from verify.kernel.objective import Objective
+from verify.kernel.witness import real
 from verify.model.certificate import Certificate
-from verify.model.fields import rational
 from verify.model.losses import HINGE, SQUARED
 from verify.model.symbolic import ball
 from verify.solvers.floats import Array, to_floats
@@ -22,29 +21,31 @@ from verify.solvers.newton import Newton
 class Influence:
     """Raising log(weight j) by t moves margin p by t * a_p . H^-1 a_j * weight_j * slope_j."""
 
-    def __init__(self, problem: Problem, theta: Sequence[arb], multiplier: arb, bits: int) -> None:
-        self.problem, self.bits, self.theta = problem, bits, theta
+    def __init__(
+        self, objective: Objective, theta: Sequence[arb], multiplier: arb, bits: int
+    ) -> None:
+        self.objective, self.bits, self.theta = objective, bits, theta
         with ctx.workprec(bits):
-            self._stiffness = (ball(problem.ridge) + multiplier).mid()
-            arguments = problem.arguments(theta)
+            self._stiffness = (ball(objective.ridge) + multiplier).mid()
+            arguments = objective.arguments(theta)
             self.margins = -to_floats(arguments)
-            kinked = problem.loss is HINGE
+            kinked = objective.loss is HINGE
             slopes = to_floats(
-                [arb(x > -1.0001) if kinked else problem.loss.slope(x) for x in arguments]
+                [arb(x > -1.0001) if kinked else objective.loss.slope(x) for x in arguments]
             )
-        self._forces = to_floats(problem.weights) * slopes
+        self._forces = to_floats(objective.weights) * slopes
 
     @classmethod
-    def at(cls, problem: Problem, certificate: Certificate) -> "Influence":
+    def at(cls, objective: Objective, certificate: Certificate) -> "Influence":
         """At the minimiser that a certificate for this problem has found."""
-        witness, width = certificate.witness, problem.features.width
+        witness, width = certificate.witness, objective.features.width
         with ctx.workprec(bits := int(witness["precision"])):
-            theta = [ball(t).mid() for t in point(problem, witness.get("theta", [0] * width), "")]
-            return cls(problem, theta, arb(rational(witness.get("multiplier", 0), "")), bits)
+            theta = [ball(real(t, "")).mid() for t in witness.get("theta", [0] * width)]
+            return cls(objective, theta, ball(real(witness.get("multiplier", 0), "")), bits)
 
     def on(self, positions: Sequence[int]) -> Array:
         """A row for each of these margins, and a column for each comparison."""
-        smooth, features = copy(self.problem), self.problem.features
+        smooth, features = copy(self.objective), self.objective.features
         if smooth.loss is HINGE:  # It has no curvature, so that of a square stands in.
             smooth.loss = SQUARED
         rows: list[Any] = []

@@ -2,15 +2,17 @@
 
 import logging
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from copy import copy
+from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
 from verify.analysis.influence import Influence
+from verify.kernel.objective import Objective
 from verify.kernel.problem import Problem
 from verify.kernel.profile import Profile
 from verify.model.certificate import Certificate
@@ -18,8 +20,9 @@ from verify.model.errors import UndecidedError
 from verify.model.instance import Instance, Voter
 from verify.model.losses import HINGE
 from verify.model.rationals import to_fmpq, to_fraction
-from verify.model.symbolic import ZERO, sign, total
-from verify.prove.decide import Decision, decide
+from verify.model.symbolic import ZERO, sign
+from verify.prove.answer import Prover
+from verify.prove.decision import Decision
 from verify.prove.smooth import rough_minimiser
 from verify.solvers.floats import Array
 from verify.solvers.reweighting import least_change
@@ -45,7 +48,7 @@ def _ties(profile: Profile, voter: Voter, place: str) -> tuple[tuple[str, str], 
 def reweighted(problem: Problem, factors: Sequence[Fraction]) -> Instance:
     """Each voter lists the pairs that it held before, with every count times its pair's factor."""
     profile, names = problem.profile, problem.names
-    factor, voters = dict(zip(problem.pairs, factors, strict=True)), []
+    factor, voters = dict(zip(problem.objective.pairs, factors, strict=True)), []
     for i, voter in enumerate(profile.instance.voters):
         held = profile.held(voter, f"voters[{i}]").items()
         listed = tuple(
@@ -59,13 +62,31 @@ def reweighted(problem: Problem, factors: Sequence[Fraction]) -> Instance:
     )
 
 
+def judged_as_before(
+    before: Decision, instance: Instance, most_bits: int | None, *, all_rewards: bool = False
+) -> Decision:
+    """The verdict on the demands as they were. New weights can change those that rest on counts."""
+    prover, question = (
+        Prover(instance, all_rewards=all_rewards, most_bits=most_bits),
+        before.question,
+    )
+    demands = None if before.checked is None else before.checked.aside["demands"]
+    if demands is not None and (problem := prover.problem(question)).demands != demands:
+        question = replace(question, demands=tuple(map(problem.named, demands.pairs)))
+    after = prover.answer(question)
+    if after.checked is not None and after.checked.aside["demands"] != demands:
+        raise UndecidedError("the repair was judged on other demands")
+    return after
+
+
 class Repairer:
     """``run`` gives the smallest factors that were certified, or None."""
 
     def __init__(
-        self, problem: Problem, proof: Certificate, seconds: float, most_bits: int | None
+        self, problem: Problem, before: Decision, seconds: float, most_bits: int | None
     ) -> None:
-        self.problem, self._proof, self._most_bits = problem, proof, most_bits
+        self.problem, self._before, self._most_bits = problem, before, most_bits
+        self._demanded = [problem.objective.position[pair] for pair in problem.demands.pairs]
         self._deadline = time.monotonic() + seconds
 
     def _seconds_left(self) -> float:
@@ -73,24 +94,23 @@ class Repairer:
 
     def _decide(self, logs: Array) -> Decision:
         instance = reweighted(self.problem, rounded_factors(np.exp(logs)))
-        return decide(instance, self.problem.question, all_rewards=False, most_bits=self._most_bits)
+        return judged_as_before(self._before, instance, self._most_bits)
 
     def _holds(self, logs: Array) -> bool:
-        certificate = self._decide(logs).certificate
-        return certificate is not None and certificate.claim["verdict"] == "holds"
+        return self._decide(logs).verdict == "holds"
 
-    def run(self) -> list[Fraction] | None:
+    def run(self, proof: Certificate) -> list[Fraction] | None:
         steps: list[Array] = []
         with suppress(UndecidedError):
-            steps.extend(() if self.problem.loss is HINGE else self._linearised())
+            steps.extend(() if self.problem.objective.loss is HINGE else self._linearised(proof))
         found = next(filter(self._holds, sorted(steps, key=lambda u: abs(u).max())[:3]), None)
-        found = self._boosted() if found is None else found
+        found = self._boosted(proof.claim) if found is None else found
         return None if found is None else rounded_factors(np.exp(found))
 
-    def _linearised(self) -> Iterator[Array]:
+    def _linearised(self, proof: Certificate) -> Iterator[Array]:
         """Log factors that seem to do. Each round linearises stationarity at the new optimum."""
-        problem, demanded = copy(self.problem), np.array(self.problem.demanded)
-        at, logs = Influence.at(problem, self._proof), np.zeros(len(problem.pairs))
+        objective, demanded = self.problem.objective, np.array(self._demanded)
+        at, logs = Influence.at(objective, proof), np.zeros(len(objective.pairs))
         watched, reach, previous = np.zeros(0, dtype=int), 0.5, logs
         for number in range(_ROUNDS):
             _log.info("Reweighting, round %d", number + 1)
@@ -114,25 +134,24 @@ class Repairer:
             )
             reach *= 0.6 if step @ (logs - previous) < 0 else 1  # It overshot.
             previous, logs = logs, logs + step
-            at = self._refitted(problem, logs, at)
+            at = self._refitted(logs, at)
 
-    def _refitted(self, problem: Problem, logs: Array, near: Influence) -> Influence:
+    def _refitted(self, logs: Array, near: Influence) -> Influence:
+        problem, old = self.problem, self.problem.objective
         factors = map(to_fmpq, rounded_factors(np.exp(logs)))
-        problem.weights = [w * f for w, f in zip(self.problem.weights, factors, strict=True)]
-        rule = problem.profile.instance.rule
-        if rule.reduction == "mean":
-            problem.ridge = to_fmpq(rule.ridge) * total(problem.weights)
-        return Influence(problem, *rough_minimiser(problem, near.theta, near.bits))
+        weights = {p: w * f for p, w, f in zip(old.pairs, old.weights, factors, strict=True)}
+        new = Objective(old.features, weights, old.loss, problem.profile.instance.rule)
+        return Influence(new, *rough_minimiser(new, problem.question.digits, near.theta, near.bits))
 
-    def _boosted(self) -> Array | None:
+    def _boosted(self, claim: Mapping[str, Any]) -> Array | None:
         """Raise the failing pairs' weights until none fails, then scale them back."""
-        problem, logs = self.problem, np.zeros(len(self.problem.pairs))
-        position = {tuple(problem.names[c] for c in problem.pairs[j]): j for j in problem.demanded}
-        claim, step = self._proof.claim, 0.05
+        problem, logs = self.problem, np.zeros(len(self.problem.objective.pairs))
+        position = {problem.named(problem.objective.pairs[j]): j for j in self._demanded}
+        step = 0.05
         while claim["verdict"] != "holds":
             failing = [*claim["violations"], *claim["undecided_pairs"]]
-            chosen = [position.get((pair["winner"], pair["loser"])) for pair in failing]
-            logs[[j for j in chosen if j is not None] or problem.demanded] += step
+            chosen = [position[pair["winner"], pair["loser"]] for pair in failing]
+            logs[chosen or self._demanded] += step
             _log.info("Raising the weights of %d pairs", len(failing))
             step, proof = min(1.5 * step, 1.0), self._decide(logs).certificate
             if (

@@ -1,11 +1,11 @@
 """The audit: several axioms at once, with a cause for each violation."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
+from itertools import starmap
 from typing import Unpack
 
-from verify.analysis.causes import demanded_margins, respected_by_training, wrong_pulls
+from verify.analysis.causes import Explainer, demanded_margins
 from verify.analysis.coverage import coverage
 from verify.api.files import InstanceLike, origin
 from verify.api.fitting import (
@@ -19,119 +19,35 @@ from verify.api.fitting import (
 )
 from verify.api.importing import column_list
 from verify.formats.tables import TableOptions
-from verify.kernel import attainment
 from verify.kernel.axioms import AXIOMS
-from verify.kernel.check import special_kind
-from verify.kernel.claim import named_pair
-from verify.kernel.problem import Problem
-from verify.kernel.profile import Pair
 from verify.model import fields
-from verify.model.certificate import Certificate
-from verify.model.errors import InputError, UndecidedError, within
-from verify.model.instance import Instance
+from verify.model.errors import InputError, within
 from verify.model.question import Question
-from verify.prove.attainment import conflicts_with
-from verify.prove.decide import settle, special_certificate
-from verify.prove.feasible import Conflict
+from verify.prove.answer import Prover
+from verify.prove.decision import Decision
 from verify.results.audits import Audit, AxiomAudit, Explanation, Pull
-from verify.results.verdicts import Result, result_from
+from verify.results.verdicts import result_from
 
 
-class _Auditor:
-    """The comparisons are derived once, and one fit serves every axiom."""
-
-    def __init__(self, instance: Instance, question: Question, options: FitOptions) -> None:
-        self.instance, self._options = instance, options
-        self.base = Problem(instance, Question(None, question.digits, question.assume_convex))
-        self._fit: Certificate | None = None
-        self._found: dict[object, dict[Pair, Conflict]] = {}  # Axioms often demand the same.
-
-    def answer(self, question: Question) -> Result:
-        special_kind(question)
-        try:
-            problem = self.base.asking(question)
-        except UndecidedError as error:
-            return result_from(self.instance, question, None, {"reason": str(error)})
-        fitted = not question.gives_model
-        decision = settle(
-            problem,
-            all_rewards=self._options.get("all_rewards", False),
-            most_bits=precision_option(self._options),
-            earlier=self._fit if fitted else None,
-        )
-        if fitted and special_kind(question) is None:
-            self._fit = decision.certificate or self._fit
-        return result_from(
-            self.instance, question, decision.certificate, decision.info, decision.solver_claim
-        )
-
-    def axiom(self, question: Question) -> AxiomAudit:
-        result, plain = self.answer(question), replace(question, rewards=None, coefficients=None)
-        optimum = self.answer(plain) if plain != question and result.violations else None
-        if result.certificate is None or AXIOMS[question.axiom or ""].cases:
-            causes = (Explanation(v.winner, v.loser, v.margin, "rule") for v in result.violations)
-            return AxiomAudit(result, optimum, None, tuple(causes), ())
-        problem = self.base.asking(question)
-        margins = tuple(demanded_margins(problem, result.certificate))
-        proof, explanations = self._explain(problem, result, optimum or result)
-        return AxiomAudit(result, optimum, proof, explanations, margins)
-
-    def _explain(
-        self, problem: Problem, result: Result, optimum: Result
-    ) -> tuple[Result | None, tuple[Explanation, ...]]:
-        position = {named_pair(problem, j): j for j in problem.demanded}
-        suspects = [position[v.winner, v.loser] for v in result.violations]
-        causes = dict.fromkeys(suspects, "unknown")
-        traded = [position[v.winner, v.loser] for v in optimum.violations]
-        causes |= dict.fromkeys(traded, "rule" if problem.rule.rank else "loss")
-        if optimum is not result and optimum.certificate is not None:
-            causes |= dict.fromkeys(
-                respected_by_training(problem, optimum.certificate, suspects), "model"
-            )
-        proof, conflicts = self._conflicts(problem, [j for j in suspects if causes[j] != "model"])
-        if conflicts is None:  # Then the loss cannot be told from the class.
-            causes = {j: cause if cause == "model" else "unknown" for j, cause in causes.items()}
-        pulls = {}
-        if optimum.certificate is not None and optimum.violations and not problem.rule.rank:
-            fitted = self.base.asking(replace(problem.question, rewards=None, coefficients=None))
-            known = set(traded)
-            wanted = sorted(
-                (j for j in suspects if j in known), key=lambda j: j in (conflicts or ())
-            )
-            pulls = dict(wrong_pulls(fitted, optimum.certificate, wanted))
-        return proof, tuple(
-            Explanation(
-                v.winner,
-                v.loser,
-                v.margin,
-                "class" if conflicts and j in conflicts else causes[j],
-                (conflicts or {}).get(j, ()),
-                tuple(Pull(*named_pair(problem, k), effect) for k, effect in pulls.get(j, ())),
-            )
-            for j, v in zip(suspects, result.violations, strict=True)
-        )
-
-    def _conflicts(
-        self, problem: Problem, suspects: list[int]
-    ) -> tuple[Result | None, dict[int, tuple[tuple[str, str], ...]] | None]:
-        """The certified conflict of each suspect that has one, or None if that is undecided."""
-        question = replace(problem.question, rewards=None, coefficients=None, scope="class")
-        with suppress(UndecidedError):
-            demanded = tuple(problem.pairs[j] for j in problem.demanded)
-            key = demanded, tuple(problem.pairs[j] for j in suspects)
-            found = self._found[key] = self._found.get(key) or conflicts_with(
-                problem.features, *key
-            )
-            distinct = {tuple(conflict.pairs): conflict for conflict in found.values()}
-            if not distinct:
-                return None, {}
-            witness = {"conflicts": [conflict.written() for conflict in distinct.values()]}
-            certificate = special_certificate(self.base.asking(question), attainment.KIND, witness)
-            proof = result_from(self.instance, question, certificate, {})
-            named = dict(zip(distinct, proof.conflicts, strict=True))
-            pairs = ((j, problem.pairs[j]) for j in suspects)
-            return proof, {j: named[tuple(found[pair].pairs)] for j, pair in pairs if pair in found}
-        return None, None
+def _axiom(prover: Prover, explainer: Explainer, question: Question) -> AxiomAudit:
+    judged = fitted = prover.answer(question)
+    result, optimum = result_from(judged), None
+    plain = replace(question, rewards=None, coefficients=None)
+    if plain != question and result.violations:
+        optimum = result_from(fitted := prover.answer(plain))
+    if judged.checked is None or AXIOMS[question.axiom or ""].cases:
+        by_rule = (Explanation(v.winner, v.loser, v.margin, "rule") for v in result.violations)
+        return AxiomAudit(result, optimum, None, tuple(by_rule), ())
+    proof, causes = explainer.explain(plain, judged.checked, fitted.checked)
+    conflicts = None
+    if proof is not None:
+        conflicts = result_from(Decision(prover.instance, replace(plain, scope="class"), proof, {}))
+    explanations = tuple(
+        Explanation(v.winner, v.loser, v.margin, c.word, c.conflict, tuple(starmap(Pull, c.pulls)))
+        for v, c in zip(result.violations, causes, strict=True)
+    )
+    margins = demanded_margins(prover.problem(question), judged.checked.certificate)
+    return AxiomAudit(result, optimum, conflicts, explanations, tuple(margins))
 
 
 def audit(
@@ -167,12 +83,14 @@ def audit(
         ):
             extra = certify(loaded, names[0], for_all=for_all, tolerance=tolerance, **options)
         question = replace(question, data="finite", **given)
-        auditor = _Auditor(loaded, question, options)
+        listed = options.get("all_rewards", False)
+        prover = Prover(loaded, all_rewards=listed, most_bits=precision_option(options))
+        base, explainer = prover.problem(Question(None)), Explainer(prover)
         parts = fields.FrozenDict(
-            (name, auditor.axiom(replace(question, axiom=name))) for name in names
+            (name, _axiom(prover, explainer, replace(question, axiom=name))) for name in names
         )
-        linear = loaded.rule.degree == 1 and auditor.base.rule.rank is None and rewards is None
+        linear = loaded.rule.degree == 1 and not base.rule.ranks and rewards is None
         space = None
         if linear and all(voter.direction for voter in loaded.voters):
-            space = auditor.answer(replace(question, axiom="po", scope="space"))
-        return Audit(parts, coverage(auditor.base), space, extra)
+            space = result_from(prover.answer(replace(question, axiom="po", scope="space")))
+        return Audit(parts, coverage(base.objective), space, extra)

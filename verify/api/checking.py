@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from verify.api.files import FilePath, locate, origin
-from verify.kernel.check import check_certificate
+from verify.kernel.door import Door
 from verify.model import fields
 from verify.model.certificate import Certificate
 from verify.model.errors import within
 from verify.model.instance import Instance
 from verify.model.question import Question
 from verify.model.relations import Relations
+from verify.prove.decision import Decision
 from verify.results.region_results import RegionResult, region_result
 from verify.results.relation_results import RelationsResult
 from verify.results.verdicts import Result, result_from
@@ -33,9 +34,9 @@ def check(
             path = locate(certificate, "proofs", "a certificate")
             document = fields.parse_json(fields.read_text(path))
             certificate = Certificate.from_dict(document, path.parent)
-        question = check_certificate(certificate)
+        checked = Door().check(certificate)
     if isinstance(certificate.input, Relations):
         return RelationsResult(certificate.input.relations, certificate)
-    if isinstance(certificate.input, Instance) and isinstance(question, Question):
-        return result_from(certificate.input, question, certificate, {})
-    return region_result(certificate, {})
+    if isinstance(certificate.input, Instance) and isinstance(checked.question, Question):
+        return result_from(Decision(certificate.input, checked.question, checked, {}))
+    return region_result(checked, {})

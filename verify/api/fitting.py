@@ -160,7 +160,7 @@ def _answer(
             _require_parameter(instance, question.for_all.parameter, "the option for-all")
         decision = answer(instance, question, all_rewards=listed, most_bits=most_bits)
     info = {**decision.info, "seconds": round(time.perf_counter() - started, 3)}
-    return result_from(instance, question, decision.certificate, info, decision.solver_claim)
+    return result_from(replace(decision, info=info))
 
 
 def with_options(instance: Instance, options: Mapping[str, object]) -> Instance:

@@ -25,7 +25,7 @@ from verify.formats.bundled import bundled
 from verify.formats.comparisons import instance_system, read_samples
 from verify.formats.enclosures import steady_enclosure
 from verify.formats.ine import read_ine
-from verify.kernel.regions.check import KEYS
+from verify.kernel.regions.parts import KEYS
 from verify.model import fields, limits
 from verify.model.certificate import Certificate
 from verify.model.display import display
@@ -170,13 +170,13 @@ class Region:
             _PART_OF.get(fields.choice(name.lower(), "the option only", known), "")
             for name in names
         }
-        certificate, left_out = certify_region(self._analysis, wanted - {""}, self._digits)
+        checked, left_out = certify_region(self._analysis, wanted - {""}, self._digits)
         info: dict[str, object] = {"rows": len(self._analysis.rows.floats)}
         if self._pairs:
-            named = certificate.claim.get("conflict") or certificate.claim.get("facets", ())
+            named = checked.claim.get("conflict") or checked.claim.get("facets", ())
             info["pairs"] = {str(number): self._pairs[number - 1] for number in named}
         info |= {"left_out": left_out, "seconds": round(time.perf_counter() - started, 3)}
-        return region_result(certificate, info)
+        return region_result(checked, info)
 
     @cached_property
     def certificate(self) -> Certificate:

@@ -1,22 +1,23 @@
 """From a violation to a remedy: reweighting the comparisons, with a certified outcome."""
 
+from dataclasses import replace
 from fractions import Fraction
 from typing import Unpack
 
 from verify.analysis.coverage import inverse_densities, inverse_lengths
-from verify.analysis.repairer import Repairer, reweighted, rounded_factors
+from verify.analysis.repairer import Repairer, judged_as_before, reweighted, rounded_factors
 from verify.api.arguments import seconds_option
 from verify.api.files import InstanceLike, origin
-from verify.api.fitting import FitOptions, Number, axiom_option, certify, precision_option, prepare
+from verify.api.fitting import FitOptions, Number, axiom_option, precision_option, prepare
 from verify.kernel.axioms import AXIOMS
-from verify.kernel.claim import named_pair
-from verify.kernel.problem import Problem
 from verify.model import fields
 from verify.model.errors import InputError, within
+from verify.prove.answer import Prover
 from verify.results.repairs import Repair
-from verify.results.verdicts import Result
+from verify.results.verdicts import result_from
 
 METHODS = {"minimal": None, "length": inverse_lengths, "direction": inverse_densities}
+_MET = ("holds", "vacuous")
 
 
 def repair(
@@ -47,33 +48,33 @@ def repair(
                 "weights can be repaired for the rule 'loss', finite data and an axiom on pairs"
             )
             raise InputError("", reason)
-        before = certify(loaded, axiom, **options)
-        if before.certificate is None:
+        most_bits, listed = precision_option(options), options.get("all_rewards", False)
+        prover = Prover(loaded, all_rewards=listed, most_bits=most_bits)
+        decision = prover.answer(question)
+        before, proof = result_from(decision), decision.certificate
+        if proof is None:
             return Repair("undecided", method, None, before, before, fields.FrozenDict())
-        problem, met = Problem(loaded, question), before.verdict in ("holds", "vacuous")
-        factors: list[Fraction] | None = [Fraction(1)] * len(problem.pairs)
-        if balance is not None and problem.pairs:
-            factors = rounded_factors(balance(problem))
+        problem, met = prover.problem(question), before.verdict in _MET
+        pairs = problem.objective.pairs
+        factors: list[Fraction] | None = [Fraction(1)] * len(pairs)
+        if balance is not None and pairs:
+            factors = rounded_factors(balance(problem.objective))
         elif not met:
-            if (proof := _impossibility(before, options)) is not None:
-                return Repair("impossible", method, None, proof, before, fields.FrozenDict())
-            repairer = Repairer(problem, before.certificate, seconds, precision_option(options))
-            factors = None if before.verdict == "no-minimiser" else repairer.run()
+            # A conflict, or a direction that lowers no margin, is there whatever the weights are.
+            attained = result_from(prover.answer(replace(question, scope="class")))
+            separable = proof.kind == "descent/1" and "greatest_slope" not in proof.witness
+            if attained.verdict == "unattainable" or separable:
+                shown = attained if attained.verdict == "unattainable" else before
+                return Repair("impossible", method, None, shown, before, fields.FrozenDict())
+            repairer = Repairer(problem, decision, seconds, most_bits)
+            factors = None if before.verdict == "no-minimiser" else repairer.run(proof)
         if factors is None:
             return Repair("undecided", method, None, before, before, fields.FrozenDict())
-        result = certify(reweighted(problem, factors), axiom, **options)
-    outcome = {"holds": "repaired", "vacuous": "repaired", "undecided": "undecided"}.get(
-        result.verdict, "not-repaired"
-    )
-    named = fields.FrozenDict((named_pair(problem, j), x) for j, x in enumerate(factors))
-    outcome = "unchanged" if met and balance is None else outcome
-    return Repair(outcome, method, result.instance, result, before, named)
-
-
-def _impossibility(before: Result, options: FitOptions) -> Result | None:
-    """A conflict, or a direction that lowers no margin, is there whatever the weights are."""
-    axiom = before.question["axiom"]
-    attained = certify(before.instance, axiom, scope="class", **options)
-    if attained.verdict == "unattainable":
-        return attained
-    return before if "separated" in before.info else None
+        changed = reweighted(problem, factors)
+        result = result_from(judged_as_before(decision, changed, most_bits, all_rewards=listed))
+    if result.verdict in _MET:
+        outcome = "unchanged" if met else "repaired"
+    else:
+        outcome = "undecided" if result.verdict == "undecided" else "not-repaired"
+    named = fields.FrozenDict(zip(map(problem.named, pairs), factors, strict=True))
+    return Repair(outcome, method, changed, result, before, named)

@@ -31,7 +31,7 @@ from verify.model.instance import Instance, Quantity, Rule, Voter
 from verify.model.question import Question
 from verify.model.rationals import to_fraction
 from verify.model.symbolic import ball
-from verify.prove.decide import require_convexity
+from verify.prove.optimum import require_convexity
 from verify.results.runs import SearchResult
 from verify.results.verdicts import Result
 
@@ -124,7 +124,8 @@ def search(
         *sizes[:3],
     )
     if (problem := Problem(sample, target.question)).minimises:
-        require_convexity(problem)
+        proved, assumed = problem.objective.convexity_proved, target.assume_convex
+        require_convexity(problem.objective.loss, proved=proved, assumed=assumed)
     limits.SEARCH_MONOMIALS.enforce(problem.features.width, "the option degree")
     seconds = seconds_option((10**9 if exhaustive else 30) if time is None else time)
     counts, found, complete = Counter[str](), None, False

@@ -87,11 +87,21 @@ def _system_form(rows: System) -> dict[str, object]:
     }
 
 
+def _input_form(document: Certificate) -> dict[str, Any]:
+    """Other tools may sort an object's keys, so the order of the candidates is listed too."""
+    subject, keys = document.input, to_dict(document.input)
+    if document.format == certificate.FIRST_FORMAT or not isinstance(subject, Instance):
+        return keys
+    if isinstance(subject.candidates, Points):  # These list their names anyway.
+        return keys
+    return keys | {"format": instance.ORDERED_FORMAT, "order": list(subject.candidates)}
+
+
 def to_dict(document: Instance | System | Relations | Certificate | Model) -> dict[str, Any]:
     """The JSON form of an instance, a certificate or a model, as a fresh dict."""
     keys: dict[str, object]
     if isinstance(document, Certificate):
-        keys = {"format": certificate.FORMAT, **vars(document), "input": to_dict(document.input)}
+        keys = {"format": document.format, **vars(document), "input": _input_form(document)}
     elif isinstance(document, Model):
         keys = {"format": models.FORMAT, "estimate": document.estimate, **vars(document)}
         keys["constraints"] = _system_form(document.constraints)

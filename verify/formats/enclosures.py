@@ -1,4 +1,4 @@
-"""The text of an enclosure: decimal bounds, rounded outward."""
+"""The one writer of claims: decimal bounds, rounded outward."""
 
 from collections.abc import Mapping
 from decimal import Decimal
@@ -8,9 +8,11 @@ from typing import Any
 
 from flint import arb, ctx, fmpq
 
-from verify.kernel.outcome import Value
-from verify.kernel.statement import Bounded, Enclosed
+from verify.kernel.claim import Bounded, Enclosed, WorstFirst
+from verify.kernel.values import Value
 from verify.model import limits
+from verify.model.errors import CertificateError
+from verify.model.fields import rational
 from verify.model.rationals import to_fmpq
 from verify.model.symbolic import ball
 
@@ -23,13 +25,15 @@ def enclosure(value: Value, digits: int) -> dict[str, str]:
     if isinstance(value, fmpq) and value.height_bits() <= _EXACT_BITS:
         return {"lower": str(value), "upper": str(value)}
     inside = value if isinstance(value, arb) else _accurate(value, digits)
+    if not inside.is_finite():
+        raise CertificateError("witness", "gives no finite enclosure")
     with ctx.workprec(max(ctx.prec, 4 * digits + 64)):
         spacing = (inside.abs_upper() / 10 ** (digits + 2)).max(4 * inside.rad())
         power = max(
             floor(float(spacing.max(arb(10) ** _SMALLEST_POWER).log_base(10))), _SMALLEST_POWER
         )
         scaled = inside * arb(10) ** -power
-        padded = scaled + arb(0, scaled.rad() + 2.0**-20)
+        padded = scaled + arb(0, 4 * scaled.rad() + 2.0**-20)
         low, high = int(padded.lower().floor().fmpz()), int(padded.upper().ceil().fmpz())
     if inside < 0:
         high = min(high, 0)
@@ -62,6 +66,10 @@ def written_findings(found: object, digits: int) -> Any:
     """The claim that states what the kernel found."""
     if isinstance(found, Enclosed):
         return steady_enclosure(found.value, digits)
+    if isinstance(found, WorstFirst):
+        margins = [(pair, enclosure(x, digits)) for pair, x in sorted(found.margins.items())]
+        margins.sort(key=lambda entry: rational(entry[1]["upper"], ""))  # Stable, so then by name.
+        return [{"winner": a, "loser": b, "margin": margin} for (a, b), margin in margins]
     if isinstance(found, Bounded):  # Widened, for another platform's rounding.
         lower, upper = (
             x + side * abs(x) / 1000 for x, side in ((found.lower, -1), (found.upper, 1))

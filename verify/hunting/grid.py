@@ -21,7 +21,7 @@ from verify.kernel.regions.linear import inner
 from verify.model.errors import UndecidedError
 from verify.model.instance import Instance, Rule
 from verify.model.system import Integers, primitive
-from verify.prove.decide import prove
+from verify.prove.answer import answer
 
 Shape = tuple[Integers, ...]
 _PROFILES_PER_TASK = 200
@@ -79,7 +79,7 @@ def tasks(target: Target, shapes: Sequence[Shape], voters: int) -> Iterator[tupl
 def _verdict(instance: Instance, target: Target) -> str:
     try:
         problem = Problem(instance, target.question)
-        return prove(problem, _MOST_BITS).findings.verdict if problem.demanded else "vacuous"
+        return answer(problem.profile.instance, problem.question, most_bits=_MOST_BITS).verdict
     except UndecidedError:
         return "undecided"
 

@@ -13,7 +13,7 @@ from verify.kernel.axioms import AXIOMS
 from verify.kernel.rules import RULES
 from verify.model.instance import Instance, Rule
 from verify.model.question import Question
-from verify.prove.decide import decide
+from verify.prove.answer import answer
 
 SUSPECT = 1e-9  # A float margin below this may be a violation or an exact tie.
 _GENERATIONS = 3
@@ -44,12 +44,11 @@ class Target:
     @property
     def heeds_order(self) -> bool:
         """Whether the order of the candidates, which breaks ties, may change a verdict."""
-        return AXIOMS[self.axiom].ties == "priority" or RULES[self.rule.name].rank is not None
+        return AXIOMS[self.axiom].ties == "priority" or RULES[self.rule.name].ranks
 
 
 def verdict_of(instance: Instance, question: Question) -> str:
-    certificate = decide(instance, question, all_rewards=False, most_bits=_MOST_BITS).certificate
-    return "undecided" if certificate is None else str(certificate.claim["verdict"])
+    return answer(instance, question, most_bits=_MOST_BITS).verdict
 
 
 def batch_size(size: int, dimension: int, rule: Rule) -> int:

@@ -1,34 +1,40 @@
 """Whether any reward of the class meets all demands (Lemma 18 of docs/soundness.md)."""
 
-from verify.kernel import witness
-from verify.kernel.outcome import is_met
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from verify.kernel.claim import Findings
+from verify.kernel.given import Scores
 from verify.kernel.problem import Problem
-from verify.kernel.ranking import cancelling_pairs
-from verify.kernel.witness import refusing, require
-from verify.model import fields
-from verify.model.symbolic import ZERO
-
-KIND = "attainment/1"
+from verify.kernel.ranking import Conflict, cancelling_pairs
+from verify.kernel.witness import read, refusing, require, sized
+from verify.model.symbolic import Real
 
 
-def derive_attainment(problem: Problem, given: object) -> dict[str, object]:
-    """The witness has ``conflicts`` among the demanded pairs, or a ``theta`` that meets all."""
-    may_tie = {problem.pairs[j]: j in problem.may_tie for j in problem.demanded}
-    conflicts, names = [], problem.names
-    with refusing():
-        keys = fields.record(given, "witness", [], ["conflicts", "theta"])
-        for entry in fields.sequence(keys.get("conflicts", ()), "witness.conflicts"):
-            pairs = cancelling_pairs(problem, entry, "witness.conflicts")
-            binding = may_tie.keys() >= set(pairs) and not all(may_tie[pair] for pair in pairs)
-            require(binding, "witness.conflicts", "must be demanded pairs that cannot all tie")
-            conflicts.append([{"winner": names[a], "loser": names[b]} for a, b in pairs])
-        if not conflicts:
-            x = problem.exact_arguments(witness.point(problem, keys.get("theta"), "witness.theta"))
-            met = all(is_met(ZERO - x[j], j in problem.may_tie) for j in problem.demanded)
-            require(met, "witness.theta", "does not meet every demand")
-    return {
-        "verdict": "unattainable" if conflicts else "attainable",
-        "demanded_count": len(problem.demanded),
-        "conflicts": conflicts,
-        "assumptions": [],
-    }
+class Attainment(NamedTuple):
+    """Conflicts among the demanded pairs, or else a reward that meets all."""
+
+    conflicts: Sequence[Conflict] = ()
+    theta: Sequence[Real] = ()
+
+
+@refusing()
+def derive_attainment(problem: Problem, given: object) -> Findings:
+    demands, features, names = problem.demands, problem.features, problem.names
+    witness, demanded = read(Attainment, given), set(demands.pairs)
+    conflicts = [cancelling_pairs(problem, conflict) for conflict in witness.conflicts]
+    for pairs in conflicts:
+        binding = demanded.issuperset(pairs) and not all(map(demands.may_tie, pairs))
+        require(binding, "witness.conflicts", "must be demanded pairs that cannot all tie")
+    if not conflicts:
+        rewards = features.exact_rewards(sized(witness.theta, features.width, "witness.theta"))
+        met = Scores(rewards).judge(demands).verdict in ("holds", "vacuous")
+        require(met, "witness.theta", "does not meet every demand")
+    return Findings(
+        verdict="unattainable" if conflicts else "attainable",
+        demanded_count=len(demanded),
+        conflicts=[
+            [{"winner": names[a], "loser": names[b]} for a, b in pairs] for pairs in conflicts
+        ],
+        assumptions=[],
+    )

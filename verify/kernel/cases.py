@@ -1,83 +1,109 @@
 """Axioms that relate the outcomes of several profiles (Lemma 20 of docs/soundness.md)."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
-from flint import ctx, fmpq
+from flint import ctx
 
 from verify.kernel.axioms import AXIOMS
-from verify.kernel.kinds import derive
-from verify.kernel.outcome import Case, Outcome, Value, is_met
+from verify.kernel.claim import Enclosed, Findings
+from verify.kernel.demands import Demands
+from verify.kernel.kinds import outcome_of
+from verify.kernel.outcome import Judgement, Outcome
 from verify.kernel.problem import Problem
-from verify.kernel.profile import Pair
-from verify.kernel.statement import Enclosed
-from verify.kernel.witness import refusing, require
-from verify.model import fields, limits
+from verify.kernel.values import YES
+from verify.kernel.variants import Case
+from verify.kernel.witness import Proof, read, refusing, require, sized
+from verify.model import limits
 
-KIND = "cases/1"
+_BY_PRECEDENCE = ("violated", "undecided", "ambiguous", "holds", "unsure", "vacuous")
 
 
-def outcome_of(problem: Problem, proof: object) -> Outcome | None:
-    """What a kind and a witness prove that the rule gives. None means no minimiser."""
-    kind, witness = fields.sequence(proof, "witness", 2)
-    alone = problem.asking(replace(problem.question, axiom=None))
-    findings = derive(alone, kind, fields.mapping(witness, "witness"))
-    if findings.ranking is not None:
-        place = {c: i for i, c in enumerate(findings.ranking)}
-        return Outcome([fmpq(-place[c]) for c in range(len(place))])
-    return None if findings.optimum is None else Outcome(findings.optimum.rewards)
+class Cases(NamedTuple):
+    own: Proof
+    cases: Sequence[Sequence[Proof] | None]  # For each case in turn. One that fails is enough.
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """The verdict on one case. It is "unsure" where it is either "holds" or "vacuous"."""
+
+    judged: Judgement
+    demanded_count: int = 0
+    counted: bool = True  # If not, more pairs may be demanded.
 
 
 def cases_of(problem: Problem, own: Outcome) -> Iterator[Case]:
     """One more than the limit, so that it shows whether they are all there."""
     make = AXIOMS[problem.question.axiom or ""].cases
-    return islice(
-        make(problem.profile, problem.features, own) if make else (), limits.CASES.most + 1
-    )
+    cases = make(problem.profile, problem.features, own) if make else ()
+    return islice(cases, limits.CASES.most + 1)
 
 
-def demanded_margins(problem: Problem, case: Case, proofs: object) -> Mapping[Pair, Value] | None:
-    listed = fields.sequence(proofs, "witness.cases", len(case.others))
-    outcomes = [
-        outcome_of(Problem(other, problem.question), proof)
-        for other, proof in zip(case.others, listed, strict=True)
-    ]
-    return case.margins(*outcomes) if all(outcomes) else {}
+def judge_case(problem: Problem, case: Case, outcomes: Sequence[Outcome | None]) -> Ruling:
+    """Nothing is demanded unless the rule has an outcome on all the profiles."""
+    known = [outcome for outcome in outcomes if outcome is not None]
+    if len(known) < len(outcomes):
+        return Ruling(Judgement("no-minimiser"))
+    with ctx.workprec(max([ctx.prec, *(outcome.bits for outcome in known)])):
+        conclusion, ties = case.conclude(*known), problem.demands.ties
+        judged = conclusion.outcome.judge(Demands(conclusion.pairs, ties))
+        if conclusion.perhaps and judged.verdict in ("holds", "vacuous"):
+            doubtful = conclusion.outcome.always(Demands(conclusion.perhaps, ties))
+            if any(truth is not YES for truth in doubtful):
+                judged = Judgement("undecided")
+            elif judged.verdict == "vacuous":
+                judged = Judgement("unsure")
+    return Ruling(judged, len(conclusion.pairs), not conclusion.perhaps)
 
 
-def derive_cases(problem: Problem, witness: object) -> dict[str, object]:
-    """``cases`` has the proofs for each case in turn, or null. One that fails is enough."""
-    axiom, names = AXIOMS[problem.question.axiom or ""], problem.names
-    verdict, count, violations, extra = "vacuous", 0, list[tuple[str, str, Value]](), {}
-    with refusing(), ctx.workprec(4 * problem.question.digits + 128):
-        keys = fields.record(witness, "witness", ["own", "cases"])
-        listed = iter(fields.sequence(keys["cases"], "witness.cases"))
-        own = outcome_of(problem, keys["own"])
-        for number, case in enumerate(cases_of(problem, own) if own else ()):
+@refusing()
+def derive_cases(problem: Problem, given: object) -> Findings:
+    witness, rulings = read(Cases, given), list[tuple[str, Ruling]]()
+    own, listed = outcome_of(problem, witness.own), iter(witness.cases)
+    with ctx.workprec(ctx.prec if own is None else max(ctx.prec, own.bits)):
+        for number, case in enumerate(() if own is None else cases_of(problem, own)):
             proofs = next(listed, None) if number < limits.CASES.most else None
-            margins = None if proofs is None else demanded_margins(problem, case, proofs)
-            met = {pair: is_met(m, axiom.allows_tie(pair)) for pair, m in (margins or {}).items()}
-            count += sum(known is not None for known in met.values())
-            if margins and False in met.values():
-                failed = (pair for pair in met if met[pair] is False)
-                violations = [(names[a], names[b], margins[a, b]) for a, b in failed]
-                verdict, extra = "violated", {"case": case.words}
+            rulings.append((case.words, ruling := _ruling(problem, case, proofs)))
+            if ruling.judged.verdict == "violated":
                 break
-            if margins is None or None in met.values():
-                verdict = "undecided"
-            elif met and verdict == "vacuous":
-                verdict = "holds"
-        require(not list(listed), "witness.cases", "has too many entries")
-    return {
-        "verdict": verdict if own else "no-minimiser",
-        "demanded_count": count,
-        "violation_count": len(violations),
-        "violations": [
-            {"winner": winner, "loser": loser, "margin": Enclosed(margin)}
-            for winner, loser, margin in sorted(violations, key=lambda entry: entry[:2])
+    require(not list(listed), "witness.cases", "has too many entries")
+    found = _summary(problem, rulings)
+    return found | Findings(verdict="no-minimiser") if own is None else found
+
+
+def _summary(problem: Problem, rulings: Sequence[tuple[str, Ruling]]) -> Findings:
+    verdicts = [ruling.judged.verdict for _, ruling in rulings]
+    verdict = next(word for word in _BY_PRECEDENCE if word in (*verdicts, "vacuous"))
+    margins = rulings[-1][1].judged.violations if verdict == "violated" else {}
+    counted = verdict != "holds" or all(ruling.counted for _, ruling in rulings)
+    found = Findings(
+        verdict="undecided" if verdict == "unsure" else verdict,
+        demanded_count=sum(ruling.demanded_count for _, ruling in rulings) if counted else None,
+        violation_count=len(margins),
+        violations=[
+            {
+                "winner": problem.names[a],
+                "loser": problem.names[b],
+                "margin": Enclosed(margins[a, b]),
+            }
+            for a, b in sorted(margins, key=problem.named)
         ],
-        "undecided_pairs": [],
-        "assumptions": problem.assumptions,
-        **extra,
-    }
+        undecided_pairs=[],
+        assumptions=problem.assumptions,
+    )
+    if verdict in ("violated", "ambiguous"):
+        found["case"] = rulings[verdicts.index(verdict)][0]
+    if verdict in ("holds", "vacuous") and "no-minimiser" in verdicts:
+        found["no_minimiser_cases"] = verdicts.count("no-minimiser")
+    return found
+
+
+def _ruling(problem: Problem, case: Case, proofs: Sequence[Proof] | None) -> Ruling:
+    if proofs is None:
+        return Ruling(Judgement("undecided"))
+    others = zip(case.others, sized(proofs, len(case.others), "witness.cases"), strict=True)
+    outcomes = [outcome_of(Problem(other, problem.question), proof) for other, proof in others]
+    return judge_case(problem, case, outcomes)

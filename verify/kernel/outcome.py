@@ -1,89 +1,130 @@
-"""What a rule gives on one profile, for the axioms that relate several."""
+"""What a witness proves of every optimum of a rule, and the verdict of that on any demands."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from copy import copy
-from dataclasses import dataclass
-from itertools import chain, combinations, pairwise
-from typing import TypeAlias
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
-from flint import arb
+from flint import ctx
 
-from verify.kernel.profile import Pair, Profile
-from verify.model.instance import Instance, Voter
-from verify.model.symbolic import Real, ball, sign
-
-Value: TypeAlias = Real | arb
-"""A number known exactly, or a ball that contains it."""
-
-
-def minus(left: Value | None, right: Value | None) -> Value:
-    """A value on which minimisers differ gives a ball that could be anything."""
-    if left is None or right is None:
-        return arb.nan()
-    if isinstance(left, arb) or isinstance(right, arb):
-        return as_ball(left) - as_ball(right)
-    return left - right
-
-
-def as_ball(value: Value) -> arb:
-    return value if isinstance(value, arb) else ball(value)
-
-
-def is_met(margin: Value, tie_allowed: bool) -> bool | None:
-    """Whether a margin is high enough, or None if its ball does not tell."""
-    order = margin if isinstance(margin, arb) else sign(margin)
-    if order >= 0 if tie_allowed else order > 0:
-        return True
-    return False if (order < 0 if tie_allowed else order <= 0) else None
+from verify.kernel.demands import Demands
+from verify.kernel.objective import Objective
+from verify.kernel.profile import Pair
+from verify.kernel.values import NO, UNKNOWN, Truth, Value, is_met
 
 
 @dataclass(frozen=True)
-class Outcome:
-    """The candidates' rewards. A rule that ranks gives minus the place."""
+class Judgement:
+    """``violations`` has the greatest margin of each pair that every optimum fails."""
 
-    rewards: Sequence[Value | None]
-
-    def margin(self, winner: int, loser: int) -> Value:
-        return minus(self.rewards[winner], self.rewards[loser])
-
-    def above(self, a: int, b: int) -> bool | None:
-        """Whether a is ranked above b. Of two with one reward, the earlier is."""
-        return is_met(self.margin(a, b), a < b)
-
-    def ranking(self) -> list[int] | None:
-        """Best first, or None if that is unresolved."""
-        middles = [arb(0) if r is None else as_ball(r).mid() for r in self.rewards]
-        order = sorted(range(len(middles)), key=lambda c: -middles[c])
-        return order if all(self.above(a, b) for a, b in pairwise(order)) else None
+    verdict: str
+    violations: Mapping[Pair, Value] = field(default_factory=dict)
+    undecided: Sequence[Pair] = ()
 
 
-@dataclass(frozen=True)
-class Case:
-    """Other profiles, and the margins that the axiom demands given their outcomes.
+def judge(demands: Demands, margins: Sequence[Value | None]) -> Judgement:
+    """The verdict, if all optima have these margins. None is one on which they differ."""
+    violations, undecided = {}, []
+    for pair, margin in zip(demands.pairs, margins, strict=True):
+        if margin is None or (met := is_met(margin, demands.may_tie(pair))) is UNKNOWN:
+            undecided.append(pair)
+        elif met is NO:
+            violations[pair] = margin
+    return judgement(demands, violations, undecided)
 
-    ``margins`` gives None if it cannot tell what is demanded. Nothing is demanded unless the
-    rule has an outcome on all the profiles.
+
+def judgement(
+    demands: Demands, violations: Mapping[Pair, Value], undecided: Sequence[Pair]
+) -> Judgement:
+    """The verdict, if every optimum meets all the other demands."""
+    if violations or undecided:
+        return Judgement("violated" if violations else "undecided", violations, undecided)
+    return Judgement("holds" if demands.pairs else "vacuous")
+
+
+class Outcome(ABC):
+    """Its methods need ``bits`` of precision. None marks a value on which optima differ."""
+
+    ranking: Sequence[int] | None = None
+
+    def __init__(self) -> None:
+        self.bits: int = ctx.prec
+
+    @abstractmethod
+    def margins(self, pairs: Sequence[Pair]) -> Sequence[Value | None]:
+        """For each pair, r(winner) - r(loser)."""
+
+    def rewards(self) -> Sequence[Value | None] | None:
+        """Relative to the first candidate's. None if there is only a ranking."""
+        return None
+
+    def coefficients(self) -> Sequence[Value | None] | None:
+        """None if the reward has no coefficients."""
+        return None
+
+    def least_loss(self) -> Value | None:
+        """None if no loss is minimised."""
+        return None
+
+    def judge(self, demands: Demands) -> Judgement:
+        return judge(demands, self.margins(demands.pairs))
+
+    def always(self, demands: Demands) -> list[Truth]:
+        """For each demand, whether every optimum meets it."""
+        return [
+            UNKNOWN if margin is None else is_met(margin, demands.may_tie(pair))
+            for pair, margin in zip(demands.pairs, self.margins(demands.pairs), strict=True)
+        ]
+
+
+class Minimisers(Outcome):
+    """``theta`` is or encloses a minimiser, which is the only one if ``fixed`` is None.
+
+    Otherwise it is strictly inside any norm bound. All minimisers give the ``fixed`` pairs one
+    margin, and every short step from theta that keeps those margins leads to another minimiser.
     """
 
-    words: str
-    others: Sequence[Instance]
-    margins: Callable[..., Mapping[Pair, Value] | None]
+    def __init__(
+        self, objective: Objective, theta: Sequence[Value], fixed: Sequence[Pair] | None
+    ) -> None:
+        super().__init__()
+        self.objective, self.theta, self.fixed = objective, theta, fixed
 
+    @abstractmethod
+    def at_theta(self, pairs: Sequence[Pair]) -> Sequence[Value]:
+        """The pairs' margins at that one minimiser."""
 
-def with_voters(profile: Profile, voters: Sequence[Voter]) -> Instance:
-    """The voters are the instance's own or the kernel's, so they are not validated again."""
-    changed = copy(profile.instance)
-    vars(changed)["voters"] = tuple(voters)
-    return changed
+    def relative_rewards(self) -> Sequence[Value]:
+        return self.at_theta([(c, 0) for c in range(self.objective.features.size)])
 
+    def shared(self, pairs: Sequence[Pair]) -> Sequence[bool]:
+        """For each pair, whether all minimisers give it one margin."""
+        if self.fixed is None or not pairs:
+            return [True] * len(pairs)
+        return self.objective.features.spanned(self.fixed, pairs)
 
-def splits(profile: Profile) -> Iterator[tuple[str, list[Instance]]]:
-    """Every way to part the listed voters in two. Cuts that keep their order come first."""
-    voters = profile.instance.voters
-    count = len(voters)
-    cuts = (tuple(range(first, count)) for first in range(1, count))
-    subsets = (part for size in range(1, count) for part in combinations(range(1, count), size))
-    for part in chain(cuts, (part for part in subsets if part[0] + len(part) < count)):
-        sides = sorted(set(range(count)).difference(part)), part
-        words = " against ".join(", ".join(str(i + 1) for i in side) for side in sides)
-        yield f"voters {words}", [with_voters(profile, [voters[i] for i in s]) for s in sides]
+    def margins(self, pairs: Sequence[Pair]) -> list[Value | None]:
+        found = zip(self.at_theta(pairs), self.shared(pairs), strict=True)
+        return [margin if shared else None for margin, shared in found]
+
+    def rewards(self) -> list[Value | None]:
+        rewards = self.relative_rewards()
+        shared = self.shared([(c, 0) for c in range(len(rewards))])
+        return [reward if same else None for reward, same in zip(rewards, shared, strict=True)]
+
+    def coefficients(self) -> Sequence[Value | None]:
+        if self.fixed is None:
+            return self.theta
+        spanned = self.objective.features.spanned_axes(self.fixed)
+        return [t if shared else None for t, shared in zip(self.theta, spanned, strict=True)]
+
+    def always(self, demands: Demands) -> list[Truth]:
+        """With no norm bound, a margin on which minimisers differ takes every value."""
+        answers, pairs = [], demands.pairs
+        for pair, margin, shared in zip(
+            pairs, self.at_theta(pairs), self.shared(pairs), strict=True
+        ):
+            met = is_met(margin, demands.may_tie(pair))
+            if not shared and met is not NO:
+                met = NO if self.objective.bound is None else UNKNOWN
+            answers.append(met)
+        return answers

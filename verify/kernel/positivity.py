@@ -5,7 +5,7 @@ from typing import Any
 from flint import fmpq, fmpq_poly
 
 from verify.model.errors import LimitError, UndecidedError
-from verify.model.loss import Loss
+from verify.model.losses import Derivatives
 from verify.model.symbolic import (
     ONE,
     ZERO,
@@ -24,13 +24,11 @@ from verify.model.symbolic import (
 
 
 @budgeted()
-def is_convex(loss: Loss) -> bool:
-    """Whether the loss is proved convex on all of R. A formula is proved analytic too."""
-    if loss.formula is None:
-        return True
+def is_convex(formula: Derivatives) -> bool:
+    """Whether a loss is proved analytic and convex on all of R."""
     # The conditions come innermost first, so each proof may rely on the ones before it.
-    analytic = all(is_positive(value, strictly=True) for value in loss.formula.conditions)
-    return analytic and is_positive(loss.formula.second, strictly=False)
+    analytic = all(is_positive(value, strictly=True) for value in formula.conditions)
+    return analytic and is_positive(formula.second, strictly=False)
 
 
 @budgeted()

@@ -11,9 +11,8 @@ from typing import Any, TypeAlias
 from flint import fmpq
 
 from verify.model import limits
-from verify.model.arrays import Array, Listed, Points
+from verify.model.arrays import Listed, Points, Rows
 from verify.model.errors import InputError, UndecidedError, quoted, within
-from verify.model.formulas import Formula
 from verify.model.instance import Instance, Quantity, Voter
 from verify.model.rationals import to_fmpq
 from verify.model.symbolic import ONE, ZERO, Real, sign, total
@@ -29,6 +28,8 @@ def dot(left: Iterable[Real], right: Iterable[Real]) -> Real:
 def real_value(value: Quantity, place: str, parameters: Mapping[str, Real]) -> Real:
     if isinstance(value, Fraction):
         return to_fmpq(value)
+    from verify.model.formulas import Formula
+
     with within(place):
         formula = Formula(value, parameters)
         result = formula.evaluate(parameters)
@@ -46,20 +47,6 @@ def voter_weight(voter: Voter, position: int, parameters: Mapping[str, Real]) ->
     if sign(weight := real_value(voter.weight, place, parameters)) <= 0:
         raise InputError(place, f"{quoted(voter.weight)} is not positive")
     return ONE if weight == 1 else weight  # One shared object, which large data makes use of.
-
-
-class Rows(Sequence[Sequence[Real]]):
-    """The rows of an array as exact numbers, each made when it is asked for."""
-
-    def __init__(self, array: Array) -> None:
-        self.array = array
-
-    def __len__(self) -> int:
-        return self.array.height
-
-    def __getitem__(self, row: Any) -> Any:
-        entries = self.array.row(range(len(self))[row])
-        return [fmpq(*entry.as_integer_ratio()) for entry in entries]
 
 
 class Profile:

@@ -1,25 +1,44 @@
 """The output of a rule that ranks (Lemma 19 of docs/soundness.md)."""
 
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Sequence
 from itertools import pairwise
+from typing import NamedTuple, TypeAlias
 
 from flint import fmpq
 
-from verify.kernel import witness
-from verify.kernel.findings import Findings, judge
+from verify.kernel.given import Scores
+from verify.kernel.objective import combination
 from verify.kernel.problem import Problem
 from verify.kernel.profile import Pair
-from verify.kernel.witness import require
-from verify.model import fields
-from verify.model.symbolic import ZERO, Real, sign
+from verify.kernel.witness import read, require, require_positions, sized
+from verify.model.symbolic import Real, sign
+
+Conflict: TypeAlias = Sequence[tuple[int, int, fmpq]]
+"""Winners, losers and positive multipliers, under which the pairs' vectors sum to zero."""
+
+
+class Ranking(NamedTuple):
+    ranking: Sequence[int]
+    theta: Sequence[Real]
+    conflicts: Sequence[Conflict]
+
+
+class Places(Scores):
+    """A margin is the number of places by which the winner is ahead."""
+
+    def __init__(self, ranking: Sequence[int]) -> None:
+        super().__init__([-fmpq(ranking.index(c)) for c in range(len(ranking))])
+        self.ranking = ranking
+
+    def rewards(self) -> None:
+        return None
 
 
 class Conflicts:
     """Sets of pairs that no reward of the class respects together."""
 
-    def __init__(self, problem: Problem, guess: Sequence[int] | None) -> None:
-        self.guess, self.kept = guess, set(problem.rule.keeps(problem.profile))
+    def __init__(self, problem: Problem) -> None:
+        self.kept = set(problem.rule.keeps(problem.profile))
         self._by_winner: dict[int, list[Collection[Pair]]] = {}
         self._above: dict[int, set[int]] = {}
         for winner, loser in self.kept:
@@ -37,42 +56,27 @@ class Conflicts:
         )
 
 
-def cancelling_pairs(problem: Problem, given: object, place: str) -> list[Pair]:
-    """Read rows of a winner, a loser and a positive multiplier, whose sum must be zero."""
-    pairs, net = [], dict[int, Real]()
-    for entry in fields.sequence(given, place):
-        *ends, multiplier = fields.sequence(entry, place, 3)
-        winner, loser = (fields.integer(c, place, 0, len(problem.names) - 1) for c in ends)
-        factor = fields.positive(multiplier, place)
-        net[winner] = net.get(winner, ZERO) + factor
-        net[loser] = net.get(loser, ZERO) - factor
-        pairs.append((winner, loser))
-    cancel = bool(pairs) and all(sign(x) == 0 for x in problem.features.combine(net))
-    require(cancel, place, "the pairs do not cancel")
+def cancelling_pairs(problem: Problem, conflict: Conflict) -> list[Pair]:
+    place, pairs = "witness.conflicts", [(winner, loser) for winner, loser, _ in conflict]
+    require_positions([c for pair in pairs for c in pair], len(problem.names), place)
+    require(all(y > 0 for _, _, y in conflict), place, "a multiplier is not positive")
+    rest = problem.features.combine(combination(((a, b), y) for a, b, y in conflict))
+    require(bool(pairs) and all(sign(x) == 0 for x in rest), place, "the pairs do not cancel")
     return pairs
 
 
-def check_ranking(problem: Problem, given: object) -> Findings:
+def check_ranking(problem: Problem, given: object) -> Places:
     """The ranking is feasible, and every one that the rule would prefer is excluded."""
-    keys = fields.record(given, "witness", ["ranking", "theta", "conflicts"])
-    size, place = len(problem.names), "witness.ranking"
-    listed = fields.sequence(keys["ranking"], place, size)
-    ranking = [fields.integer(c, place, 0, size - 1) for c in listed]
-    rewards = problem.features.exact_rewards(witness.point(problem, keys["theta"], "witness.theta"))
-    conflicts = Conflicts(problem, ranking)
-    steps: Iterable[Pair] = (*pairwise(ranking), *conflicts.kept)
+    ranking, theta, listed = read(Ranking, given)
+    size, features, place = len(problem.names), problem.features, "witness.ranking"
+    require_positions(sized(ranking, size, place), size, place)
+    rewards = features.exact_rewards(sized(theta, features.width, "witness.theta"))
+    conflicts, rival = Conflicts(problem), problem.rule.rival
+    steps = (*pairwise(ranking), *conflicts.kept)
     feasible = all(sign(rewards[a] - rewards[b]) > 0 for a, b in steps)
     require(feasible, "witness.theta", "does not give the ranking and keep the rule's pairs")
-    for conflict in fields.sequence(keys["conflicts"], "witness.conflicts"):
-        conflicts.add(cancelling_pairs(problem, conflict, "witness.conflicts"))
-    output = problem.rule.rank and problem.rule.rank(problem.profile, conflicts)
-    require(output == ranking, place, "is not proved to be what the rule gives")
-    return judge_ranking(problem, ranking)
-
-
-def judge_ranking(problem: Problem, ranking: Sequence[int]) -> Findings:
-    """A margin is the number of places by which the winner is ahead."""
-    place = {c: fmpq(i) for i, c in enumerate(ranking)}
-    margins = {j: place[problem.pairs[j][1]] - place[problem.pairs[j][0]] for j in problem.demanded}
-    cost = problem.rule.cost and problem.rule.cost(problem.profile, ranking)
-    return replace(judge(problem, None, margins), ranking=ranking, cost=cost)
+    for conflict in listed:
+        conflicts.add(cancelling_pairs(problem, conflict))
+    first = rival is not None and rival(problem.profile, ranking, conflicts.excludes) is None
+    require(first, place, "is not proved to be what the rule gives")
+    return Places(ranking)

@@ -1,82 +1,112 @@
-"""Exact minimisers of the squared and the hinge loss (Lemma 4 of docs/soundness.md)."""
+"""Exact minimisers (Lemma 4 of docs/soundness.md)."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
 
-from flint import fmpq
+from flint import arb, fmpq
 
-from verify.kernel import witness
-from verify.kernel.findings import Findings, Optimum, judge, shared_optimum
-from verify.kernel.problem import Problem
+from verify.kernel.objective import Objective
+from verify.kernel.outcome import Minimisers
 from verify.kernel.profile import Pair, dot
-from verify.kernel.witness import require
-from verify.model import fields
+from verify.kernel.values import Value
+from verify.kernel.witness import read, require, require_positions, sized
 from verify.model.losses import HINGE, SQUARED
-from verify.model.symbolic import ONE, ZERO, Real, inverse, sign
+from verify.model.symbolic import ONE, ZERO, Real, ball, inverse, sign, total
 
 
-@dataclass(frozen=True)
-class Minimiser:
-    """A point that is proved to minimise, with a_j . theta and the slope for each comparison."""
-
-    theta: list[Real]
-    arguments: list[Real]
-    slopes: list[Real]
-    inside: bool  # Strictly inside the norm bound.
-
-    def optimum(self, problem: Problem, fixed: Sequence[Pair] | None) -> Optimum:
-        rewards = problem.features.exact_rewards(self.theta)
-        objective = None
-        if problem.question.axiom is None:
-            # Both losses are (1 + x) times their slope, halved for the square.
-            loss = dot(problem.weights, map(_times_gap, self.slopes, self.arguments))
-            loss *= fmpq(1, 2) if problem.loss is SQUARED else ONE
-            penalty = problem.ridge * dot(self.theta, self.theta) * fmpq(1, 2)
-            objective = (loss + penalty) * inverse(problem.divisor)
-        relative = [reward - rewards[0] for reward in rewards]
-        return shared_optimum(problem, self.theta, relative, objective, fixed)
+class Stationary(NamedTuple):
+    theta: Sequence[Real]
+    multiplier: Real
+    kinks: Sequence[tuple[int, Real]]  # A comparison at the hinge's kink, and its slope.
 
 
-def _times_gap(slope: Real, x: Real) -> Real:
-    return slope * (1 + x)
+class Origin(NamedTuple):
+    curved_at: fmpq
 
 
-def exact_minimiser(problem: Problem, keys: Mapping[str, object], multiplier: Real) -> Minimiser:
-    """Check the Karush-Kuhn-Tucker conditions at the witness's theta, exactly."""
-    require(problem.loss in (HINGE, SQUARED), "kind", "needs the hinge or the squared loss")
-    theta = witness.point(problem, keys["theta"], "witness.theta")
-    room = ONE if problem.bound is None else problem.bound**2 - dot(theta, theta)
+class Exact(Minimisers):
+    """Minimisers, of which one is known exactly."""
+
+    def __init__(
+        self, objective: Objective, theta: Sequence[Real], fixed: Sequence[Pair] | None
+    ) -> None:
+        super().__init__(objective, theta, fixed)
+        self._exact = theta
+
+    @cached_property
+    def _rewards(self) -> list[Real]:
+        return self.objective.features.exact_rewards(self._exact)
+
+    def at_theta(self, pairs: Sequence[Pair]) -> list[Real]:
+        return [self._rewards[winner] - self._rewards[loser] for winner, loser in pairs]
+
+    def least_loss(self) -> Value:
+        objective = self.objective
+        gaps = [1 - margin for margin in self.at_theta(objective.pairs)]
+        losses = (x * x if objective.loss is SQUARED else x * int(sign(x) > 0) for x in gaps)
+        penalty = objective.ridge * dot(self._exact, self._exact) * fmpq(1, 2)
+        return (dot(objective.weights, losses) + penalty) * inverse(objective.divisor)
+
+
+def stationary_slopes(objective: Objective, witness: Stationary) -> list[Real]:
+    """Check the Karush-Kuhn-Tucker conditions exactly, and give each comparison's slope."""
+    theta, multiplier, kinks = witness
+    require(objective.loss in (HINGE, SQUARED), "kind", "needs the hinge or the squared loss")
+    room = room_left(objective, sized(theta, objective.features.width, "witness.theta"))
     require(sign(room) >= 0, "witness.theta", "is outside the norm bound")
     require(sign(multiplier) >= 0, "witness.multiplier", "must not be negative")
     require(sign(multiplier * room) == 0, "witness.multiplier", "must be 0 off the norm bound")
 
-    arguments = problem.exact_arguments(theta)
-    kinks = witness.sparse(problem, keys["kinks"], "witness.kinks")
+    arguments = objective.exact_arguments(theta)
     slopes: list[Real] = [
-        2 * (1 + x) if problem.loss is SQUARED else fmpq(sign(1 + x) > 0) for x in arguments
+        2 * (1 + x) if objective.loss is SQUARED else fmpq(sign(1 + x) > 0) for x in arguments
     ]
-    for j, slope in kinks.items():
-        at_kink = problem.loss is HINGE and sign(1 + arguments[j]) == 0
+    require_positions([j for j, _ in kinks], len(slopes), "witness.kinks")
+    for j, slope in kinks:
+        at_kink = objective.loss is HINGE and sign(1 + arguments[j]) == 0
         require(at_kink, "witness.kinks", f"comparison {j} is not at the kink")
         require(sign(slope * (1 - slope)) >= 0, "witness.kinks", "a slope is outside [0, 1]")
         slopes[j] = slope
-    forces = enumerate(w * slope for w, slope in zip(problem.weights, slopes, strict=True))
-    gradient = problem.features.combine(problem.combination(forces))
-    stiffness = problem.ridge + multiplier
+    forces = enumerate(w * slope for w, slope in zip(objective.weights, slopes, strict=True))
+    gradient = objective.features.combine(objective.combination(forces))
+    stiffness = objective.ridge + multiplier
     balanced = all(sign(g + stiffness * t) == 0 for g, t in zip(gradient, theta, strict=True))
     require(balanced, "witness.theta", "is not a stationary point")
-    return Minimiser(theta, arguments, slopes, sign(room) > 0)
+    return slopes
 
 
-def check_stationary(problem: Problem, given: object) -> Findings:
-    """An exact minimiser, where all minimisers agree on every comparison."""
-    keys = fields.record(given, "witness", ["theta", "multiplier", "kinks"])
-    multiplier = witness.real(keys["multiplier"], "witness.multiplier")
-    found = exact_minimiser(problem, keys, multiplier)
-    unique = sign(problem.ridge + multiplier) > 0
-    require(unique or problem.loss is SQUARED, "kind", "the hinge may have other minimisers")
-    optimum = found.optimum(problem, None if unique else problem.pairs)
-    if not unique and not found.inside:
-        pinned = all(c is not None for c in optimum.coefficients or ())
-        require(pinned, "witness.theta", "is not strictly inside the norm bound")
-    return judge(problem, optimum, {j: ZERO - found.arguments[j] for j in problem.demanded})
+def room_left(objective: Objective, theta: Sequence[Real]) -> Real:
+    """Positive strictly inside the norm bound, and 0 on it."""
+    return ONE if objective.bound is None else objective.bound**2 - dot(theta, theta)
+
+
+def check_stationary(objective: Objective, given: object) -> Minimisers:
+    """The squared loss or the hinge, where all minimisers agree on every comparison."""
+    witness = read(Stationary, given)
+    stationary_slopes(objective, witness)
+    if sign(objective.ridge + witness.multiplier) > 0:
+        return Exact(objective, witness.theta, None)
+    require(objective.loss is SQUARED, "kind", "the hinge may have other minimisers")
+    inside = sign(room_left(objective, witness.theta)) > 0
+    pinned = inside or all(objective.features.spanned_axes(objective.pairs))
+    require(pinned, "witness.theta", "is not strictly inside the norm bound")
+    return Exact(objective, witness.theta, objective.pairs)
+
+
+class _Zero(Exact):
+    def least_loss(self) -> arb:
+        objective = self.objective
+        return (
+            ball(total(objective.weights)) * objective.loss.value(arb(0)) / ball(objective.divisor)
+        )
+
+
+def check_origin(objective: Objective, given: object) -> Minimisers:
+    """Comparisons that cancel. An analytic loss needs curvature only somewhere, and not at 0."""
+    curvature = objective.loss.curvature(arb(read(Origin, given).curved_at))
+    require(objective.convexity_proved and curvature > 0, "kind", "needs a strictly convex loss")
+    force = objective.features.combine(objective.combination(enumerate(objective.weights)))
+    require(all(sign(x) == 0 for x in force), "kind", "the comparisons do not cancel")
+    fixed = objective.pairs if objective.ridge == 0 else None
+    return _Zero(objective, [ZERO] * objective.features.width, fixed)

@@ -8,8 +8,9 @@ from operator import sub
 from flint import arb, arb_mat, ctx, fmpq
 
 from verify.kernel.features import PolynomialFeatures
-from verify.kernel.profile import Pair, Rows
+from verify.kernel.profile import Pair
 from verify.kernel.rank import Vector
+from verify.model.arrays import Array, Rows
 from verify.model.symbolic import Real
 
 _BLOCK = 2**12  # Entries. So few stay in the processor's cache while they are converted.
@@ -19,9 +20,9 @@ _FLOAT_SPAN = 2_200  # Bits from the least binary float to the greatest, with ro
 class StoredFeatures(PolynomialFeatures):
     """The entries become balls of radius 0, which serve at every precision."""
 
-    def __init__(self, points: Rows, axes: Sequence[str]) -> None:
-        super().__init__(points, axes, 1)
-        self.array = points.array
+    def __init__(self, array: Array, axes: Sequence[str]) -> None:
+        super().__init__(Rows(array), axes, 1)
+        self.array = array
         self._differences: tuple[list[Pair], list[arb_mat]] = [], []
 
     def _matrices(self, rows: Sequence[int]) -> Iterator[arb_mat]:

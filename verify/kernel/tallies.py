@@ -1,17 +1,9 @@
-"""What rules and axioms read off a profile: unanimity, majorities, first places, feasibility."""
+"""What rules and axioms read off a profile: unanimity, majorities and first places."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
-from itertools import pairwise
+from collections.abc import Collection
 
-from flint import fmpq_mat
-
-from verify.kernel.features import Features, FreeFeatures
 from verify.kernel.profile import Pair, Profile
-from verify.kernel.rank import rational_matrix
-from verify.kernel.regions.cone import Cone
-from verify.kernel.regions.linear import directions, inner
-from verify.model.errors import UndecidedError
 from verify.model.symbolic import ZERO, Real, sign
 
 
@@ -68,21 +60,3 @@ def first_places(profile: Profile, *, of_all: bool) -> dict[int, Real]:
             if wins[c] + 1 == (len(profile.groups[group]) if of_all else seen[group]):
                 places[c] = places.get(c, ZERO) + weight
     return places
-
-
-def is_feasible(features: Features, ranking: Sequence[int]) -> bool:
-    """Whether some reward of the class gives this strict ranking."""
-    if isinstance(features, FreeFeatures):
-        return True
-    steps = features.vectors([(lower, upper) for upper, lower in pairwise(ranking)])
-    if (matrix := rational_matrix(steps, features.width)) is None:
-        raise UndecidedError("the feasibility of a ranking needs rational coordinates")
-    # The margins that rewards can give are the span of the columns, so a basis of it will do.
-    basis, rank = matrix.transpose().rref()
-    if rank in (0, len(steps)):
-        return rank == len(steps)
-    columns = fmpq_mat(rank, len(steps), basis.entries()[: rank * len(steps)])
-    cone, rows = Cone(rank), directions(columns.transpose())
-    for row in rows:
-        cone.cut(row)
-    return all(any(inner(row, ray) > 0 for ray in cone.generators()) for row in rows)

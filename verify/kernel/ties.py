@@ -4,42 +4,45 @@ from collections.abc import Sequence
 
 from flint import arb, fmpq
 
-from verify.kernel.problem import Problem
+from verify.kernel.objective import Objective
+from verify.kernel.profile import Pair
 from verify.kernel.rank import rank
-from verify.kernel.witness import require
-from verify.model import fields, limits
+from verify.kernel.witness import require, sized
+from verify.model import limits
 from verify.model.symbolic import ONE, Real
 
 
-def proved_ties(problem: Problem, given: object, *, regularised: bool) -> set[int]:
+def proved_ties(
+    objective: Objective, labellings: Sequence[Sequence[int]], *, regularised: bool
+) -> list[Pair]:
     """The comparisons whose margin is zero at every minimiser."""
-    tied: set[int] = set()
-    count = len(problem.pairs)
-    for labelling in fields.sequence(given, "witness.ties"):
-        listed = fields.sequence(labelling, "witness.ties", count)
-        labels = [fields.integer(label, "witness.ties", -count, count) for label in listed]
-        forced = forces_ties(problem, labels, regularised=regularised)
+    tied: dict[Pair, None] = {}
+    for labels in labellings:
+        sized(labels, len(objective.pairs), "witness.ties")
+        forced = forces_ties(objective, labels, regularised=regularised)
         require(forced, "witness.ties", "the labels show no symmetry")
-        tied.update(j for j, label in enumerate(labels) if label == 0)
-    return tied
+        tied |= {
+            pair: None for pair, label in zip(objective.pairs, labels, strict=True) if not label
+        }
+    return list(tied)
 
 
-def forces_ties(problem: Problem, labels: Sequence[int], *, regularised: bool) -> bool:
+def forces_ties(objective: Objective, labels: Sequence[int], *, regularised: bool) -> bool:
     """Whether the minimisers are proved to tie the comparisons with label 0.
 
     The labels conjecture a subspace on which equal labels mean equal a_j . theta, and
     opposite labels mean opposite ones.
     """
-    if problem.ridge == 0 and not problem.loss.curvature(arb(0)) > 0:
+    if objective.ridge == 0 and not objective.loss.curvature(arb(0)) > 0:
         return False
     first: dict[int, tuple[int, Real]] = {}
     equations: list[dict[int, Real]] = []
     classes: dict[int, list[tuple[int, Real]]] = {}
-    for j, (label, weight) in enumerate(zip(labels, problem.weights, strict=True)):
+    for j, (label, weight) in enumerate(zip(labels, objective.weights, strict=True)):
         side = -ONE if label < 0 else ONE
         other = [first.setdefault(abs(label), (j, -side))] if label else []
-        equations.append(problem.combination([(j, side), *other]))
-        if problem.loss.balanced and problem.convexity_proved and label <= 0:
+        equations.append(objective.combination([(j, side), *other]))
+        if objective.loss.balanced and objective.convexity_proved and label <= 0:
             # Here slope(-x) = c - slope(x), so class 0 collects all that is constant.
             classes.setdefault(0, []).append((j, weight if label else weight * fmpq(1, 2)))
             if label:
@@ -47,9 +50,9 @@ def forces_ties(problem: Problem, labels: Sequence[int], *, regularised: bool) -
         else:
             classes.setdefault(label, []).append((j, weight))
     equations = list({frozenset(e.items()): e for e in equations if e}.values())
-    forces = [problem.combination(members) for members in classes.values()]
+    forces = [objective.combination(members) for members in classes.values()]
 
-    features = problem.features
+    features = objective.features
     if features.orthogonal(equations, forces):
         return True
     if regularised:

@@ -14,6 +14,8 @@ from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
 
+from flint import fmpq
+
 from verify.model import fields, limits
 from verify.model.errors import InputError, quoted, within
 
@@ -66,6 +68,20 @@ class Array:
 
     def rows(self) -> Iterator[tuple[Any, ...]]:
         return struct.iter_unpack(self._layout, memoryview(self.data)[self.start :])
+
+
+class Rows(Sequence[Sequence[fmpq]]):
+    """The rows of an array as exact numbers, each made when it is asked for."""
+
+    def __init__(self, array: Array) -> None:
+        self.array = array
+
+    def __len__(self) -> int:
+        return self.array.height
+
+    def __getitem__(self, row: Any) -> Any:
+        entries = self.array.row(range(len(self))[row])
+        return [fmpq(*entry.as_integer_ratio()) for entry in entries]
 
 
 class Points(Mapping[str, tuple[Fraction, ...]]):

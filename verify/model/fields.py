@@ -155,6 +155,12 @@ def text(value: object, place: str) -> str:
     return str(value)
 
 
+def flag(value: object, place: str) -> bool:
+    if not isinstance(value, bool):
+        raise expected("true or false", value, place)
+    return value
+
+
 def choice(value: object, place: str, options: Collection[str]) -> str:
     if not isinstance(value, str) or value not in options:
         raise expected(" or ".join(map(repr, options)), value, place)

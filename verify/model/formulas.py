@@ -9,10 +9,19 @@ from flint import fmpq
 from verify.model import functions, limits, symbolic
 from verify.model.errors import InputError, quoted
 from verify.model.rationals import digit_count, parse_rational
-from verify.model.symbolic import ONE, ZERO, Real, ball, inverse, sign, terms, varies
+from verify.model.symbolic import (
+    FUNCTIONS,
+    NAME,
+    ONE,
+    ZERO,
+    Real,
+    ball,
+    inverse,
+    sign,
+    terms,
+    varies,
+)
 
-FUNCTIONS = ("sqrt", "exp", "log", "sin", "cos")
-NAME = r"[^\W\d]\w*"
 _TOKEN = re.compile(
     rf"((?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?|{NAME})|(\*\*|[-+*/^()])|(\S)"
 )

@@ -14,11 +14,12 @@ from verify.model.arrays import Array, Listed, Points
 from verify.model.display import display
 from verify.model.errors import InputError, quoted, within
 from verify.model.fields import FrozenDict
-from verify.model.formulas import FUNCTIONS, NAME, Formula
-from verify.model.losses import NAMED, parse_loss
+from verify.model.losses import NAMED
 from verify.model.rationals import to_fraction
+from verify.model.symbolic import FUNCTIONS, NAME
 
 FORMAT = "axiomcert-instance/1"
+ORDERED_FORMAT = "axiomcert-instance/2"  # It lists the candidates' order, which JSON may lose.
 VOTER_KINDS = ("direction", "scores", "ranking", "comparisons")
 _OPTIONAL = ("name", "description", "rule", "groups", "features", "parameters")
 
@@ -104,11 +105,19 @@ class Instance:
     @classmethod
     def from_dict(cls, document: object, folder: Path | None = None) -> Instance:
         """Read the JSON form of an instance. Arrays that it names are in ``folder``."""
-        fields.choice(fields.mapping(document, "").get("format", FORMAT), "format", [FORMAT])
-        keys = dict(fields.record(document, "", ["format", "candidates", "voters"], _OPTIONAL))
+        stated = fields.mapping(document, "").get("format", FORMAT)
+        required = ["format", "candidates", "voters"]
+        if fields.choice(stated, "format", [FORMAT, ORDERED_FORMAT]) == ORDERED_FORMAT:
+            required.append("order")
+        keys = dict(fields.record(document, "", required, _OPTIONAL))
         del keys["format"]
         candidates = fields.mapping(keys["candidates"], "candidates")
-        if isinstance(candidates.get("file"), str):
+        if "order" in keys:
+            order = [fields.text(c, "order") for c in fields.sequence(keys.pop("order"), "order")]
+            if sorted(order) != sorted(candidates):
+                raise InputError("order", "must list each candidate once")
+            candidates = {name: candidates[name] for name in order}
+        elif isinstance(candidates.get("file"), str):
             fields.record(candidates, "candidates", ["file", "sha256", "names"])
             listed = fields.sequence(candidates["names"], "candidates.names")
             names = [fields.text(name, "candidates.names") for name in listed]
@@ -186,11 +195,10 @@ class Instance:
             fields.positive(keys.get("weight", 1), f"{place}.weight")
         if "ties" in keys and "comparisons" not in keys:
             raise InputError(place, "only a voter with comparisons can list ties")
+        where = f"{place}.ties"
         ties = tuple(
-            self._comparison(fields.sequence(tie, f"{place}.ties", 2), f"{place}.ties", group_of)[
-                :2
-            ]
-            for tie in fields.sequence(keys.get("ties", ()), f"{place}.ties")
+            self._comparison(fields.sequence(tie, where, 2), where, group_of)[:2]
+            for tie in fields.sequence(keys.get("ties", ()), where)
         )
         body, place = keys[kinds[0]], f"{place}.{kinds[0]}"
         if "comparisons" in keys:
@@ -238,6 +246,8 @@ def quantity(value: object, place: str, parameters: Collection[str]) -> Quantity
         return to_fraction(number)
     if not isinstance(value, str):
         raise fields.expected("a finite number or a formula", value, place)
+    from verify.model.formulas import Formula
+
     with within(place):
         Formula(value, parameters)
     return value
@@ -247,6 +257,8 @@ def read_rule(value: object, place: str, parameters: Collection[str]) -> Rule:
     keys = {**vars(Rule()), **fields.record(_given(value), place, [], list(vars(Rule())))}
     loss = fields.text(keys["loss"], f"{place}.loss")
     if loss not in NAMED:
+        from verify.model.loss_formulas import parse_loss
+
         with within(f"{place}.loss"):
             parse_loss(loss, parameters)
     degree, bound = keys["degree"], keys["norm_bound"]

@@ -11,6 +11,7 @@ from verify.model import fields, limits
 from verify.model.errors import InputError
 
 SCOPES = ("pairs", "class", "space")
+PARTS = ("facets", "vertices", "volume", "centroid", "chebyshev", "analytic")
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ class Question:
     rewards: tuple[fmpq, ...] | None = None  # To be judged instead of the optimal ones.
     coefficients: tuple[fmpq, ...] | None = None  # Likewise.
     scope: str = "pairs"  # Or "class": can any reward comply? Or "space": PO in all directions.
+    demands: tuple[tuple[str, str], ...] | None = None  # Winners and losers, for the axiom's own.
 
     def __post_init__(self) -> None:
         given = [key for key in ("rewards", "coefficients") if vars(self)[key] is not None]
@@ -55,6 +57,9 @@ class Question:
             modes.append(f"the scope {self.scope!r}")
         if modes[1:]:
             raise InputError("question", f"{modes[0]} cannot be combined with {modes[1]}")
+        if self.demands is not None and (self.data != "finite" or self.scope == "space"):
+            raise InputError("question", f"listed demands cannot be combined with {modes[0]}")
+        modes += ["listed demands"] * (self.demands is not None)
         if self.axiom is None and modes not in ([], ["uniform data"]):
             raise InputError("question", f"an axiom is needed with {modes[0]}")
 
@@ -65,9 +70,7 @@ class Question:
     @classmethod
     def from_dict(cls, value: object, place: str, axioms: Collection[str]) -> Question:
         keys = {**vars(cls(None)), **fields.record(value, place, ["axiom"], vars(cls(None)))}
-        axiom, assume, for_all = keys["axiom"], keys["assume_convex"], keys["for_all"]
-        if not isinstance(assume, bool):
-            raise fields.expected("true or false", assume, f"{place}.assume_convex")
+        axiom, for_all = keys["axiom"], keys["for_all"]
 
         def numbers(key: str) -> tuple[fmpq, ...] | None:
             if keys[key] is None:
@@ -78,12 +81,13 @@ class Question:
         return cls(
             None if axiom is None else fields.choice(axiom, f"{place}.axiom", axioms),
             fields.integer(keys["digits"], f"{place}.digits", 1, limits.RESULT_DIGITS),
-            assume,
+            fields.flag(keys["assume_convex"], f"{place}.assume_convex"),
             fields.choice(keys["data"], f"{place}.data", ["finite", "uniform"]),
             None if for_all is None else Range.from_dict(for_all, f"{place}.for_all"),
             numbers("rewards"),
             numbers("coefficients"),
             fields.choice(keys["scope"], f"{place}.scope", SCOPES),
+            None if keys["demands"] is None else _pairs(keys["demands"], f"{place}.demands"),
         )
 
     def to_dict(self) -> dict[str, object]:
@@ -93,8 +97,15 @@ class Question:
         for key in ("rewards", "coefficients"):
             if vars(self)[key] is not None:
                 keys[key] = list(map(str, vars(self)[key]))
+        if self.demands is not None:
+            keys["demands"] = [{"winner": a, "loser": b} for a, b in self.demands]
         changed = (key for key in ("data", "scope") if vars(self)[key] != getattr(Question, key))
         return keys | {key: vars(self)[key] for key in changed}
+
+
+def _pairs(value: object, place: str) -> tuple[tuple[str, str], ...]:
+    listed = (fields.record(x, place, ["winner", "loser"]) for x in fields.sequence(value, place))
+    return tuple((fields.text(x["winner"], place), fields.text(x["loser"], place)) for x in listed)
 
 
 @dataclass(frozen=True)
@@ -105,10 +116,13 @@ class RegionQuestion:
     digits: int = 12
 
     @classmethod
-    def from_dict(cls, value: object, place: str, known: Collection[str]) -> RegionQuestion:
+    def from_dict(cls, value: object, place: str) -> RegionQuestion:
         keys = fields.record(value, place, ["parts", "digits"])
         listed = fields.sequence(keys["parts"], f"{place}.parts")
         return cls(
-            tuple(fields.choice(part, f"{place}.parts", known) for part in listed),
+            tuple(fields.choice(part, f"{place}.parts", PARTS) for part in listed),
             fields.integer(keys["digits"], f"{place}.digits", 1, limits.RESULT_DIGITS),
         )
+
+    def to_dict(self) -> dict[str, object]:
+        return {"parts": self.parts, "digits": self.digits}

@@ -21,19 +21,10 @@ from verify.model import limits
 from verify.model.errors import UndecidedError
 
 ZERO, ONE = fmpq(0), fmpq(1)
+FUNCTIONS = ("sqrt", "exp", "log", "sin", "cos")
+NAME = r"[^\W\d]\w*"
 _serials = count()
 _products: ContextVar[int | None] = ContextVar("products", default=None)
-_varying_sign: ContextVar[Callable[[Real], int]] = ContextVar("varying_sign")
-
-
-@contextmanager
-def signs_by(rule: Callable[[Real], int]) -> Iterator[None]:
-    """In the block, ``sign`` hands values that contain x to this rule."""
-    token = _varying_sign.set(rule)
-    try:
-        yield
-    finally:
-        _varying_sign.reset(token)
 
 
 @contextmanager
@@ -50,9 +41,10 @@ def budgeted() -> Iterator[None]:
 class Atom:
     """A function applied to an argument. Equal atoms are the same object."""
 
-    def __init__(self, function: str, argument: Real) -> None:
+    def __init__(self, function: str, argument: Real, signs: Signs | None = None) -> None:
         self.function, self.argument = function, argument
-        self.varies: bool = function == "x" or varies(argument)
+        self.signs: Signs | None = signs or _signs_of(argument)
+        self.varies = self.signs is not None
         self.serial = next(_serials)  # Greater than that of every atom inside this one.
 
 
@@ -100,6 +92,8 @@ class Symbolic:
 
 
 Real: TypeAlias = fmpq | Symbolic
+Signs: TypeAlias = Callable[[Real], int]
+"""Gives the one sign that a value has for every x that the variable stands for."""
 _atoms: WeakValueDictionary[tuple[str, Real], Atom] = WeakValueDictionary()
 
 
@@ -129,6 +123,15 @@ def atoms(value: Real) -> set[Atom]:
 def varies(value: Real) -> bool:
     """Whether the form contains x."""
     return any(a.varies for a in atoms(value))
+
+
+def _signs_of(value: Real) -> Signs | None:
+    return next((a.signs for a in atoms(value) if a.varies), None)
+
+
+def variable(signs: Signs) -> Real:
+    """A new x. Values that contain two different ones must not meet."""
+    return term([(Atom("x", ZERO, signs), 1)])
 
 
 def atom(function: str, argument: Real = ZERO) -> Real:
@@ -217,11 +220,11 @@ def ball(value: Real, x: arb | None = None, known: dict[Atom, arb] | None = None
 
 
 def sign(value: Real) -> int:
-    """The sign of a constant. Raises UndecidedError if it may be a hidden zero."""
+    """Raises UndecidedError if the value may be a hidden zero, or may change its sign with x."""
     if isinstance(value, fmpq):
         return (value > 0) - (value < 0)
-    if varies(value):
-        return _varying_sign.get()(value)
+    if (signs := _signs_of(value)) is not None:
+        return signs(value)
     for bits in (64, 512, 4096, limits.PRECISION.most):
         with ctx.workprec(bits):
             enclosure = ball(value)
@@ -232,4 +235,8 @@ def sign(value: Real) -> int:
     raise UndecidedError("an irrational expression cannot be told apart from zero")
 
 
-X, PI = atom("x"), atom("pi")
+def _unknown_sign(_: Real) -> int:
+    raise UndecidedError("its sign may change with x")
+
+
+X, PI = variable(_unknown_sign), atom("pi")

@@ -3,7 +3,7 @@
 from base64 import b64encode
 from html import escape
 
-from verify.kernel.axioms import AXIOMS
+from verify.formats.titles import AXIOM_WORDS
 from verify.present.audit_figures import coverage_plot, margin_plot
 from verify.present.audit_report import (
     CAUSES,
@@ -91,7 +91,12 @@ def _overview(audit: Audit) -> _Markup:
         )
         causes = ", ".join(f"{cause} {count:,}" for cause, count in part.causes.items())
         rows.append(
-            [AXIOMS[name].title, _tag("span", result.verdict, style=result.verdict), share, causes]
+            [
+                AXIOM_WORDS[name].title,
+                _tag("span", result.verdict, style=result.verdict),
+                share,
+                causes,
+            ]
         )
     if audit.space is not None:
         verdict = audit.space.verdict
@@ -102,9 +107,12 @@ def _overview(audit: Audit) -> _Markup:
 
 
 def _axiom(name: str, part: AxiomAudit, top: int, same: str | None) -> list[_Markup]:
-    blocks = [_tag("h2", AXIOMS[name].title), _tag("p", headline(part.result))]
+    blocks = [_tag("h2", AXIOM_WORDS[name].title), _tag("p", headline(part.result))]
     if same is not None:
-        return [*blocks, _tag("p", f"They are the violations listed under {AXIOMS[same].title}.")]
+        return [
+            *blocks,
+            _tag("p", f"They are the violations listed under {AXIOM_WORDS[same].title}."),
+        ]
     causes = (
         _tag(
             "li",
@@ -116,7 +124,7 @@ def _axiom(name: str, part: AxiomAudit, top: int, same: str | None) -> list[_Mar
     blocks += [_tag("ul", *causes)] if part.explanations else []
     if part.margins:
         blocks.append(
-            _image(margin_plot(part.margins, AXIOMS[name].noun), "A histogram of the margins")
+            _image(margin_plot(part.margins, AXIOM_WORDS[name].noun), "A histogram of the margins")
         )
     worst, rest = part.explanations[:top], part.explanations[top:]
     blocks += [_violations(worst)] if worst else []

@@ -31,9 +31,10 @@ and the certificate's `question`. No solver runs: the check is exact or uses int
 | `instance.json` | The input that the claim is about, with any `.npy` arrays that it names |
 | `certificate.json` | The same input, the question, the claim and a witness |
 | `check.py` | Compares the two inputs, and calls the kernel |
-| `verify/` | All the code that has to be trusted, unchanged from axiomcert {version} |
+| `verify/` | The trusted code, copied from the axiomcert {version} that made this folder |
 
-With axiomcert installed, `axiomcert check certificate.json` is a check that runs none of this code.
+That copy is as good as its source. For a check that runs none of it, install axiomcert yourself
+and run `axiomcert check certificate.json`.
 """
 
 

@@ -1,6 +1,7 @@
 """A verdict in one sentence."""
 
 from verify.formats.documents import number_form
+from verify.formats.titles import AXIOM_WORDS
 from verify.kernel.axioms import AXIOMS
 from verify.present.terms import class_in_words, is_given
 from verify.present.text import counted, shown
@@ -27,15 +28,22 @@ def headline(result: Result) -> str:
         if result.checked_by == "solver":
             return "The solver found this ranking."
         return f"The {'ranking' if result.ranking else 'optimal reward'} is certified."
-    asked = AXIOMS[result.question["axiom"]]
-    axiom, noun, unmet = asked.title, asked.noun, asked.unmet
+    name = result.question["axiom"]
+    axiom, noun, unmet = AXIOM_WORDS[name]
+    if "demands" in result.question:
+        axiom, noun, unmet = "The list of demands", "listed pair", "it is empty"
     if result.question.get("data") == "uniform" or result.question.get("scope") == "space":
-        sentence = f"{axiom} {_OVER_ALL_SPACE[verdict].format(_AGREEING[asked.name])}."
+        sentence = f"{axiom} {_OVER_ALL_SPACE[verdict].format(_AGREEING[name])}."
         return sentence.replace("optimal", "given") if is_given(result) else sentence
     subject = "the given reward" if is_given(result) else "every optimal reward"
-    subject = "the ranking" if result.ranking else "the rule" if asked.cases else subject
+    subject = "the ranking" if result.ranking else "the rule" if AXIOMS[name].cases else subject
     count, failed = result.demanded_count or 0, result.violation_count
     every = {1: f"the one {noun}", 2: f"both {noun}s"}.get(count, f"all {counted(count, noun)}")
+    every = f"every {noun}" if result.demanded_count is None else every
+    skipped = counted(result.no_minimiser_cases, "case")
+    if verdict is Verdict.VACUOUS and result.no_minimiser_cases:
+        why = f"there is no minimiser in {skipped}, and no other case demands anything"
+        return f"{axiom} is vacuous here: {why}."
     if verdict is Verdict.VACUOUS:
         return f"{axiom} is vacuous here: {unmet}."
     if verdict in (Verdict.ATTAINABLE, Verdict.UNATTAINABLE):
@@ -43,7 +51,13 @@ def headline(result: Result) -> str:
         rewards = f"{some} {class_in_words(result.instance)} reward"
         return f"{axiom} is {verdict}: {rewards} respects {every}."
     if result.case is not None:
-        return f"{axiom} is violated with {shown(result.case)}."
+        return f"{axiom} is {verdict} with {shown(result.case)}."
+    if verdict is Verdict.HOLDS and result.no_minimiser_cases:
+        rest = f"There is no minimiser in {skipped}, where nothing is demanded."
+        return f"{axiom} holds: {subject} respects {every}. {rest}"
+    if verdict is Verdict.HOLDS and result.tied_pairs:
+        rule = "if a tie goes by priority, to the candidate listed first"
+        return f"{axiom} holds: {subject} respects {every}, {rule}."
     if verdict is Verdict.HOLDS:
         return f"{axiom} holds: {subject} respects {every}."
     if verdict is Verdict.AMBIGUOUS:
@@ -56,10 +70,9 @@ def headline(result: Result) -> str:
 
 
 def _range_headline(result: Result) -> str:
-    axiom, name = (
-        AXIOMS[result.question["axiom"]].title,
-        shown(result.question["for_all"]["parameter"]),
-    )
+    axiom = AXIOM_WORDS[result.question["axiom"]].title
+    axiom = "The list of demands" if "demands" in result.question else axiom
+    name = shown(result.question["for_all"]["parameter"])
     if result.verdict is Verdict.MIXED:
         return f"{axiom} is mixed: the verdict depends on {name}."
     whole = f"for all {interval(result.pieces[0], name)}"

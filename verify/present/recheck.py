@@ -7,12 +7,13 @@ import json
 import sys
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 
 def main(folder: Path) -> int:
     sys.dont_write_bytecode = True
     sys.path.insert(0, str(folder))  # This copy of the kernel, even if another is installed.
-    from verify.kernel.check import check_certificate
+    from verify.kernel.door import Door
     from verify.model import fields
     from verify.model.certificate import Certificate
     from verify.model.errors import AxiomcertError, CertificateError, InputError, within
@@ -26,20 +27,25 @@ def main(folder: Path) -> int:
             certificate = Certificate.from_dict(document, folder)
         with within("instance.json"):
             stated = Certificate.from_dict({**document, "input": read("instance.json")}, folder)
-        if stated.input != certificate.input:
+        if stated.input != certificate.input or _order(stated) != _order(certificate):
             raise CertificateError("instance.json", "is not the input of the certificate")
         with within("certificate.json"):
-            check_certificate(certificate)
+            checked = Door().check(certificate)
     except AxiomcertError as error:
         print(f"Rejected: {error}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1
     lines = ["Accepted: the claim follows from instance.json and the question."]
-    for part in ("question", "claim"):
-        for key, value in getattr(certificate, part).items():
+    for part, keys in (("question", certificate.question), ("claim", checked.claim)):
+        for key, value in keys.items():
             text = json.dumps(value, default=_plain)
             lines.append(f"  {part}.{key}: {text[:300]}{' ...' * (len(text) > 300)}")
     print("\n".join(lines))
     return 0
+
+
+def _order(certificate: Any) -> list[str]:
+    """That of the candidates, which breaks ties."""
+    return list(getattr(certificate.input, "candidates", ()))
 
 
 def _plain(value: object) -> object:

@@ -11,10 +11,23 @@ _HEADLINES = {
     "impossible": "No reweighting can repair this.",
     "undecided": "No repair was found, and none is proved impossible. --time allows more.",
 }
+_AFTER_HOLDING = {
+    "unchanged": "It still holds with these weights.",
+    "not-repaired": "These weights break it.",
+    "undecided": "With these weights it is undecided.",
+}
+
+
+def _headline(repair: Repair) -> str:
+    if repair.before.verdict in ("holds", "vacuous") and repair.largest_factor != 1:
+        return f"It held before. {_AFTER_HOLDING[repair.outcome]}"
+    if repair.outcome == "repaired" and repair.result.verdict == "vacuous":
+        return "These weights give a minimiser, and nothing is demanded of it."
+    return _HEADLINES[repair.outcome]
 
 
 def describe_repair(repair: Repair, top: int = TOP) -> str:
-    blocks = [_HEADLINES[repair.outcome], describe(repair.result, top)]
+    blocks = [_headline(repair), describe(repair.result, top)]
     changed = sorted(
         ((pair, x) for pair, x in repair.factors.items() if x != 1),
         key=lambda entry: min(entry[1], 1 / entry[1]),

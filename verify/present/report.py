@@ -23,6 +23,7 @@ def describe(result: Result, top: int = TOP) -> str:
         direction_lines(result),
         _violations(result, top),
         _undecided(result, top),
+        _tied(result, top),
         conflict_lines(result, top),
         training_errors(result),
         _advice(result),
@@ -48,7 +49,9 @@ def training_errors(result: Result) -> list[str]:
     """With one voter there is no disagreement for an axiom to speak of."""
     if len(result.instance.voters) > 1 or not result.violations or result.case:
         return []
-    if AXIOMS[result.question["axiom"]].ties == "pass":  # These count votes, not voters.
+    if (
+        AXIOMS[result.question["axiom"]].ties == "pass" or "demands" in result.question
+    ):  # These count votes, not voters.
         return []
     return [
         "There is only one voter, so every comparison that is not contradicted is unanimous.",
@@ -121,7 +124,7 @@ def _number(result: Result, value: Enclosure | None) -> str:
 def _violations(result: Result, top: int) -> list[str]:
     if not result.violations:
         return []
-    ranks = RULES[result.instance.rule.name].rank is not None and not is_given(result)
+    ranks = RULES[result.instance.rule.name].ranks and not is_given(result)
     meaning = "places ahead" if ranks else "r(preferred) - r(other)"
     meaning = f"change in {meaning}" if result.question["axiom"] == "monotonicity" else meaning
     rows = [("preferred", "over", f"margin: {meaning}")]
@@ -143,6 +146,16 @@ def _undecided(result: Result, top: int) -> list[str]:
     heading = "The sign of these margins is unresolved (--max-precision tries harder):"
     heading = "These may be violated in all of the range:" if result.pieces else heading
     return [heading, *listed, *more(len(pairs), top)]
+
+
+def _tied(result: Result, top: int) -> list[str]:
+    pairs = result.tied_pairs
+    listed = [f"  {shown(winner)} over {shown(loser)}" for winner, loser in pairs[:top]]
+    return (
+        ["These pairs need the tie-break by priority:", *listed, *more(len(pairs), top)]
+        if pairs
+        else []
+    )
 
 
 def _advice(result: Result) -> list[str]:

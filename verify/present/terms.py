@@ -4,6 +4,8 @@ import textwrap
 from fractions import Fraction
 
 from verify.formats.documents import number_form, to_dict
+from verify.formats.titles import RULE_TITLES
+from verify.kernel.axioms import AXIOMS
 from verify.kernel.rules import RULES
 from verify.model.instance import VOTER_KINDS, Instance
 from verify.present.text import columns, rounded, shown
@@ -53,9 +55,10 @@ def class_in_words(instance: Instance) -> str:
 def rule_in_words(instance: Instance, varying: str | None = None) -> str:
     rule, rewards = instance.rule, f"{class_in_words(instance)} rewards"
     method = RULES.get(rule.name)
-    if method is None or method.rank is not None:
-        return f"{method.title if method else shown(rule.name)}, among the rankings of {rewards}"
-    parts = [rewards, f"loss {shown(rule.loss)}", *[method.title] * (rule.name != "loss")]
+    title = RULE_TITLES.get(rule.name, shown(rule.name))
+    if method is None or method.ranks:
+        return f"{title}, among the rankings of {rewards}"
+    parts = [rewards, f"loss {shown(rule.loss)}", *[title] * (rule.name != "loss")]
     parts += ["mean over comparisons"] if rule.reduction == "mean" else []
     settings = {"ridge": rule.ridge or None, "norm bound": rule.norm_bound}
     parts += [f"{name} {number_form(value)}" for name, value in settings.items() if value]
@@ -68,6 +71,23 @@ def rule_in_words(instance: Instance, varying: str | None = None) -> str:
 
 
 def terms(result: Result) -> list[str]:
+    return [*_setting(result), *_tie_break(result)]
+
+
+def _tie_break(result: Result) -> list[str]:
+    """Said wherever the order of the candidates may have decided, and the claim does not tell."""
+    axiom, question = result.question["axiom"], result.question
+    fitted = not is_given(result) and question.get("scope") != "class"
+    if fitted and RULES[result.instance.rule.name].ranks:
+        return ["Ties between rankings go by priority, to the candidate listed first."]
+    if axiom is None or AXIOMS[axiom].ties != "priority":
+        return []
+    if AXIOMS[axiom].cases or "for_all" in question or question.get("scope") == "class":
+        return ["A tie in reward goes by priority, to the candidate listed first."]
+    return []
+
+
+def _setting(result: Result) -> list[str]:
     assumed = [f"Assumed, not proved: {assumption}." for assumption in result.assumptions]
     if is_given(result):
         what = "rewards" if "rewards" in result.question else "coefficients"

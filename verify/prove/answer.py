@@ -1,21 +1,159 @@
-"""Any question about an instance, passed to the method that fits it."""
+"""From a question to a checked certificate. This is the one place that assembles certificates."""
 
-from verify.kernel.check import special_kind
+import logging
+from collections.abc import Mapping
+from itertools import chain
+from typing import Any
+
+from verify.formats.enclosures import written_findings
+from verify.kernel.door import Checked, Door, fitting_kinds
+from verify.kernel.features import length
+from verify.kernel.kinds import MINIMISING
+from verify.kernel.problem import Problem
+from verify.kernel.witness import Proof, real
+from verify.model.certificate import Certificate
+from verify.model.errors import UndecidedError
 from verify.model.instance import Instance
 from verify.model.question import Question
-from verify.prove.decide import Decision, decide
+from verify.model.relations import Relations
+from verify.model.symbolic import sign
+from verify.model.system import System
+from verify.prove.decision import Decision
+from verify.prove.optimum import outcome_proofs, require_convexity
+from verify.prove.proposal import Proofs, SolverOnlyError, is_sharp, sharpest
+from verify.prove.smooth import Effort
+
+_log = logging.getLogger(__name__)
+_SHOWN_SEPARATED = 5
+
+
+class _Draft(Certificate):
+    """Its claim is written from the kernel's findings, and then compared like any other."""
+
+    def claim_for(self, findings: Mapping[str, object]) -> Mapping[str, Any]:
+        return dict(written_findings(findings, self.question.get("digits", 1)))
+
+
+def submit(
+    subject: Instance | System | Relations,
+    question: Mapping[str, object],
+    proof: Proof,
+    door: Door | None = None,
+    *,
+    all_rewards: bool = False,
+) -> Checked:
+    """Raises CertificateError if the kernel refuses the proof."""
+    kind, witness = proof
+    wanted = {"rewards": None} if all_rewards else {}
+    return (door or Door()).check(_Draft(kind, subject, question, wanted, witness))
 
 
 def answer(
-    instance: Instance, question: Question, *, all_rewards: bool, most_bits: int | None = None
+    instance: Instance,
+    question: Question,
+    *,
+    all_rewards: bool = False,
+    most_bits: int | None = None,
 ) -> Decision:
-    special_kind(question)  # It refuses terms that do not go together.
-    if question.for_all is not None:
-        from verify.prove.ranges import decide_range  # Loaded late, for a quick start.
+    return Prover(instance, all_rewards=all_rewards, most_bits=most_bits).answer(question)
 
-        return decide_range(instance, question, question.for_all)
-    if question.data == "uniform":
-        from verify.prove.uniform import decide_uniform
 
-        return decide_uniform(instance, question)
-    return decide(instance, question, all_rewards=all_rewards, most_bits=most_bits)
+class Prover:
+    """Answers questions about one instance. Its last fit is tried first for the next question."""
+
+    def __init__(
+        self, instance: Instance, *, all_rewards: bool = False, most_bits: int | None = None
+    ) -> None:
+        self.instance, self._effort = instance, Effort(most_bits, all_rewards)
+        self._door = Door()
+        self._base: Problem | None = None
+        self._fit: list[Proof] = []
+
+    def problem(self, question: Question) -> Problem:
+        """The proposers' own copy. The kernel derives another from the certificate."""
+        if self._base is None:
+            _log.info("Deriving the comparisons")
+            self._base = Problem(self.instance, Question(None))
+        return self._base.asking(question)
+
+    def submit(self, question: Question, proof: Proof) -> Checked:
+        _log.info("Checking the proof in the kernel")
+        listed = self._effort.all_rewards
+        return submit(self.instance, question.to_dict(), proof, self._door, all_rewards=listed)
+
+    def answer(self, question: Question) -> Decision:
+        fitting_kinds(question)  # It refuses terms that do not go together.
+        info: dict[str, object] = {}
+
+        def examine(proof: Proof) -> tuple[Checked, bool]:
+            checked = self.submit(question, proof)
+            return checked, is_sharp(checked.findings, question.digits)
+
+        try:
+            checked = sharpest(self._proofs(question, info), examine)
+        except SolverOnlyError as error:
+            claim = written_findings(error.findings, question.digits)
+            return Decision(self.instance, question, None, info | {"reason": str(error)}, claim)
+        except UndecidedError as error:
+            return Decision(self.instance, question, None, info | {"reason": str(error)})
+        info.pop("demanded_count", None)  # The claim has it.
+        if checked.claim["verdict"] != "undecided":
+            info.pop("reason", None)
+        return Decision(self.instance, question, checked, info | self._remarks(checked))
+
+    def _proofs(self, question: Question, info: dict[str, object]) -> Proofs:
+        """Most proposers are loaded late, for a quick start. They may add to ``info``."""
+        instance, effort = self.instance, self._effort
+        if question.for_all is not None:
+            from verify.prove.ranges import range_proof
+
+            return iter([range_proof(instance, question, question.for_all, info)])
+        if question.data == "uniform":
+            from verify.prove.uniform import uniform_proofs
+
+            return uniform_proofs(instance, question, info)
+        info |= {"candidates": len(instance.candidates), "voters": len(instance.voters)}
+        problem = self.problem(question)
+        info["comparisons"] = len(problem.profile.weight)
+        info["demanded_count"] = len(problem.demands.pairs)
+        if problem.minimises:
+            proved, assumed = problem.objective.convexity_proved, question.assume_convex
+            require_convexity(problem.objective.loss, proved=proved, assumed=assumed)
+        if question.scope == "class":
+            from verify.prove.attainment import attainment_proof
+
+            return iter([attainment_proof(problem)])
+        if "cases/1" in fitting_kinds(question):
+            from verify.prove.cases import cases_proof
+
+            return iter([cases_proof(problem, effort, info)])
+        proofs = chain(self._fit if problem.minimises else (), outcome_proofs(problem, effort))
+        if question.scope == "space":
+            from verify.prove.space import space_proofs
+
+            return space_proofs(problem, proofs, info)
+        return proofs
+
+    def _remarks(self, checked: Checked) -> dict[str, object]:
+        kind, witness, claim = checked.certificate.kind, checked.certificate.witness, checked.claim
+        remarks: dict[str, object] = {}
+        if "precision" in witness:
+            remarks["precision"] = bits = witness["precision"]
+            if claim["verdict"] == "undecided" or claim.get("undecided_pairs"):
+                remarks["reason"] = (
+                    f"some margins could not be told apart from 0 at {bits} bits, "
+                    "and no exact tie was found"
+                )
+        if any(piece["verdict"] == "undecided" for piece in claim.get("pieces", ())):
+            remarks["reason"] = "part of the range could not be decided"
+        if (wrong := checked.aside.get("wrong")) is not None:
+            remarks["direction"] = [float(x / length(wrong)) for x in wrong]
+        if kind in MINIMISING and kind != "hinge-face/1":  # That witness serves one axiom only.
+            self._fit = [(kind, witness)]
+        if kind == "descent/1" and "greatest_slope" not in witness:
+            problem, direction = self.problem(Question(None)), witness["direction"]
+            steps = problem.objective.exact_arguments([real(x, "") for x in direction])
+            raised = [p for p, x in zip(problem.objective.pairs, steps, strict=True) if sign(x) < 0]
+            remarks["separated_count"] = len(raised)
+            remarks["separated"] = list(map(problem.named, raised[:_SHOWN_SEPARATED]))
+        return remarks

@@ -1,33 +1,38 @@
 """Proposals on whether any reward of the class meets an axiom's demands."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from flint import fmpq
 
+from verify.kernel.attainment import Attainment
 from verify.kernel.features import Features
 from verify.kernel.problem import Problem
 from verify.kernel.profile import Pair
+from verify.kernel.witness import Proof
 from verify.model.symbolic import sign
 from verify.prove.feasible import Conflict, Respecter
-from verify.prove.proposal import written_vector
+from verify.prove.proposal import written
 
 _log = logging.getLogger(__name__)
 _NARROW = 40  # With more features, each conflict is large and costly, so pairs share them.
 _MOST_CONFLICTS = 1_000
 
 
-def propose_attainment(problem: Problem) -> dict[str, object]:
+def attainment_proof(problem: Problem) -> Proof:
     _log.info("Looking for a reward that meets every demand")
-    pairs = [problem.pairs[j] for j in problem.demanded]
-    respecter = Respecter(problem.features)
-    found = respecter.solve(pairs)
-    if isinstance(found, Conflict) and problem.may_tie:
-        found = respecter.solve(pairs, {problem.pairs[j] for j in problem.may_tie})
+    demands, respecter = problem.demands, Respecter(problem.features)
+    found = respecter.solve(demands.pairs)
+    if isinstance(found, Conflict) and (tying := set(filter(demands.may_tie, demands.pairs))):
+        found = respecter.solve(demands.pairs, tying)
     if isinstance(found, Conflict):
-        return {"conflicts": [found.written()]}
-    return {"theta": written_vector(found)}
+        return conflicts_proof([found])
+    return "attainment/1", written(Attainment(theta=found))
+
+
+def conflicts_proof(conflicts: Iterable[Conflict]) -> Proof:
+    return "attainment/1", written(Attainment([conflict.rows() for conflict in conflicts]))
 
 
 def conflicts_with(

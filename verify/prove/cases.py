@@ -1,52 +1,56 @@
 """Proposals for the axioms that relate several profiles."""
 
 import logging
-from collections.abc import Callable
+from dataclasses import replace
+from itertools import permutations
 
 from flint import ctx
 
-from verify.kernel.axioms import AXIOMS
-from verify.kernel.cases import cases_of, demanded_margins, outcome_of
-from verify.kernel.outcome import is_met
+from verify.kernel.cases import Cases, cases_of, judge_case
+from verify.kernel.demands import Demands
+from verify.kernel.outcome import Outcome
 from verify.kernel.problem import Problem
+from verify.kernel.witness import Proof
 from verify.model import limits
 from verify.model.errors import UndecidedError
-from verify.model.question import Question
-from verify.prove.proposal import Proof
+from verify.prove.optimum import outcome_proofs, rehearsed
+from verify.prove.proposal import written
+from verify.prove.smooth import Effort
 
 _log = logging.getLogger(__name__)
 
 
-def propose_cases(
-    problem: Problem, prove: Callable[[Problem], Proof]
-) -> tuple[dict[str, object], str]:
-    """A witness with the first case that fails, or else with all; and why some may be open."""
-    question = problem.question
-    axiom, alone = (
-        AXIOMS[question.axiom or ""],
-        Question(None, question.digits, question.assume_convex),
-    )
+def cases_proof(problem: Problem, effort: Effort, info: dict[str, object]) -> Proof:
+    """It has the first case that fails, or else all. ``info`` says why some may be open."""
+    question, effort = problem.question, replace(effort, each_pair=True)
+    groups = problem.profile.groups
+    if question.axiom == "separability-ranking":
+        groups = [list(range(len(problem.names)))]
+    elif question.axiom == "monotonicity":  # It compares margins, and asks for none's sign.
+        groups = []
 
-    def proved(part: Problem) -> list[object]:
-        proof = prove(part)
-        return [proof.kind, proof.witness]
+    def proved(part: Problem) -> tuple[Proof, Outcome | None]:
+        pairs = [pair for members in groups for pair in permutations(members, 2)]
+        part.demands = Demands(pairs, problem.demands.ties)
+        return rehearsed(part, outcome_proofs(part, effort))
 
-    own, listed = proved(problem.asking(alone)), list[object]()
-    reason = "some margins could not be told apart from 0"
-    with ctx.workprec(4 * question.digits + 128):
-        outcome = outcome_of(problem, own)
+    limits.COMPARISONS.enforce(sum(len(members) ** 2 for members in groups) // 2, "candidates")
+    (own, outcome), listed = proved(problem.asking(question)), list[list[Proof] | None]()
+    info["reason"] = "some margins could not be told apart from 0, or minimisers may differ in them"
+    with ctx.workprec(max(4 * question.digits + 128, outcome.bits if outcome else 0)):
         for number, case in enumerate(cases_of(problem, outcome) if outcome else ()):
             if number == limits.CASES.most:
-                reason = f"none of the first {number:,} cases fails, and there are more"
+                info["reason"] = f"none of the first {number:,} cases fails, and there are more"
                 break
             _log.info("Case %d: %s", number + 1, case.words)
             try:
-                listed.append([proved(Problem(other, alone)) for other in case.others])
+                found = [proved(Problem(other, question)) for other in case.others]
             except UndecidedError as error:
                 listed.append(None)
-                reason = f"with {case.words}, {error}"
+                info["reason"] = f"with {case.words}, {error}"
                 continue
-            margins = demanded_margins(problem, case, listed[-1]) or {}
-            if any(is_met(m, axiom.allows_tie(pair)) is False for pair, m in margins.items()):
-                return {"own": own, "cases": [None] * number + listed[-1:]}, reason
-    return {"own": own, "cases": listed}, reason
+            listed.append([proof for proof, _ in found])
+            if judge_case(problem, case, [x for _, x in found]).judged.verdict == "violated":
+                listed[:-1] = [None] * number
+                break
+    return "cases/1", written(Cases(own, listed))

@@ -27,8 +27,8 @@ class Conflict:
     pairs: list[Pair]
     multipliers: list[fmpq]
 
-    def written(self) -> list[list[int | str]]:
-        return [[*pair, str(y)] for pair, y in zip(self.pairs, self.multipliers, strict=True)]
+    def rows(self) -> list[tuple[int, int, fmpq]]:
+        return [(*pair, y) for pair, y in zip(self.pairs, self.multipliers, strict=True)]
 
 
 class Respecter:

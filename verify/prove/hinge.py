@@ -6,17 +6,14 @@ from functools import partial
 
 from flint import fmpq
 
-from verify.kernel.problem import Problem
-from verify.kernel.profile import dot
+from verify.kernel.demands import Demands
+from verify.kernel.face import DualBound, HingeFace
+from verify.kernel.objective import Objective
+from verify.kernel.profile import Pair, dot
+from verify.kernel.stationary import Stationary
+from verify.kernel.witness import Proof
 from verify.model.symbolic import ONE, ZERO, Real, sign, total
-from verify.prove.proposal import (
-    Proof,
-    rationals,
-    submit,
-    written,
-    written_sparse,
-    written_vector,
-)
+from verify.prove.proposal import proof, rationals, sparse
 from verify.solvers.active_set import Program, Row, Solution, State
 from verify.solvers.independence import independent_rows, spanning_comparisons
 from verify.solvers.piecewise import minimise, widest_descent
@@ -27,30 +24,27 @@ _BITS = 128
 _AT_KINK = 1e-6
 
 
-def prove_hinge(problem: Problem) -> Proof:
-    weights, (ridge,) = _exact(problem.weights), _exact([problem.ridge])
-    vectors = [_exact(vector) for vector in problem.features.vectors(problem.pairs)]
+def hinge_proof(objective: Objective, demands: Demands, *, each: bool) -> Proof:
+    """With ``each``, it shows for each demand apart whether all minimisers meet it, or any."""
+    weights, (ridge,) = _exact(objective.weights), _exact([objective.ridge])
+    vectors = [_exact(vector) for vector in objective.features.vectors(objective.pairs)]
     rows = [Row(a, ONE, ZERO, w) for a, w in zip(vectors, weights, strict=True)]
-    program = Program(rows, problem.features.width)
+    program = Program(rows, objective.features.width)
     _log.info("Solving the hinge's program on %d comparisons", len(rows))
-    solution = minimise(program, ridge, problem.bound, lambda: _warm_start(problem, program))
+    solution = minimise(program, ridge, objective.bound, lambda: _warm_start(objective, program))
     if solution.stiffness == 0:
-        return _Face(problem, vectors, weights, solution).prove()
+        return _Face(objective, vectors, weights, solution).prove(demands, each)
     kinks = [j for j, slack in enumerate(solution.slacks) if sign(slack) == 0]
-    return submit(
-        problem,
-        "stationary/1",
-        _BITS,
-        theta=written_vector(solution.theta),
-        multiplier=written(solution.stiffness - ridge),
-        kinks=written_sparse((j, solution.duals[j] * (1 / weights[j])) for j in kinks),
+    slopes = sparse((j, solution.duals[j] * (1 / weights[j])) for j in kinks)
+    return proof(
+        "stationary/1", _BITS, Stationary(solution.theta, solution.stiffness - ridge, slopes)
     )
 
 
-def _warm_start(problem: Problem, program: Program) -> tuple[State, fmpq] | None:
+def _warm_start(objective: Objective, program: Program) -> tuple[State, fmpq] | None:
     from verify.solvers.conic import guess_minimiser  # cvxpy is slow to import.
 
-    if not program.rows or (guess := guess_minimiser(problem)) is None:
+    if not program.rows or (guess := guess_minimiser(objective)) is None:
         return None
     slopes = [
         min(max(slope, 0.0), 1.0) if abs(gap) < _AT_KINK else float(gap > 0)
@@ -77,19 +71,21 @@ class _Face:
     """Explores the set of minimisers until the verdict on every demanded pair is known."""
 
     def __init__(
-        self, problem: Problem, vectors: list[list[fmpq]], weights: list[fmpq], vertex: Solution
+        self, objective: Objective, vectors: list[list[fmpq]], weights: list[fmpq], vertex: Solution
     ) -> None:
-        self.problem, self.vectors, self.weights = problem, vectors, weights
+        self.objective, self.vectors, self.weights = objective, vectors, weights
         self.theta, self.duals = _exact(vertex.theta), _exact(vertex.duals)
         self._move_inside(_exact(vertex.slacks))
-        self.arguments = [problem.exact_arguments(self.theta)]
-        self.sides = [sign(1 + x) for x in self.arguments[0]]
+        self.sides = [sign(1 + x) for x in objective.exact_arguments(self.theta)]
         self.kinks = [j for j, side in enumerate(self.sides) if side == 0]
-        constant = problem.features.spanned([problem.pairs[j] for j in self.kinks], problem.pairs)
-        self.moving = [j for j, same in enumerate(constant) if not same]
-        self.walls = spanning_comparisons(problem, self.kinks) + self.moving
-        self.points: list[list[str]] = []
-        self.bounds: list[Mapping[str, object]] = []
+        self.fixed = [objective.pairs[j] for j in self.kinks]
+        constant = objective.features.spanned(self.fixed, objective.pairs)
+        moving = [j for j, same in enumerate(constant) if not same]
+        self.walls = spanning_comparisons(objective, self.kinks) + moving
+        self.rewards = [objective.features.exact_rewards(self.theta)]  # At each known minimiser.
+        self.points: list[Sequence[Real]] = []
+        self.bounds: list[DualBound] = []
+        self.position = dict(objective.position)  # Pairs that nobody compares are added.
 
     def _move_inside(self, slacks: list[fmpq]) -> None:
         """Make the primal and the dual solution strictly complementary."""
@@ -101,13 +97,16 @@ class _Face:
         direction, multipliers = widest_descent(
             [[side * x for x in self.vectors[j]] for j, side in sides.items()],
             [self.vectors[j] for j in held],
-            self.problem.features.width,
+            self.objective.features.width,
         )
-        u, speeds = _exact(direction), _exact(self.problem.exact_arguments(direction))
+        u, speeds = _exact(direction), _exact(self.objective.exact_arguments(direction))
         step = _short_step([abs(s / x) for s, x in zip(slacks, speeds, strict=True) if s and x])
         while True:
             theta = [t + step * x for t, x in zip(self.theta, u, strict=True)]
-            if self.problem.bound is None or sign(self.problem.bound**2 - dot(theta, theta)) > 0:
+            if (
+                self.objective.bound is None
+                or sign(self.objective.bound**2 - dot(theta, theta)) > 0
+            ):
                 break
             step *= step
         pushes = zip([*sides, *held], _exact(multipliers), strict=True)
@@ -122,66 +121,72 @@ class _Face:
         for j, z in changes.items():
             self.duals[j] += step * z
 
-    def _meets(self, arguments: Sequence[Real], j: int) -> bool:
-        return sign(arguments[j]) < (j in self.problem.may_tie)
+    def _met(self, demands: Demands, pairs: Sequence[Pair]) -> list[bool]:
+        """Whether each known minimiser meets all these demands."""
+        return [
+            all(sign(rewards[a] - rewards[b]) >= (not demands.may_tie((a, b))) for a, b in pairs)
+            for rewards in self.rewards
+        ]
 
-    def _met(self, j: int) -> list[bool]:
-        return [self._meets(x, j) for x in self.arguments]
-
-    def _push(self, pairs: list[int], side: fmpq, target: fmpq) -> Real:
-        """Raise side * margin towards the target on these pairs, as far as minimisers allow.
+    def _push(self, targets: Mapping[Pair, fmpq], side: fmpq) -> Real:
+        """Raise side * margin towards each pair's target, as far as minimisers allow.
 
         Keeps the point reached and the dual bound, and gives that bound.
         """
         _log.info("Exploring the hinge's minimisers: program %d", len(self.points) + 1)
+        features, bound = self.objective.features, self.objective.bound
         limits = {-1: (ZERO, None), 0: (None, None), 1: (None, ZERO)}
         rows = [Row(self.vectors[j], ONE, *limits[self.sides[j]]) for j in self.walls]
-        rows += [Row([side * x for x in self.vectors[j]], target, ZERO, ONE) for j in pairs]
-        bound = self.problem.bound
-        solution = minimise(Program(rows, self.problem.features.width), bound=bound)
-        self.points.append(written_vector(solution.theta))
-        self.arguments.append(self.problem.exact_arguments(solution.theta))
+        for vector, target in zip(features.vectors(list(targets)), targets.values(), strict=True):
+            rows.append(Row([side * x for x in _exact(vector)], target, ZERO, ONE))
+        solution = minimise(Program(rows, features.width), bound=bound)
+        self.points.append(solution.theta)
+        self.rewards.append(features.exact_rewards(solution.theta))
         multipliers = [-y for y in solution.duals[: len(self.walls)]]
         factors = [side * y for y in solution.duals[len(self.walls) :]]
         residual = solution.stiffness * (bound or ZERO)
         ceiling = total(multipliers) + residual * (bound or ZERO)
         if any(factor != 0 for factor in factors) and sign(ceiling) <= 0:
-            self.bounds.append(
-                {
-                    "margins": written_sparse(zip(pairs, factors, strict=True)),
-                    "multipliers": written_sparse(zip(self.walls, multipliers, strict=True)),
-                    "residual": written(residual),
-                }
-            )
+            positions = [self.position.setdefault(pair, len(self.position)) for pair in targets]
+            margins = sparse(zip(positions, factors, strict=True))
+            walls = sparse(zip(self.walls, multipliers, strict=True))
+            self.bounds.append(DualBound(margins, walls, residual))
         return ceiling
 
-    def _some_point_meets(self, pairs: list[int]) -> bool:
-        return any(all(self._meets(x, j) for j in pairs) for x in self.arguments)
-
-    def prove(self) -> Proof:
-        demanded, moving = self.problem.demanded, set(self.moving)
-        open_pairs = [j for j in demanded if j in moving and self.sides[j] > 0]
+    def _meet_together(self, demands: Demands, pairs: Sequence[Pair]) -> None:
+        """Find a minimiser that meets all these demands, or a bound that shows there is none."""
         target = fmpq(1, 2**10)
         for _ in range(8):
-            if self._some_point_meets(open_pairs):
-                break
-            ceiling = self._push(open_pairs, ONE, target)
-            if sign(ceiling) <= 0:
-                break
+            if any(self._met(demands, pairs)):
+                return
+            targets = {pair: ZERO if demands.may_tie(pair) else target for pair in pairs}
+            known = len(self.bounds)
+            ceiling = self._push(targets, ONE)
+            if self.bounds[known:] and (sign(ceiling) < 0 or self._binds_strictly(demands)):
+                return
             target *= target
-        for j in open_pairs:
-            if not any(self._met(j)):
-                self._push([j], ONE, ONE)
-        if self._some_point_meets(demanded):
-            failing = not all(all(self._met(j)) for j in open_pairs)
-            for j in open_pairs:
-                failing = failing or sign(self._push([j], -ONE, ONE)) >= 0
-        return submit(
-            self.problem,
-            "hinge-face/1",
-            _BITS,
-            theta=written_vector(self.theta),
-            kinks=written_sparse((j, self.duals[j] / self.weights[j]) for j in self.kinks),
-            points=self.points,
-            bounds=self.bounds,
-        )
+
+    def _binds_strictly(self, demands: Demands) -> bool:
+        """Whether the last bound has a pair that may not tie."""
+        pairs = list(self.position)
+        return not all(demands.may_tie(pairs[j]) for j, _ in self.bounds[-1].margins)
+
+    def prove(self, demands: Demands, each: bool) -> Proof:
+        objective = self.objective
+        safe = {pair for pair, side in zip(objective.pairs, self.sides, strict=True) if side < 0}
+        constant = objective.features.spanned(self.fixed, demands.pairs)
+        loose = [
+            p for p, same in zip(demands.pairs, constant, strict=True) if not (same or p in safe)
+        ]
+        if not each:
+            self._meet_together(demands, loose)
+        for pair in loose:
+            if not any(self._met(demands, [pair])):
+                self._push({pair: ONE}, ONE)
+        for pair in loose:
+            if all(self._met(demands, [pair] if each else demands.pairs)):
+                self._push({pair: ONE}, -ONE)
+        slopes = sparse((j, self.duals[j] / self.weights[j]) for j in self.kinks)
+        others = list(self.position)[len(objective.pairs) :]
+        witness = HingeFace(self.theta, slopes, self.points, self.bounds, others or ())
+        return proof("hinge-face/1", _BITS, witness)

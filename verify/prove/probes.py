@@ -1,19 +1,23 @@
 """Unchecked minimisers at single values of a parameter, each started from the nearest so far."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 from flint import arb, arb_mat, ctx, fmpq
 
+from verify.kernel.kinds import outcome_of
+from verify.kernel.objective import Objective
 from verify.kernel.problem import Problem
 from verify.kernel.profile import parameter_values
+from verify.kernel.ranges.cell import CellWitness
 from verify.kernel.ranges.span import Span
 from verify.kernel.rank import ball_matrix
+from verify.kernel.witness import Proof
 from verify.model.errors import CertificateError, UndecidedError
 from verify.model.instance import Instance
 from verify.model.question import Question
-from verify.prove.separation import prove_no_minimiser
+from verify.prove.proposal import decimal, proof
+from verify.prove.separation import descent_proof
 from verify.prove.smooth import rough_minimiser
 from verify.solvers.hessian import Hessian, approximate_solve
 from verify.solvers.independence import independent_rows
@@ -35,7 +39,7 @@ def simplest_between(low: fmpq, high: fmpq) -> fmpq:
 
 @dataclass(frozen=True)
 class _Probe:
-    proposal: tuple[str, Mapping[str, object]] | None = None
+    proposal: Proof | None = None
     least_margin: fmpq | None = None
     theta: list[arb] = field(default_factory=list)
     bits: int | None = None
@@ -50,7 +54,7 @@ class Probes:
         values = parameter_values(self.instance) | {self.parameter: value}
         return Problem(self.instance, self.question, values)
 
-    def proposal(self, value: fmpq) -> tuple[str, Mapping[str, object]] | None:
+    def proposal(self, value: fmpq) -> Proof | None:
         """The kind and the witness for a cell around the value."""
         return self._at(value).proposal
 
@@ -66,37 +70,35 @@ class Probes:
 
     def _solve(self, value: fmpq) -> _Probe:
         problem = self.problem(value)
-        if problem.ridge == 0 and problem.bound is None and (proof := prove_no_minimiser(problem)):
-            return _Probe((proof.kind, proof.witness))
+        objective, digits = problem.objective, self.question.digits
+        if descent := descent_proof(objective):
+            with suppress(CertificateError):
+                outcome_of(problem, descent)
+                return _Probe(descent)
         solved = [x for x, probe in self._known.items() if probe.theta]
         nearest = self._known[min(solved, key=lambda x: abs(x - value))] if solved else _Probe()
         try:
-            theta, multiplier, bits = rough_minimiser(problem, nearest.theta, nearest.bits)
+            theta, multiplier, bits = rough_minimiser(
+                objective, digits, nearest.theta, nearest.bits
+            )
         except UndecidedError:
-            theta, multiplier, bits = rough_minimiser(problem, None, None)
+            theta, multiplier, bits = rough_minimiser(objective, digits, None, None)
         with ctx.workprec(bits):
-            arguments = problem.arguments(theta)
-            margins = [-arguments[j] for j in problem.demanded]
+            margins = [-x for x in objective.features.arguments(problem.demands.pairs, theta)]
             least = min(
                 (m.mid().fmpq() * (abs(m) > arb(2) ** -(bits // 2)) for m in margins), default=None
             )
-            columns, kept = (
-                _independent(problem, theta)
-                if problem.ridge == 0 == multiplier
-                else (list(range(len(theta))), theta)
-            )
-            digits, tiny = bits * 30103 // 100000, arb(2) ** (-4 * bits)
-            texts = [
-                "0" if abs(x) < tiny else x.mid().str(digits, radius=False)
+            columns, kept = list(range(len(theta))), theta
+            if objective.ridge == 0 == multiplier:
+                columns, kept = _independent(objective, theta)
+            tiny = arb(2) ** (-4 * bits)
+            first, *rest = (
+                fmpq(0) if abs(x) < tiny else decimal(x, bits * 30103 // 100000)
                 for x in (multiplier, *kept)
-            ]
-        witness = {
-            "precision": bits + 32,
-            "columns": columns,
-            "theta": texts[1:],
-            "multiplier": texts[0],
-        }
-        return _Probe(("cell/1", witness), least, theta, bits)
+            )
+        return _Probe(
+            proof("cell/1", bits + 32, CellWitness(columns, rest, first)), least, theta, bits
+        )
 
     def threshold(self, span: Span) -> Span | None:
         """A gap of the allowed width in which the least margin changes sign, if one is seen."""
@@ -125,12 +127,12 @@ class Probes:
         return None
 
 
-def _independent(problem: Problem, theta: list[arb]) -> tuple[list[int], list[arb]]:
+def _independent(objective: Objective, theta: list[arb]) -> tuple[list[int], list[arb]]:
     """Enough coefficients to give any margins, and their values when the others are 0."""
-    basis, features = Hessian(problem).basis, problem.features
+    basis, features = Hessian(objective).basis, objective.features
     if len(basis) in (0, features.width):
         return list(range(len(basis))), theta[: len(basis)]
-    rows = features.vectors([problem.pairs[j] for j in basis])
+    rows = features.vectors([objective.pairs[j] for j in basis])
     columns = independent_rows(list(zip(*rows, strict=True)), len(rows))
     square = ball_matrix([[row[i] for i in columns] for row in rows], len(columns))
     margins = ball_matrix(rows, features.width) * arb_mat(features.width, 1, theta)

@@ -3,35 +3,35 @@
 import heapq
 import logging
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 
 from flint import arb, ctx, fmpq
 
-from verify.formats.enclosures import written_findings
 from verify.kernel.claim import is_narrow
 from verify.kernel.problem import Problem
-from verify.kernel.ranges.check import (
-    KIND,
+from verify.kernel.ranges.cover import (
     Cell,
+    Cover,
+    Stretch,
     judge_cell,
     open_pairs,
-    summarise,
     unproved_cell,
     varying,
 )
 from verify.kernel.ranges.span import Span
-from verify.kernel.statement import confirm_found
-from verify.model.certificate import Certificate
+from verify.kernel.witness import Proof
 from verify.model.errors import CertificateError, InputError, LimitError, UndecidedError, within
 from verify.model.instance import Instance
 from verify.model.losses import HINGE, NAMED
 from verify.model.question import Question, Range
 from verify.model.symbolic import ZERO
-from verify.prove.decide import Decision, prove, require_convexity
+from verify.prove.optimum import outcome_proofs, rehearsed, require_convexity
 from verify.prove.probes import Probes, simplest_between
+from verify.prove.proposal import written
+from verify.prove.smooth import Effort
 
 _log = logging.getLogger(__name__)
 _MOST_ATTEMPTS = 3_000
@@ -39,26 +39,18 @@ _SHARPENINGS, _MOST_VAGUE = 10, 40
 _WIDEST_RATIO = 6  # Of the distances of a cell's ends from a threshold.
 
 
-def decide_range(instance: Instance, question: Question, asked: Range) -> Decision:
+def range_proof(
+    instance: Instance, question: Question, asked: Range, info: dict[str, object]
+) -> Proof:
     loss = instance.rule.loss
     if loss not in NAMED and asked.parameter in re.findall(r"\w+", loss):
         raise InputError("rule.loss", "cannot depend on the parameter of --for-all")
     cover = _Cover(instance, question, asked)
-    try:
-        cover.run()
-    except UndecidedError as error:
-        return Decision(None, {"reason": str(error)})
+    cover.run()
     cells = sorted(cover.cells, key=lambda entry: (entry[0].span.low, entry[0].span.high))
-    found = summarise([cell for cell, _ in cells], question.digits)
-    entries = [
-        {"upper": str(cell.span.high), "closed": cell.span.closed, **proof} for cell, proof in cells
-    ]
-    claim = written_findings(found, question.digits)
-    certificate = Certificate(KIND, instance, question.to_dict(), claim, {"cells": entries})
-    confirm_found(found, certificate.claim, question.digits)
-    gaps = any(piece["verdict"] == "undecided" for piece in claim["pieces"])
-    remarks = {"reason": "part of the range could not be decided"} if gaps else {}
-    return Decision(certificate, {"cells": len(cells), **remarks})
+    info["cells"] = len(cells)
+    stretches = [Stretch(cell.span.high, cell.span.closed, *(proof or ())) for cell, proof in cells]
+    return "range/1", written(Cover(stretches))
 
 
 class _Cover:
@@ -67,16 +59,17 @@ class _Cover:
     def __init__(self, instance: Instance, question: Question, asked: Range) -> None:
         self.instance, self.question, self.asked = instance, question, asked
         self.probes = Probes(instance, question, asked.parameter)
-        self.cells: list[tuple[Cell, Mapping[str, object]]] = []
+        self.cells: list[tuple[Cell, Proof | None]] = []
         self.thresholds: list[fmpq] = []
         self.provable: list[fmpq] = []
 
     def run(self) -> None:
         whole = Span(self.asked.low, self.asked.high, True)
         with within(f"for {self.asked.parameter} = {whole.high}"):
-            problem = self.probes.problem(whole.high)
-        require_convexity(problem)
-        if problem.loss is HINGE:
+            objective = self.probes.problem(whole.high).objective
+        proved, assumed = objective.convexity_proved, self.question.assume_convex
+        require_convexity(objective.loss, proved=proved, assumed=assumed)
+        if objective.loss is HINGE:
             raise UndecidedError("--for-all needs a smooth loss, and the hinge has a kink")
         self._cover([whole])
         for _ in range(_SHARPENINGS):  # One violation settles a cell, but not the count of them.
@@ -93,8 +86,8 @@ class _Cover:
                 [part for span in vague for part in _halves(span, (span.low + span.high) / 2)]
             )
 
-    def _unproved(self, span: Span) -> tuple[Cell, Mapping[str, object]]:
-        return unproved_cell(self.instance, self.question, self.asked, span), {}
+    def _unproved(self, span: Span) -> tuple[Cell, Proof | None]:
+        return unproved_cell(self.instance, self.question, self.asked, span), None
 
     def _cover(self, spans: list[Span]) -> None:
         serial = count()
@@ -124,10 +117,9 @@ class _Cover:
             yield from _halves(span, split)
             return
         try:
-            with varying(self.instance, self.question, self.asked, span) as problem:
-                if (proved := self._proof(problem, span)) is not None:
-                    self.cells.append(proved)
-                    return
+            if (proved := self._proof(span)) is not None:
+                self.cells.append(proved)
+                return
             steady = True
         except UndecidedError:
             steady = False
@@ -150,8 +142,8 @@ class _Cover:
         """Whether a margin vanishes, or the comparisons change, exactly at the upper end."""
         if steady:
             return self.probes.least_margin(span.high) == 0
-        opened = replace(span, closed=False)
-        with suppress(UndecidedError), varying(self.instance, self.question, self.asked, opened):
+        with suppress(UndecidedError):
+            self._varying(replace(span, closed=False))
             return True
         return False
 
@@ -162,11 +154,8 @@ class _Cover:
         for share in (fmpq(1, 2), fmpq(1, 7), fmpq(6, 7)):
             place, half = span.low + (span.high - span.low) * share, (span.high - span.low) / 10**12
             narrow = Span(place - half, place + half, True)
-            with (
-                suppress(UndecidedError),
-                varying(self.instance, self.question, self.asked, narrow) as problem,
-            ):
-                if self._proof(problem, narrow) is not None:
+            with suppress(UndecidedError):
+                if self._proof(narrow) is not None:
                     self.provable.append(place)
                     return False
         return True
@@ -183,24 +172,23 @@ class _Cover:
                 )
         return None
 
-    def _proof(self, problem: Problem, span: Span) -> tuple[Cell, Mapping[str, object]] | None:
-        if (proposal := self.probes.proposal((span.low + span.high) / 2)) is not None:
+    def _varying(self, span: Span) -> Problem:
+        return varying(self.instance, self.question, self.asked, span)
+
+    def _proof(self, span: Span) -> tuple[Cell, Proof] | None:
+        """Raises UndecidedError if the comparisons may change within the span."""
+        problem = self._varying(span)
+        if (proof := self.probes.proposal((span.low + span.high) / 2)) is not None:
             with suppress(CertificateError):
-                cell = judge_cell(problem, span, *proposal)
-                if cell.verdict != "undecided":
-                    return cell, {"kind": proposal[0], "witness": proposal[1]}
+                if (cell := judge_cell(problem, span, proof)).verdict != "undecided":
+                    return cell, proof
         return None
 
-    def _single(self, span: Span) -> tuple[Cell, Mapping[str, object]]:
-        with (
-            suppress(UndecidedError, CertificateError, LimitError),
-            varying(self.instance, self.question, self.asked, span) as problem,
-        ):
-            proof = prove(problem, None)
-            return judge_cell(problem, span, proof.kind, proof.witness), {
-                "kind": proof.kind,
-                "witness": proof.witness,
-            }
+    def _single(self, span: Span) -> tuple[Cell, Proof | None]:
+        with suppress(UndecidedError, CertificateError, LimitError):
+            problem = self._varying(span)
+            proof, _ = rehearsed(problem, outcome_proofs(problem, Effort()))
+            return judge_cell(problem, span, proof), proof
         return self._unproved(span)
 
 

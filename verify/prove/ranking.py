@@ -1,4 +1,4 @@
-"""Proposals for the rules that rank: the rule's own code runs, and each exclusion is recorded."""
+"""Proposals for the rules that rank: a ranking is improved until it has no rival."""
 
 import logging
 from collections.abc import Sequence
@@ -6,15 +6,18 @@ from itertools import pairwise
 
 from flint import fmpq
 
+from verify.formats.titles import RULE_TITLES
 from verify.kernel.features import FreeFeatures, PolynomialFeatures
+from verify.kernel.kinds import findings_of
 from verify.kernel.problem import Problem
 from verify.kernel.profile import Pair
-from verify.kernel.ranking import Conflicts, judge_ranking
+from verify.kernel.ranking import Conflicts, Places, Ranking
 from verify.kernel.rules.kemeny import regrets
+from verify.kernel.witness import Proof
 from verify.model import limits
 from verify.model.errors import InputError, LimitError, UndecidedError, quoted
 from verify.prove.feasible import Conflict, Respecter
-from verify.prove.proposal import Proof, SolverOnlyError, submit, written_vector
+from verify.prove.proposal import SolverOnlyError, proof
 
 _log = logging.getLogger(__name__)
 _FEW_CANDIDATES = 7
@@ -26,10 +29,10 @@ class _Explorer(Conflicts):
     """Settles by a linear program what the known conflicts leave open."""
 
     def __init__(self, problem: Problem) -> None:
-        super().__init__(problem, None)
+        super().__init__(problem)
         self._problem, self._respecter = problem, Respecter(problem.features)
         self.found: list[Conflict] = []
-        self._programs = 0
+        self._programs, self._open = 0, set[tuple[int, ...]]()
 
     def solve(self, beginning: Sequence[int]) -> list[fmpq] | Conflict:
         rest = sorted(set(range(len(self._problem.names))).difference(beginning))
@@ -39,7 +42,7 @@ class _Explorer(Conflicts):
     def excludes(self, beginning: Sequence[int]) -> bool:
         if super().excludes(beginning):
             return True
-        if isinstance(self._problem.features, FreeFeatures):
+        if isinstance(self._problem.features, FreeFeatures) or tuple(beginning) in self._open:
             return False
         self._programs += 1
         _PROGRAMS.enforce(self._programs)
@@ -47,7 +50,21 @@ class _Explorer(Conflicts):
         if isinstance(found := self.solve(beginning), Conflict):
             self.found.append(found)
             self.add(found.pairs)
-        return isinstance(found, Conflict)
+            return True
+        self._open.add(tuple(beginning))
+        return False
+
+    def completed(self, beginning: Sequence[int]) -> list[int]:
+        """Each further place goes to the first in the rule's priority who can take it."""
+        ranking, problem = list(beginning), self._problem
+        waiting = [c for c in problem.rule.priority(problem.profile) if c not in ranking]
+        while waiting:
+            taken = next((c for c in waiting if not self.excludes([*ranking, c])), None)
+            if taken is None:
+                raise UndecidedError("no feasible ranking was found")
+            ranking.append(taken)
+            waiting.remove(taken)
+        return ranking
 
     def objections(self, order: list[int]) -> list[list[Pair]]:
         """Conflicts among the pairs of a ranking, if it has any."""
@@ -59,7 +76,11 @@ class _Explorer(Conflicts):
 
 
 def _require_rankable(problem: Problem, explorer: _Explorer) -> None:
-    names, features, title = problem.names, problem.features, problem.rule.title
+    names, features, title = (
+        problem.names,
+        problem.features,
+        RULE_TITLES[problem.profile.instance.rule.name],
+    )
     if len(problem.profile.groups[0]) < len(names):
         raise InputError("groups", f"{title} gives one ranking, so it needs all in one group")
     seen: dict[object, int] = {}
@@ -75,26 +96,30 @@ def _require_rankable(problem: Problem, explorer: _Explorer) -> None:
         )
 
 
-def prove_ranking(problem: Problem) -> Proof:
-    explorer, ordering, size = _Explorer(problem), None, len(problem.names)
+def ranking_proof(problem: Problem) -> Proof:
+    explorer, rule, size = _Explorer(problem), problem.rule, len(problem.names)
     _require_rankable(problem, explorer)
-    if problem.rule.cost is not None and _FEW_CANDIDATES < size <= limits.KEMENY_CANDIDATES.most:
+    ordering = guess = None
+    if rule.cost is not None:
+        limits.KEMENY_CANDIDATES.enforce(size, "candidates")
+    if rule.cost is not None and size > _FEW_CANDIDATES:
         from verify.solvers.ordering import Ordering  # Pyomo is slow to import.
 
         _log.info("Solving for the cheapest ranking")
         costs = regrets(problem.profile)
         ordering = Ordering(costs, sorted(explorer.kept), explorer.objections, _SOLVER_SECONDS)
-        explorer.guess = ordering.cheapest()
+        guess = ordering.cheapest()
     try:
-        ranking = list(problem.rule.rank(problem.profile, explorer) if problem.rule.rank else ())
+        ranking = explorer.completed(guess or [])
+        while rule.rival and (better := rule.rival(problem.profile, ranking, explorer.excludes)):
+            ranking = explorer.completed(better)
     except LimitError as error:
-        if ordering is None or explorer.guess is None:
+        if ordering is None or guess is None:
             raise
-        findings = judge_ranking(problem, ordering.earliest(list(explorer.guess)))
-        raise SolverOnlyError(f"a proof of optimality is {error.reason}", findings) from None
+        found = findings_of(problem, Places(ordering.earliest(list(guess))), all_rewards=False)
+        del found["aside"]
+        raise SolverOnlyError(f"a proof of optimality is {error.reason}", found) from None
     if isinstance(theta := explorer.solve(ranking), Conflict):
         raise UndecidedError("no feasible ranking was found")
-    conflicts = [conflict.written() for conflict in explorer.found]
-    return submit(
-        problem, "ranking/1", 128, ranking=ranking, theta=written_vector(theta), conflicts=conflicts
-    )
+    conflicts = [conflict.rows() for conflict in explorer.found]
+    return proof("ranking/1", 128, Ranking(ranking, theta, conflicts))

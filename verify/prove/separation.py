@@ -5,15 +5,16 @@ from collections.abc import Sequence
 
 from flint import arb, ctx, fmpq
 
+from verify.kernel.descent import Descent
 from verify.kernel.features import FreeFeatures
-from verify.kernel.problem import Problem
+from verify.kernel.objective import Objective
 from verify.kernel.profile import dot
 from verify.kernel.rank import Vector, rational_matrix
-from verify.model.errors import CertificateError
-from verify.model.loss import Loss
+from verify.kernel.witness import Proof
+from verify.model.losses import Loss
 from verify.model.rationals import to_fmpq, to_fraction
 from verify.model.symbolic import ONE, ZERO, Real, ball, sign
-from verify.prove.proposal import Proof, rationals, submit, written_vector
+from verify.prove.proposal import proof, rationals
 from verify.solvers.active_set import Program, Row
 from verify.solvers.independence import independent_rows, shuffled, spanning_comparisons
 from verify.solvers.piecewise import box, minimise, widest_descent
@@ -22,24 +23,18 @@ _log = logging.getLogger(__name__)
 _BITS = 128
 
 
-def prove_no_minimiser(problem: Problem) -> Proof | None:
-    """A proof that the loss, with no ridge or bound, has no minimiser; None if none is found."""
-    least, greatest = slope_limits(problem.loss)
+def descent_proof(objective: Objective) -> Proof | None:
+    """A direction along which the loss seems to fall for ever, if one is found."""
+    if objective.ridge != 0 or objective.bound is not None:
+        return None
+    least, greatest = slope_limits(objective.loss)
     if least is None or least < 0:
         return None
-    slopes = {"least_slope": str(least)}
-    direction: list[Real] | None
     if least > 0 and greatest is not None:
-        slopes["greatest_slope"] = str(greatest)
-        direction = _steepest_direction(problem, least, greatest)
-    else:
-        direction = separating_direction(problem)
-    if direction is None:
-        return None
-    try:
-        return submit(problem, "descent/1", _BITS, direction=written_vector(direction), **slopes)
-    except CertificateError:
-        return None
+        steepest = _steepest_direction(objective, least, greatest)
+        return proof("descent/1", _BITS, Descent(steepest, least, greatest))
+    direction = separating_direction(objective)
+    return None if direction is None else proof("descent/1", _BITS, Descent(direction, least))
 
 
 def slope_limits(loss: Loss) -> tuple[fmpq | None, fmpq | None]:
@@ -58,39 +53,39 @@ def slope_limits(loss: Loss) -> tuple[fmpq | None, fmpq | None]:
     return limit(-1), limit(1)
 
 
-def separating_direction(problem: Problem) -> list[Real] | None:
+def separating_direction(objective: Objective) -> list[Real] | None:
     """A u that raises the margin of some comparison and lowers none, if there is one."""
-    if isinstance(problem.features, FreeFeatures):
-        return _by_components(problem)
-    held, order = set(problem.pairs), shuffled(len(problem.pairs))
-    contested = {j for j, (a, b) in enumerate(problem.pairs) if (b, a) in held}
-    level = spanning_comparisons(problem, [j for j in order if j in contested])
-    if len(level) == problem.features.width:
+    if isinstance(objective.features, FreeFeatures):
+        return _by_components(objective)
+    held, order = set(objective.pairs), shuffled(len(objective.pairs))
+    contested = {j for j, (a, b) in enumerate(objective.pairs) if (b, a) in held}
+    level = spanning_comparisons(objective, [j for j in order if j in contested])
+    if len(level) == objective.features.width:
         return None
     one_way = [j for j in order if j not in contested]
-    extra = spanning_comparisons(problem, level + one_way)[len(level) :]
+    extra = spanning_comparisons(objective, level + one_way)[len(level) :]
     if not extra:
         return None
     # A sample that spans all comparisons and cannot be separated settles the question.
-    sample = list(dict.fromkeys(extra + one_way[: 200 + 10 * problem.features.width]))
+    sample = list(dict.fromkeys(extra + one_way[: 200 + 10 * objective.features.width]))
     while True:
         _log.info("Testing %d comparisons for a separating direction", len(sample))
-        direction = _separate(problem, sample, level)
+        direction = _separate(objective, sample, level)
         if all(x == 0 for x in direction):
             return None
-        signs = [sign(x) for x in problem.exact_arguments(direction)]
+        signs = [sign(x) for x in objective.exact_arguments(direction)]
         wrong = [j for j in one_way if signs[j] > 0]
         if not wrong or any(signs[j] > 0 for j in sample):
             return direction if any(signs) else None
         sample += wrong[: len(sample)]
 
 
-def _by_components(problem: Problem) -> list[Real] | None:
+def _by_components(objective: Objective) -> list[Real] | None:
     """Free rewards are separable exactly when some component is not strongly connected."""
-    size = problem.features.size
+    size = objective.features.size
     beaten_by: list[list[int]] = [[] for _ in range(size)]
     beats: list[list[int]] = [[] for _ in range(size)]
-    for winner, loser in problem.pairs:
+    for winner, loser in objective.pairs:
         beaten_by[loser].append(winner)
         beats[winner].append(loser)
     seen: set[int] = set()
@@ -114,9 +109,9 @@ def _reachable(neighbours: Sequence[Sequence[int]], start: int) -> set[int]:
     return found
 
 
-def _separate(problem: Problem, sample: list[int], level: list[int]) -> list[Real]:
-    width = problem.features.width
-    rows = problem.features.vectors([problem.pairs[j] for j in sample + level])
+def _separate(objective: Objective, sample: list[int], level: list[int]) -> list[Real]:
+    width = objective.features.width
+    rows = objective.features.vectors([objective.pairs[j] for j in sample + level])
     if (matrix := rational_matrix(rows, width)) is None:
         return _separate_irrational(
             rows + [[-x for x in row] for row in rows[len(sample) :]], width
@@ -144,12 +139,12 @@ def _separate_irrational(rows: Sequence[Vector], width: int) -> list[Real]:
     return list(pending[0])
 
 
-def _steepest_direction(problem: Problem, least: fmpq, greatest: fmpq) -> list[Real]:
+def _steepest_direction(objective: Objective, least: fmpq, greatest: fmpq) -> list[Real]:
     """Minimise the slope at infinity over a box, for a loss that is not bounded below."""
-    width, purpose = problem.features.width, "a loss that is not bounded below"
-    weights = rationals(problem.weights, purpose)
+    width, purpose = objective.features.width, "a loss that is not bounded below"
+    weights = rationals(objective.weights, purpose)
     rows = [
         Row(rationals(vector, purpose), ZERO, weight * least, weight * greatest)
-        for vector, weight in zip(problem.features.vectors(problem.pairs), weights, strict=True)
+        for vector, weight in zip(objective.features.vectors(objective.pairs), weights, strict=True)
     ]
     return minimise(Program(rows + box(width, ONE), width)).theta

@@ -5,73 +5,94 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from flint import arb, ctx, fmpq
+from flint import arb, arb_mat, ctx, fmpq
 
+from verify.kernel.enclosure import (
+    Curvature,
+    StrongConvexity,
+    check_curvature,
+    check_strong_convexity,
+)
 from verify.kernel.features import PolynomialFeatures, length
-from verify.kernel.kinds import size
+from verify.kernel.kinds import LISTED_REWARDS
+from verify.kernel.objective import Objective
 from verify.kernel.problem import Problem
+from verify.kernel.profile import Pair
+from verify.kernel.rank import ball_matrix
+from verify.kernel.values import as_ball
+from verify.kernel.witness import Proof
 from verify.model import limits
 from verify.model.errors import CertificateError, LimitError, UndecidedError
-from verify.model.fields import rational
 from verify.model.symbolic import ball
-from verify.prove.claim import is_sharp, is_writable
-from verify.prove.proposal import Proof, submit
+from verify.prove.proposal import Proofs, decimal, proof, written
 from verify.prove.separation import separating_direction
 from verify.prove.symmetry import tie_labellings
 from verify.solvers.hessian import mids
 from verify.solvers.independence import shuffled, spanning_comparisons
-from verify.solvers.line_search import DivergenceError, StallError
+from verify.solvers.line_search import DivergenceError
 from verify.solvers.newton import Newton, inner
 from verify.solvers.sphere import onto_sphere
 
 _log = logging.getLogger(__name__)
 _EFFORT = 5e8  # Bounds size * bits^1.6, about the cost of one pass over the comparisons.
+_Witness = Curvature | StrongConvexity
 
 
 @dataclass(frozen=True)
-class _Proposal:
-    kind: str
-    parts: dict[str, object]
-    theta: list[arb]
-    spread: list[arb]  # The half-widths of the box around theta.
+class Effort:
+    """How much a proof has to show."""
+
+    most_bits: int | None = None
+    all_rewards: bool = False
+    each_pair: bool = (
+        False  # The demands are only questions, to be settled one by one if it is cheap.
+    )
 
 
-def prove_smooth(problem: Problem, most_bits: int | None) -> Proof:
-    """The sharpest proof within the limit on precision, or UndecidedError if there is none."""
-    search = _Search(problem)
-    bits = search.starting_bits(most_bits or limits.PRECISION.most)
-    affordable = max(4 * bits, int((_EFFORT / size(problem)) ** (1 / 1.6)))
-    ceiling = min(most_bits or affordable, limits.PRECISION.most, limits.WORK.most // size(problem))
-    best, reason, divergences = None, "the enclosures stayed too wide", 0
+def smooth_proofs(problem: Problem, effort: Effort) -> Proofs:
+    """Ever sharper proofs, up to the limit on precision. Then UndecidedError says why."""
+    objective, most_bits, size = problem.objective, effort.most_bits, problem.objective.size
+    search = _Search(objective)
+    bits = search.starting_bits(problem.question.digits, most_bits or limits.PRECISION.most)
+    affordable = max(4 * bits, 0 if effort.each_pair else int((_EFFORT / size) ** (1 / 1.6)))
+    ceiling = min(most_bits or affordable, limits.PRECISION.most, limits.WORK.most // size)
+    reason, divergences, bits = "no minimiser could be enclosed", 0, min(bits, ceiling)
+    lists_rewards = effort.all_rewards or len(problem.names) <= LISTED_REWARDS
+    if not lists_rewards and not problem.demands.pairs and (quick := search.polished(bits)):
+        yield _proof(quick, bits)
     while divergences < 2:
-        bits = min(bits, ceiling)
         try:
             with ctx.workprec(bits):
-                proof = search.prove()
-                best = proof if is_writable(problem, proof.findings) else best
-                if best is proof and is_sharp(proof.findings):
-                    return proof
-        except (UndecidedError, CertificateError, LimitError) as error:
+                witness = search.propose()
+            yield _proof(witness, bits)
+            with ctx.workprec(bits):
+                ties = search.ties(witness, problem.demands.pairs)
+            if ties:
+                yield _proof(witness._replace(ties=ties), bits)
+        except (UndecidedError, LimitError) as error:
             divergences += isinstance(error, DivergenceError)
-            refused = isinstance(error, CertificateError)
-            reason = "no minimiser could be enclosed" if refused else str(error)
+            reason = str(error)
         if bits == ceiling:
             break
-        bits *= 2
-    if best is None:
-        raise UndecidedError(f"{reason} (tried up to {bits} bits)")
-    return best
+        bits = min(2 * bits, ceiling)
+    raise UndecidedError(f"{reason} (tried up to {bits} bits)")
+
+
+def _proof(witness: _Witness, bits: int) -> Proof:
+    kind = "curvature/1" if isinstance(witness, Curvature) else "strong-convexity/1"
+    return proof(kind, bits, witness)
 
 
 def rough_minimiser(
-    problem: Problem, start: Sequence[arb] | None, bits: int | None
+    objective: Objective, digits: int, start: Sequence[arb] | None, bits: int | None
 ) -> tuple[list[arb], arb, int]:
     """An unchecked minimiser, the multiplier of the norm bound, and the precision that served."""
-    search = _Search(problem, start)
-    bits = bits or search.starting_bits(limits.PRECISION.most)
+    search = _Search(objective, start)
+    bits = bits or search.starting_bits(digits, limits.PRECISION.most)
     with ctx.workprec(bits):
-        proposal = search.propose()
-        return proposal.theta, arb(rational(proposal.parts.get("multiplier", 0), "")).mid(), bits
+        witness = search.propose()
+        multiplier = witness.multiplier if isinstance(witness, StrongConvexity) else 0
+        return mids(list(map(ball, witness.theta))), arb(multiplier).mid(), bits
 
 
 def _magnitude(value: arb) -> int:
@@ -79,97 +100,72 @@ def _magnitude(value: arb) -> int:
     return int((1 + value.abs_upper()).log().mid().floor().fmpz()) * 3 // 2
 
 
-def _decimal(value: arb, digits: int | None = None) -> str:
-    if abs(value) < arb(10) ** (1 - limits.EXPONENT.most):
-        return "0"
-    return value.mid().str(digits or ctx.prec * 30103 // 100000, radius=False)
-
-
-def _rounded(values: Sequence[arb]) -> tuple[list[str], list[arb]]:
-    texts = [_decimal(value) for value in values]
-    return texts, [arb(rational(text, "")) for text in texts]
-
-
-def _padded(radius: arb) -> tuple[str, arb]:
-    """Leave room for another platform's rounding."""
-    if not radius.is_finite():
-        raise StallError("no minimiser could be enclosed")
-    tiniest = arb(2) ** -(2 * ctx.prec)
-    roomy = 2 * radius.abs_upper() + 12 * radius.rad()
-    text = _decimal(roomy.max(tiniest).max(arb(10) ** -9_990), 2)
-    return text, arb(rational(text, ""))
+def _rounded(values: Sequence[arb]) -> list[fmpq]:
+    return [decimal(value, ctx.prec * 30103 // 100000) for value in values]
 
 
 class _Search:
     """The best point so far, carried from one precision to the next."""
 
-    def __init__(self, problem: Problem, start: Sequence[arb] | None = None) -> None:
-        self.problem, self.newton = problem, Newton(problem)
-        self.theta = list(start or [arb(0)] * problem.features.width)
+    def __init__(self, objective: Objective, start: Sequence[arb] | None = None) -> None:
+        self.objective, self.newton = objective, Newton(objective)
+        self.theta = list(start or [arb(0)] * objective.features.width)
         self.multiplier: arb | None = None  # Set once the norm bound is known to bite.
-        self._reach: dict[tuple[int, ...], list[arb]] = {}
         self._fresh = True  # Shortcuts through floats are tried only for the first proposal.
         self._slack_bits = 0  # Those of the precision that only absorb the rounding of theta.
         self._unbounded = (
-            problem.bound is not None
-            and problem.ridge == 0
-            and problem.loss.increasing
-            and separating_direction(problem) is not None
+            objective.bound is not None
+            and objective.ridge == 0
+            and objective.loss.increasing
+            and separating_direction(objective) is not None
         )
         if not self._unbounded:
-            self.theta = self.newton.rough_start(self.theta, ball(problem.ridge))
+            self.theta = self.newton.rough_start(self.theta, ball(objective.ridge))
 
     def _feature_sizes(self) -> list[arb]:
-        features = self.problem.features
+        features = self.objective.features
         if not isinstance(features, PolynomialFeatures):
             return [arb(1)] * features.width
         return [max(map(abs, column)) for column in features.balls().mid().transpose().tolist()]
 
-    def _reach_of(self, basis: Sequence[int]) -> list[arb]:
-        """Upper bounds, so those of a lower precision serve."""
-        known = self._reach.get(key := tuple(basis))
-        if known is None or not all(r.is_finite() for r in known):
-            self._reach[key] = self.problem.features.reach([self.problem.pairs[j] for j in basis])
-        return self._reach[key]
-
-    def starting_bits(self, most: int) -> int:
+    def starting_bits(self, digits: int, most: int) -> int:
         """Enough for the digits asked, and for the conditioning of the features and weights."""
-        problem = self.problem
-        bits = 88 + problem.question.digits * 10 // 3 * (1 if problem.bound is None else 3)
-        if self.newton.floats is not None or not problem.pairs:
+        objective = self.objective
+        bits = 88 + digits * 10 // 3 * (1 if objective.bound is None else 3)
+        if self.newton.floats is not None or not objective.pairs:
             return max(bits, 128)
-        weights = [ball(weight).mid() for weight in problem.weights]
+        weights = [ball(weight).mid() for weight in objective.weights]
         bits += _magnitude(max(weights) / min(weights))
-        basis, trial = self.newton.hessian.basis, 256 if problem.features.width < 150 else 512
+        basis, trial = self.newton.hessian.basis, 256 if objective.features.width < 150 else 512
         while trial <= most:
             with ctx.workprec(trial):
-                condition = inner(self._reach_of(basis), self._feature_sizes())
+                reach = objective.features.reach([objective.pairs[j] for j in basis])
+                condition = inner(reach, self._feature_sizes())
                 if condition.is_finite():
                     self._slack_bits = _magnitude(condition)
                     return max(bits + 3 * _magnitude(condition), 128)
             trial *= 2
         return most
 
-    def prove(self) -> Proof:
-        proposal = self.propose()
-        _log.info("Checking the minimiser at %d bits", ctx.prec)
-        proof = submit(self.problem, proposal.kind, ctx.prec, **proposal.parts, ties=[])
-        if proof.findings.undecided and is_writable(self.problem, proof.findings):
-            _log.info("Looking for exact ties")
-            ties = tie_labellings(
-                self.problem,
-                proposal.theta,
-                4 * inner(proposal.spread, self._feature_sizes()),
-                proof.findings.undecided,
-                regularised=proposal.kind != "curvature/1",
-            )
-            if ties:
-                return submit(self.problem, proposal.kind, ctx.prec, **proposal.parts, ties=ties)
-        return proof
+    def ties(self, witness: _Witness, pairs: Sequence[Pair]) -> list[list[int]]:
+        """Labellings for the pairs whose margins the witness's box may leave open."""
+        if not pairs:
+            return []
+        regularised = isinstance(witness, StrongConvexity)
+        try:
+            check = check_strong_convexity if regularised else check_curvature
+            box = list(map(as_ball, check(self.objective, written(witness)).theta))
+        except CertificateError:
+            return []
+        error = 4 * inner([t.rad() for t in box], self._feature_sizes())
+        if not error < 1e-6:
+            return []
+        _log.info("Looking for exact ties")
+        return tie_labellings(self.objective, mids(box), error, pairs, regularised=regularised)
 
-    def propose(self) -> _Proposal:
-        problem, newton = self.problem, self.newton
-        ridge, bound = ball(problem.ridge).mid(), problem.bound
+    def propose(self) -> _Witness:
+        objective, newton = self.objective, self.newton
+        ridge, bound = ball(objective.ridge).mid(), objective.bound
         if newton.floats is None or bound is not None:
             self.theta = newton.hessian.project(self.theta)
         if bound is None:
@@ -178,7 +174,7 @@ class _Search:
             try:
                 self.theta = newton.hessian.project(newton.minimise(self.theta, ridge))
             except UndecidedError:
-                if problem.loss.formula is None:
+                if objective.loss.formula is None:
                     raise
             else:
                 room = (1 - length(self.theta) / arb(bound)).mid()
@@ -192,41 +188,33 @@ class _Search:
         self.theta, self.multiplier = onto_sphere(newton, self.theta, self.multiplier)
         return self._by_stiffness(self.multiplier)
 
-    def _unconstrained(self, ridge: arb) -> _Proposal:
+    def _unconstrained(self, ridge: arb) -> _Witness:
         fresh, self._fresh, quick = self._fresh, False, None
-        if fresh and (proposal := self._polished(ridge)):
-            return proposal
         if fresh and self._slack_bits and ridge == 0:
             quick = self.newton.whitened(self.theta, ctx.prec - 32 - self._slack_bits * 3 // 4)
         self.theta = quick or self.newton.minimise(self.theta, ridge)
         return self._in_the_open()
 
-    def _polished(self, ridge: arb) -> _Proposal | None:
-        """Where only coefficients are stated, floats may be near enough.
-
-        If they are not, Newton's method goes on from the same pass over the data.
-        """
-        problem, floats = self.problem, self.newton.floats
-        if floats is None or problem.needs_rewards or problem.demanded:
+    def polished(self, bits: int) -> _Witness | None:
+        """Where only coefficients are stated, floats may be near enough."""
+        objective, floats = self.objective, self.newton.floats
+        if floats is None or objective.bound is not None:
             return None
         from verify.solvers.polish import polished  # NumPy is slow to import.
 
-        with suppress(StallError):
-            if (theta := polished(floats, self.theta, ridge)) is not None:
+        with ctx.workprec(bits), suppress(UndecidedError):
+            if (theta := polished(floats, self.theta, ball(objective.ridge).mid())) is not None:
                 self.theta = theta
-                proposal = self._in_the_open()
-                self.theta = _rounded(theta)[1]
-                if max(proposal.spread) * 10 ** (problem.question.digits + 2) < 0.5:
-                    return proposal
+                return self._in_the_open()
         return None
 
-    def _in_the_open(self) -> _Proposal:
+    def _in_the_open(self) -> _Witness:
         """No bound bites."""
-        return self._by_curvature() if self.problem.ridge == 0 else self._by_stiffness(arb(0))
+        return self._by_curvature() if self.objective.ridge == 0 else self._by_stiffness(arb(0))
 
-    def _on_the_edge(self, bound: fmpq) -> _Proposal:
+    def _on_the_edge(self, bound: fmpq) -> _Witness:
         """The free minimiser lies on the sphere, so a very small multiplier will do."""
-        ridge = ball(self.problem.ridge).mid()
+        ridge = ball(self.objective.ridge).mid()
         stiffest = max(self.newton.hessian.links.curvatures(self.theta).values())
         multiplier = (stiffest / arb(bound) ** 2 * arb(2) ** -(ctx.prec * 9 // 20)).mid()
         self.theta = self.newton.minimise(self.theta, (ridge + multiplier).mid())
@@ -235,59 +223,53 @@ class _Search:
     def _guess_on_sphere(self, bound: fmpq) -> tuple[list[arb], arb]:
         from verify.solvers.conic import guess_minimiser  # cvxpy is slow to import.
 
-        origin = [arb(0)] * self.problem.features.width
+        origin = [arb(0)] * self.objective.features.width
         # The multiplier never exceeds the slope at the origin over the bound.
         most = (length(self.newton.gradient(origin, arb(0))) / arb(bound)).mid()
-        guess = guess_minimiser(self.problem)
+        guess = guess_minimiser(self.objective)
         if guess is None or not most * 1e-6 < guess.multiplier <= most:
             return origin, most
         return self.newton.hessian.project([arb(t) for t in guess.theta]), arb(guess.multiplier)
 
     def _stiff_basis(self) -> list[int] | None:
         """On large data, a well chosen basis gives a much smaller box."""
-        problem, width = self.problem, self.problem.features.width
-        if self.newton.floats is None or not problem.features.names:
+        objective, width = self.objective, self.objective.features.width
+        if self.newton.floats is None or not objective.features.names:
             return None
         order = self.newton.floats.stiff_comparisons(
-            self.theta, shuffled(len(problem.pairs))[: 100 + 10 * width]
+            self.theta, shuffled(len(objective.pairs))[: 100 + 10 * width]
         )
-        basis = spanning_comparisons(problem, order[:width])
+        basis = spanning_comparisons(objective, order[:width])
         return basis if len(basis) == width else None
 
-    def _by_curvature(self) -> _Proposal:
-        problem = self.problem
-        texts, theta = _rounded(self.theta)
-        basis = self._stiff_basis() or self.newton.hessian.basis
-        gradient, arguments = problem.loss_gradient(theta)
+    def _by_curvature(self) -> Curvature:
+        objective, basis = self.objective, self._stiff_basis() or self.newton.hessian.basis
 
-        def stiffness(basis: Sequence[int]) -> arb:
-            curvatures = (
-                problem.loss.curvature(arguments[j]) * ball(problem.weights[j]) for j in basis
-            )
-            return min((c.lower() for c in curvatures), default=arb(1))
+        def stiffness(positions: Sequence[int]) -> list[arb]:
+            pairs, features = [objective.pairs[j] for j in positions], objective.features
+            if features.names and len(pairs) < features.size:  # Then not all rewards are needed.
+                rows = ball_matrix(features.vectors(pairs), features.width)
+                arguments = (rows * arb_mat(features.width, 1, self.theta)).entries()
+            else:
+                arguments = features.arguments(pairs, self.theta)
+            return [
+                (objective.loss.curvature(x) * ball(objective.weights[j])).lower()
+                for j, x in zip(positions, arguments, strict=True)
+            ]
 
-        if not stiffness(basis) > ball(problem.weights[basis[0]] if basis else fmpq(1)) * 2.0**-20:
-            lower = [stiffness([j]) for j in range(len(arguments))]
+        if (
+            basis
+            and not (least := min(stiffness(basis))) > ball(objective.weights[basis[0]]) * 2.0**-20
+        ):
+            lower = stiffness(range(len(objective.pairs)))
             order = sorted(range(len(lower)), key=lambda j: lower[j], reverse=True)
-            stiffer = spanning_comparisons(problem, order)
-            basis = stiffer if stiffness(stiffer) > stiffness(basis) * 2**10 else basis
-        reach = self._reach_of(basis)
-        text, radius = _padded(inner(reach, [abs(g) for g in gradient]) / stiffness(basis))
-        parts: dict[str, object] = {"theta": texts, "radius": text, "basis": basis}
-        return _Proposal("curvature/1", parts, mids(theta), [r * radius for r in reach])
+            stiffer = spanning_comparisons(objective, order)
+            basis = stiffer if min(lower[j] for j in stiffer) > least * 2**10 else basis
+        return Curvature(_rounded(self.theta), basis, [])
 
-    def _by_stiffness(self, multiplier: arb) -> _Proposal:
-        problem, bound = self.problem, self.problem.bound
-        theta, room = self.theta, arb(0)
+    def _by_stiffness(self, multiplier: arb) -> StrongConvexity:
+        theta, bound = self.theta, self.objective.bound
         if bound is not None and multiplier > 0:
             shrink = (arb(bound) / length(theta)).min(1) * (1 - arb(2) ** (16 - ctx.prec))
             theta = mids([t * shrink for t in theta])
-            room = arb(bound) ** 2 - inner(theta, theta)
-        texts, theta = _rounded(theta)
-        (multiplier_text,), (multiplier,) = _rounded([multiplier])
-        stiffness = ball(problem.ridge) + multiplier
-        gradient, _ = problem.loss_gradient(theta)
-        residual = length([g + stiffness * t for g, t in zip(gradient, theta, strict=True)])
-        text, radius = _padded(2 * residual / stiffness + room.abs_upper().sqrt())
-        parts: dict[str, object] = {"theta": texts, "radius": text, "multiplier": multiplier_text}
-        return _Proposal("strong-convexity/1", parts, mids(theta), [radius] * len(theta))
+        return StrongConvexity(_rounded(theta), _rounded([multiplier])[0], [])

@@ -1,20 +1,20 @@
 """Proposals for PO over all of R^n: a wrong direction, or a place in the voters' cone."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from math import asin, degrees
 
 import numpy as np
 from flint import ctx, fmpq, fmpq_mat
 
-from verify.kernel.outcome import Value, as_ball
 from verify.kernel.problem import Problem
 from verify.kernel.regions.linear import directions, negated
-from verify.kernel.space import derive_space, voter_directions
-from verify.model.errors import CertificateError, UndecidedError
+from verify.kernel.space import Space, voter_directions
+from verify.kernel.values import Value, as_ball
+from verify.model.errors import UndecidedError
 from verify.model.system import Integers
-from verify.prove.proposal import Proof
-from verify.solvers.nearest import least_point, nearest, unit_rows
+from verify.prove.optimum import rehearsed
+from verify.prove.proposal import Proofs, written
+from verify.solvers.nearest import Nearest, least_point, nearest, unit_rows
 
 
 def _whole(vector: Sequence[Value]) -> tuple[Integers, fmpq]:
@@ -29,49 +29,48 @@ def _strict(rows: Sequence[Integers]) -> list[Integers]:
     return [(max(map(abs, row)) or 1, *row) for row in rows]
 
 
-def _simplified(direction: Integers) -> Iterator[list[str]]:
+def _simplified(direction: Integers) -> Iterator[list[fmpq]]:
     """Short forms of a direction, and at last itself."""
     largest = max(map(abs, direction))
     for scale in (1, 2, 3, 5, 10, 30, 100, 10**3, 10**6, 10**12):
-        yield [str((2 * x * scale + largest) // (2 * largest)) for x in direction]
-    yield [str(fmpq(x)) for x in direction]
+        yield [fmpq((2 * x * scale + largest) // (2 * largest)) for x in direction]
+    yield list(map(fmpq, direction))
 
 
-def propose_space(problem: Problem, proof: Proof) -> tuple[dict[str, object], dict[str, object]]:
-    """A witness, and the uncertified angle between the reward and the voters' cone."""
+def space_proofs(problem: Problem, fits: Proofs, info: dict[str, object]) -> Proofs:
+    """``info`` gets the angle between the reward and the voters' cone, which is not certified."""
     voters, factors = zip(*map(_whole, voter_directions(problem)), strict=True)
-    width, optimum = problem.features.width, proof.findings.optimum
-    witness: dict[str, object] = {"reward": [proof.kind, proof.witness]}
+    (reward, outcome), width = rehearsed(problem, fits), problem.features.width
 
-    def multipliers(support: list[int], weights: list[fmpq], scale: fmpq) -> dict[str, object]:
-        shares = dict(zip(support, weights, strict=True))
-        return {"multipliers": [str(shares.get(i, 0) * f / scale) for i, f in enumerate(factors)]}
+    def shares(found: Nearest, scale: fmpq) -> list[fmpq]:
+        weights = dict(zip(found.support, found.weights, strict=True))
+        return [weights.get(i, 0) * factor / scale for i, factor in enumerate(factors)]
 
-    if optimum is None:
-        return witness, {}
     agreed = least_point(_strict(voters), width)
-    if not any(agreed.residual):
-        return witness | multipliers(agreed.support, agreed.weights, fmpq(1)), {}
-    coefficients = [t for t in optimum.coefficients or () if t is not None]
+    if outcome is None or not any(agreed.residual):
+        cancelling = () if outcome is None else shares(agreed, fmpq(1))
+        yield "space/1", written(Space(reward, multipliers=cancelling))
+        return
+    with ctx.workprec(outcome.bits):
+        coefficients = [t for t in outcome.coefficients() or () if t is not None]
     if len(coefficients) < width:
         raise UndecidedError("the comparisons leave a coefficient open; add a ridge")
     theta, scale = _whole(coefficients)
     closest = nearest(voters, theta)
     sine = np.prod(unit_rows([closest.residual, theta], width), axis=0).sum()
-    notes: dict[str, object] = {"angle_degrees": degrees(asin(min(1.0, abs(sine))))}
+    info["angle_degrees"] = degrees(asin(min(1.0, abs(sine))))
     if not closest.support and any(theta):  # The reward is more than a right angle from them all.
         cosines = unit_rows(voters, width) @ unit_rows([theta], width)[0]
-        notes["angle_degrees"] = degrees(float(np.arccos(cosines.max().clip(-1, 1))))
-    trials: list[dict[str, object]]
+        info["angle_degrees"] = degrees(float(np.arccos(cosines.max().clip(-1, 1))))
     if any(closest.residual):
         wrong = least_point(_strict([*voters, negated(theta)]), width).residual[1:]
-        trials = [{"direction": x} for x in _simplified(negated(wrong))]
+        trials = [Space(reward, x) for x in _simplified(negated(wrong))]
     else:
-        inside: dict[str, object] = {"direction": [str(fmpq(-x)) for x in agreed.residual[1:]]}
-        exact = multipliers(closest.support, closest.weights, scale)
-        trials = [inside | exact, inside | {"basis": closest.support}]
+        inside = Space(reward, [fmpq(-x) for x in agreed.residual[1:]])
+        trials = [
+            inside._replace(multipliers=shares(closest, scale)),
+            inside._replace(basis=closest.support),
+        ]
     for trial in trials:
-        with suppress(CertificateError):
-            derive_space(problem, witness | trial)
-            return witness | trial, notes
+        yield "space/1", written(trial)
     raise UndecidedError("the reward could not be told apart from the edge of the voters' cone")

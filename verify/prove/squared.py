@@ -1,35 +1,36 @@
 """The exact minimiser of the squared loss, from its normal equations."""
 
-from flint import fmpq_mat
+from contextlib import suppress
 
-from verify.kernel.problem import Problem
-from verify.model.errors import CertificateError, LimitError, UndecidedError
-from verify.prove.proposal import Proof, rationals, submit, written_vector
+from flint import fmpq, fmpq_mat
+
+from verify.kernel.objective import Objective
+from verify.kernel.stationary import Stationary
+from verify.model.errors import LimitError, UndecidedError
+from verify.prove.proposal import Proofs, proof, rationals
 from verify.solvers.independence import shuffled, spanning_comparisons
 
 _BITS = 128
 
 
-def prove_squared(problem: Problem) -> Proof | None:
-    """None where the minimiser is irrational, too long to write, or outside the bound."""
-    try:
-        theta = written_vector(_least_norm_solution(problem).entries())
-        return submit(problem, "stationary/1", _BITS, theta=theta, multiplier="0", kinks=[])
-    except (UndecidedError, CertificateError, LimitError):
-        return None
+def squared_proofs(objective: Objective) -> Proofs:
+    """There is none where the minimiser is irrational. It may also lie outside the bound."""
+    with suppress(UndecidedError, LimitError):
+        theta = _least_norm_solution(objective).entries()
+        yield proof("stationary/1", _BITS, Stationary(theta, fmpq(0), []))
 
 
-def _least_norm_solution(problem: Problem) -> fmpq_mat:
-    count, width, purpose = len(problem.pairs), problem.features.width, "an exact solution"
-    ridge, *weights = rationals([problem.ridge, *problem.weights], purpose)
-    vectors = [rationals(vector, purpose) for vector in problem.features.vectors(problem.pairs)]
+def _least_norm_solution(objective: Objective) -> fmpq_mat:
+    count, width, purpose = len(objective.pairs), objective.features.width, "an exact solution"
+    ridge, *weights = rationals([objective.ridge, *objective.weights], purpose)
+    vectors = [rationals(vector, purpose) for vector in objective.features.vectors(objective.pairs)]
     rows = fmpq_mat(count, width, [x for vector in vectors for x in vector])
     scaled = [2 * w * x for w, vector in zip(weights, vectors, strict=True) for x in vector]
     weighted = fmpq_mat(count, width, scaled).transpose()
     hessian, force = weighted * rows, weighted * fmpq_mat(count, 1, [-1] * count)
     for i in range(width):
         hessian[i, i] += ridge
-    basis = spanning_comparisons(problem, shuffled(count))
+    basis = spanning_comparisons(objective, shuffled(count))
     if len(basis) == width:
         return hessian.solve(force)
     frame = fmpq_mat(len(basis), width, [x for j in basis for x in vectors[j]])

@@ -6,46 +6,55 @@ from itertools import pairwise
 
 from flint import arb
 
-from verify.kernel.problem import Problem
+from verify.kernel.objective import Objective
+from verify.kernel.profile import Pair
 from verify.kernel.ties import forces_ties
 from verify.model.errors import LimitError, UndecidedError
+from verify.solvers.hessian import mids
 
 _MOST_SINGLE_PAIRS = 50
 
 
 def tie_labellings(
-    problem: Problem,
+    objective: Objective,
     theta: Sequence[arb],
     error: arb,
-    undecided: Sequence[int],
+    pairs: Sequence[Pair],
     *,
     regularised: bool,
 ) -> list[list[int]]:
-    """Labellings that the kernel accepts, each of which settles some undecided comparison."""
-    waiting, accepted = set(undecided), []
-    for labels in _conjectures(problem, theta, error, waiting):
+    """Labellings that pass Lemma 3, each of which settles some of the pairs that seem to tie."""
+    rewards = mids(objective.features.rewards(theta))
+    level = [(a, b) for a, b in pairs if abs(rewards[a] - rewards[b]) <= error]
+    waiting, accepted = {pair for pair in level if not objective.features.alike(*pair)}, []
+    for labels in _conjectures(objective, rewards, error, waiting) if waiting else ():
         with suppress(UndecidedError, LimitError):
-            useful = any(labels[j] == 0 for j in waiting)
-            if useful and forces_ties(problem, labels, regularised=regularised):
+            tied = {pair for pair, label in zip(objective.pairs, labels, strict=True) if not label}
+            # A pair that nobody compares may follow from any tied comparisons.
+            useful = tied & waiting or (tied and not waiting <= objective.position.keys())
+            if (
+                useful
+                and labels not in accepted
+                and forces_ties(objective, labels, regularised=regularised)
+            ):
                 accepted.append(labels)
-                waiting -= {j for j in waiting if labels[j] == 0}
+                waiting -= tied
         if not waiting:
             break
     return accepted
 
 
 def _conjectures(
-    problem: Problem, theta: Sequence[arb], error: arb, waiting: set[int]
+    objective: Objective, rewards: Sequence[arb], error: arb, waiting: set[Pair]
 ) -> Iterator[list[int]]:
     """From the boldest to the most modest, as a coincidence can spoil a bold one."""
-    arguments = [x.mid() for x in problem.arguments(theta)]
+    arguments = [(rewards[loser] - rewards[winner]).mid() for winner, loser in objective.pairs]
     sizes = _clusters([arb(0), *map(abs, arguments)], error)[1:]
     yield [size if x > 0 else -size for size, x in zip(sizes, arguments, strict=True)]
-    yield _merging(problem, _clusters([r.mid() for r in problem.features.rewards(theta)], error))
-    for j in sorted(waiting)[:_MOST_SINGLE_PAIRS]:
-        if j in waiting:
-            a, b = problem.pairs[j]
-            yield _merging(problem, [a if c == b else c for c in range(problem.features.size)])
+    yield _merging(objective, _clusters(rewards, error))
+    for a, b in sorted(waiting)[:_MOST_SINGLE_PAIRS]:
+        if (a, b) in waiting:
+            yield _merging(objective, [a if c == b else c for c in range(len(rewards))])
 
 
 def _clusters(values: Sequence[arb], error: arb) -> list[int]:
@@ -56,11 +65,11 @@ def _clusters(values: Sequence[arb], error: arb) -> list[int]:
     return numbers
 
 
-def _merging(problem: Problem, classes: Sequence[int]) -> list[int]:
+def _merging(objective: Objective, classes: Sequence[int]) -> list[int]:
     """The labels that say: candidates in one class have equal rewards."""
     numbers: dict[frozenset[int], int] = {}
     labels = []
-    for winner, loser in problem.pairs:
+    for winner, loser in objective.pairs:
         a, b = classes[winner], classes[loser]
         number = 0 if a == b else numbers.setdefault(frozenset((a, b)), len(numbers) + 1)
         labels.append(number if a < b else -number)

@@ -1,31 +1,29 @@
 """Proposals for uniform data: a quasi-Newton method on the kernel's own integrals."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from flint import arb, ctx, fmpq, fmpq_mat
 
-from verify.formats.enclosures import written_findings
 from verify.kernel.features import length
 from verify.kernel.rank import rational_matrix
 from verify.kernel.regions.linear import directions, negated, positive_dependency
-from verify.kernel.statement import confirm_found
-from verify.kernel.uniform.check import (
-    derive_uniform,
+from verify.kernel.uniform.integrals import area
+from verify.kernel.uniform.minimiser import (
+    Uniform,
     has_no_minimiser,
     least_curvature,
     working_precision,
 )
-from verify.kernel.uniform.integrals import area
-from verify.kernel.uniform.problem import UniformProblem, ball_dot
+from verify.kernel.uniform.spread import UniformProblem, ball_dot
 from verify.model import limits
-from verify.model.certificate import Certificate
-from verify.model.errors import CertificateError, LimitError, UndecidedError
+from verify.model.errors import LimitError, UndecidedError
 from verify.model.instance import Instance
 from verify.model.losses import HINGE
 from verify.model.question import Question
 from verify.model.symbolic import ball, total
-from verify.prove.decide import Decision, require_convexity
+from verify.prove.optimum import require_convexity
+from verify.prove.proposal import Proofs, decimal, written
 from verify.prove.separation import slope_limits
 from verify.solvers.hessian import mids
 from verify.solvers.secant import Secants
@@ -35,38 +33,21 @@ _ROUGH_BITS = 30
 _ATTEMPTS = 3
 
 
-def decide_uniform(instance: Instance, question: Question) -> Decision:
-    info: dict[str, object] = {"voters": len(instance.voters)}
+def uniform_proofs(instance: Instance, question: Question, info: dict[str, object]) -> Proofs:
+    info["voters"] = len(instance.voters)
+    info["reason"] = "the minimiser is too near the edge of what the axiom allows"
+    problem = UniformProblem(instance, question)
+    require_convexity(problem.loss, proved=problem.convexity_proved, assumed=question.assume_convex)
+    if has_no_minimiser(problem):
+        yield "uniform-descent/1", {}
+        return
     try:
-        problem = UniformProblem(instance, question)
-    except UndecidedError as error:
-        return Decision(None, info | {"reason": str(error)})
-
-    def submit(kind: str, witness: dict[str, object]) -> Decision:
-        found, wrong = derive_uniform(problem, kind, witness)
-        claim = written_findings(found, question.digits)
-        certificate = Certificate(kind, instance, question.to_dict(), claim, witness)
-        confirm_found(found, certificate.claim, question.digits)
-        if found["verdict"] == "undecided":
-            return Decision(
-                certificate,
-                info | {"reason": "the minimiser is too near the edge of what the axiom allows"},
-            )
-        remarks = {} if wrong is None else {"direction": [float(x / length(wrong)) for x in wrong]}
-        return Decision(certificate, info | remarks)
-
-    try:
-        require_convexity(problem)
-        if has_no_minimiser(problem):
-            return submit("uniform-descent/1", {})
-        return _enclosed(problem, submit)
-    except (UndecidedError, LimitError) as error:
-        return Decision(None, info | {"reason": str(error)})
+        yield from _enclosing(problem)
+    except LimitError as error:
+        raise UndecidedError(str(error)) from None
 
 
-def _enclosed(
-    problem: UniformProblem, submit: Callable[[str, dict[str, object]], Decision]
-) -> Decision:
+def _enclosing(problem: UniformProblem) -> Proofs:
     if problem.loss is HINGE or not (problem.loss.curvature(arb(0)) > 0 or problem.rule.ridge):
         raise UndecidedError("uniform data needs a smooth loss that curves at 0")
     least, greatest = slope_limits(problem.loss)
@@ -81,23 +62,15 @@ def _enclosed(
     bits = (
         problem.question.digits * 10 // 3 + 24 + max(0, int(float(weakness.log_base(2).min(300))))
     )
-    best = None
     for attempt in range(_ATTEMPTS):
         accuracy = min(bits << attempt, limits.ACCURACY.most)
-        try:
-            with ctx.workprec(working_precision(accuracy)):
-                search.improve(accuracy)
-                best = submit("uniform/1", {"accuracy": accuracy, **search.witness(), **hints})
-        except CertificateError:
-            continue
-        if "reason" not in best.info or attempt:
-            break
-    if best is None:
-        raise UndecidedError("no minimiser could be enclosed")
-    return best
+        with ctx.workprec(working_precision(accuracy)):
+            search.improve(accuracy)
+            theta, multiplier = search.point()
+        yield "uniform/1", written(Uniform(accuracy, theta, multiplier, **hints))
 
 
-def _gordan(problem: UniformProblem) -> dict[str, object]:
+def _gordan(problem: UniformProblem) -> dict[str, list[fmpq]]:
     """A direction on which all voters agree, or else shares under which some of them cancel."""
     from verify.solvers.nearest import least_point  # SciPy is slow to import.
 
@@ -112,7 +85,7 @@ def _gordan(problem: UniformProblem) -> dict[str, object]:
             clear = exact is not None or all(
                 ball_dot(list(map(arb, x)), list(map(ball, v))) > 0 for v in problem.directions
             )
-        return {"unanimous": list(map(str, x))} if clear else {}
+        return {"unanimous": x} if clear else {}
     if exact is None:
         return {}
     weights = positive_dependency([rows[i] for i in found.support], width) or ()
@@ -120,7 +93,7 @@ def _gordan(problem: UniformProblem) -> dict[str, object]:
     for i, weight in zip(found.support, weights, strict=True):
         column = next(j for j, x in enumerate(rows[i]) if x)
         shares[i] = weight * rows[i][column] / exact[i, column]
-    return {"cancelling": list(map(str, shares))}
+    return {"cancelling": shares}
 
 
 class _Search:
@@ -182,7 +155,8 @@ class _Search:
             ]
         )
 
-    def witness(self) -> dict[str, object]:
+    def point(self) -> tuple[list[fmpq], fmpq]:
+        """Theta and the multiplier, as decimals."""
         digits, tiny = ctx.prec * 30103 // 100000, length(self.theta) * arb(2) ** -ctx.prec
-        theta = ["0" if abs(t) <= tiny else t.str(digits, radius=False) for t in self.theta]
-        return {"theta": theta, "multiplier": self.multiplier.str(digits, radius=False)}
+        theta = [fmpq(0) if abs(t) <= tiny else decimal(t, digits) for t in self.theta]
+        return theta, decimal(self.multiplier, digits)

@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import Any, TypeAlias, cast
 
 from verify.formats.documents import plain
+from verify.kernel.door import Checked
 from verify.model import fields
 from verify.model.certificate import Certificate
 from verify.model.display import display
@@ -89,9 +90,9 @@ _READERS: dict[str, Callable[[Any], Any]] = {
 }
 
 
-def region_result(certificate: Certificate, info: Mapping[str, object]) -> RegionResult:
+def region_result(checked: Checked, info: Mapping[str, object]) -> RegionResult:
     """The result that a checked certificate states."""
-    claim = certificate.claim
+    certificate, claim = checked.certificate, checked.claim
     parts: dict[str, Any] = {
         key: None if claim.get(key) is None else read(claim[key]) for key, read in _READERS.items()
     }

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
@@ -12,9 +12,10 @@ from verify.formats.documents import plain
 from verify.model import fields
 from verify.model.certificate import Certificate
 from verify.model.display import display
+from verify.model.errors import UndecidedError
 from verify.model.instance import Instance
-from verify.model.question import Question
 from verify.model.rationals import to_fraction
+from verify.prove.decision import Decision
 
 
 class Verdict(StrEnum):
@@ -108,11 +109,13 @@ class Result:
     direction: tuple[Fraction, ...] | None = None  # Unanimous, and the reward does not rise in it.
     case: str | None = None  # The other profiles on which an axiom that relates several fails.
     _claim: Mapping[str, Any] | None = field(default=None, compare=False, repr=False)
+    tied_pairs: tuple[tuple[str, str], ...] = ()  # Demands that need the tie-break by priority.
+    no_minimiser_cases: int = 0  # Cases that demand nothing, as a profile in them has no minimiser.
 
     def to_dict(self) -> dict[str, Any]:
         """What ``--json`` prints."""
-        claim = (
-            self.certificate.claim if self.certificate else self._claim or _unproved(self.question)
+        claim = self._claim or (
+            self.certificate.claim if self.certificate else _unproved(self.question)
         )
         extras = {"question": self.question, "checked_by": self.checked_by, "info": self.info}
         return dict(plain({**claim, **extras}))
@@ -135,25 +138,26 @@ def enclosure_from(stated: Mapping[str, object]) -> Enclosure:
     )
 
 
+def _pairs(stated: Iterable[Mapping[str, str]]) -> tuple[tuple[str, str], ...]:
+    return tuple((pair["winner"], pair["loser"]) for pair in stated)
+
+
 def _piece(stated: Mapping[str, Any]) -> Piece:
     ends = enclosure_from(stated)
     included = stated["includes_lower"], stated["includes_upper"]
     return Piece(ends.lower, ends.upper, *included, Verdict(stated["verdict"]))
 
 
-def result_from(
-    instance: Instance,
-    question: Question,
-    certificate: Certificate | None,
-    info: Mapping[str, object],
-    solver_claim: Mapping[str, Any] | None = None,
-) -> Result:
-    """The result that a checked certificate states."""
-    claim = (
-        certificate.claim
-        if certificate
-        else fields.frozen(solver_claim or _unproved(question.to_dict()), "")
-    )
+def result_from(decision: Decision) -> Result:
+    """Only what the kernel has checked, about this very input and question, is certified."""
+    instance, question, checked = decision.instance, decision.question, decision.checked
+    info, solver_claim = decision.info, decision.solver_claim
+    if checked is None:
+        claim = fields.frozen(solver_claim or _unproved(question.to_dict()), "")
+    elif checked.certificate.input is instance and checked.question == question:
+        claim = checked.claim
+    else:
+        raise UndecidedError("the certificate answers another question")
 
     def table(key: str) -> Mapping[str, Enclosure | None] | None:
         if key not in claim:
@@ -168,26 +172,26 @@ def result_from(
             Violation(entry["winner"], entry["loser"], enclosure_from(entry["margin"]))
             for entry in claim.get("violations", ())
         ),
-        undecided_pairs=tuple((p["winner"], p["loser"]) for p in claim.get("undecided_pairs", ())),
+        undecided_pairs=_pairs(claim.get("undecided_pairs", ())),
         rewards=table("rewards"),
         coefficients=table("coefficients"),
         objective=enclosure_from(claim["objective"]) if "objective" in claim else None,
         assumptions=claim["assumptions"],
         question=fields.frozen(question.to_dict(), "question"),
-        checked_by="kernel" if certificate else "solver" if solver_claim else None,
+        checked_by="kernel" if checked else "solver" if solver_claim else None,
         info=fields.frozen(info, "info"),
         instance=instance,
-        certificate=certificate,
+        certificate=decision.certificate,
         pieces=tuple(map(_piece, claim.get("pieces", ()))),
         thresholds=tuple(map(enclosure_from, claim.get("thresholds", ()))),
         ranking=claim.get("ranking"),
         cost=to_fraction(fields.rational(claim["cost"], "")) if "cost" in claim else None,
-        conflicts=tuple(
-            tuple((p["winner"], p["loser"]) for p in pairs) for pairs in claim.get("conflicts", ())
-        ),
+        conflicts=tuple(map(_pairs, claim.get("conflicts", ()))),
         direction=tuple(to_fraction(fields.rational(x, "")) for x in claim["direction"])
         if "direction" in claim
         else None,
         case=claim.get("case"),
         _claim=claim,
+        tied_pairs=_pairs(claim.get("tied_pairs", ())),
+        no_minimiser_cases=claim.get("no_minimiser_cases", 0),
     )

@@ -8,7 +8,7 @@ from typing import Any
 import cvxpy as cp
 import numpy as np
 
-from verify.kernel.problem import Problem
+from verify.kernel.objective import Objective
 from verify.solvers.floats import FloatProblem, to_floats
 
 _log = logging.getLogger(__name__)
@@ -30,22 +30,22 @@ class Guess:
     slopes: list[float]
 
 
-def guess_minimiser(problem: Problem) -> Guess | None:
+def guess_minimiser(objective: Objective) -> Guess | None:
     """What Clarabel finds, or None if it fails."""
     _log.info("Asking cvxpy for a starting point")
-    data, theta = FloatProblem(problem), cp.Variable(problem.features.width)
-    ridge, bound = to_floats([problem.ridge, problem.bound or problem.ridge])
+    data, theta = FloatProblem(objective), cp.Variable(objective.features.width)
+    ridge, bound = to_floats([objective.ridge, objective.bound or objective.ridge])
     rows = data.incidence @ data.table
     if not np.isfinite([abs(rows).max(), data.weights.sum(), ridge, bound]).all():
         return None
-    x, above = rows @ theta, cp.Variable(len(problem.pairs), nonneg=True)
-    kinks = [above >= 1 + x] if problem.loss.name == "hinge" else []
-    losses = above if kinks else _LOSSES.get(problem.loss.name, lambda x: x)(x)
-    ball = [] if problem.bound is None else [cp.norm(theta) <= bound]
+    x, above = rows @ theta, cp.Variable(len(objective.pairs), nonneg=True)
+    kinks = [above >= 1 + x] if objective.loss.name == "hinge" else []
+    losses = above if kinks else _LOSSES.get(objective.loss.name, lambda x: x)(x)
+    ball = [] if objective.bound is None else [cp.norm(theta) <= bound]
     objective = data.weights @ losses + ridge / 2 * cp.sum_squares(theta)
     try:
         with warnings.catch_warnings(action="ignore"):
-            cp.Problem(cp.Minimize(objective), kinks + ball).solve(solver=cp.CLARABEL)
+            cp.Objective(cp.Minimize(objective), kinks + ball).solve(solver=cp.CLARABEL)
     except cp.SolverError:
         return None
     if theta.value is None or not np.isfinite(theta.value).all():

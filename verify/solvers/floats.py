@@ -15,9 +15,9 @@ from scipy.sparse.linalg import cg
 
 from verify.formats.sidecars import to_numpy
 from verify.kernel.features import PolynomialFeatures
-from verify.kernel.problem import Problem
+from verify.kernel.objective import Objective
 from verify.kernel.stored import StoredFeatures
-from verify.model.loss import Loss
+from verify.model.losses import Loss
 from verify.model.symbolic import Real, ball
 from verify.solvers.line_search import StallError, step_length
 from verify.solvers.threads import one_thread
@@ -73,11 +73,11 @@ def float_table(features: PolynomialFeatures, origins: Any) -> Array:
 class FloatProblem:
     """The weights, and the comparisons as an incidence matrix times a table of features."""
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem, features = problem, problem.features
-        count = len(problem.pairs)
-        self.weights = to_floats(problem.weight_balls())
-        self.ends = np.fromiter(chain.from_iterable(problem.pairs), int).reshape(count, 2)
+    def __init__(self, objective: Objective) -> None:
+        self.objective, features = objective, objective.features
+        count = len(objective.pairs)
+        self.weights = to_floats(objective.weight_balls())
+        self.ends = np.fromiter(chain.from_iterable(objective.pairs), int).reshape(count, 2)
         self.incidence = sparse.csr_array(
             (np.tile([-1.0, 1.0], count), self.ends.ravel(), np.arange(0, 2 * count + 1, 2)),
             shape=(count, features.size),
@@ -86,14 +86,14 @@ class FloatProblem:
     @cached_property
     def component(self) -> Any:
         """For each candidate, the first member of its component."""
-        size = self.problem.features.size
+        size = self.objective.features.size
         links = sparse.coo_array((np.ones(len(self.ends)), self.ends.T), shape=(size, size))
         labels = connected_components(links, directed=False)[1]
         return np.unique(labels, return_index=True)[1][labels]
 
     @cached_property
     def table(self) -> Any:
-        features = self.problem.features
+        features = self.objective.features
         if isinstance(features, PolynomialFeatures):
             return float_table(features, self.component)
         return sparse.identity(features.size, format="csr")
@@ -101,7 +101,7 @@ class FloatProblem:
     @cached_property
     def _rows(self) -> Any:
         """Where few comparisons share a candidate, their differences are the smaller table."""
-        features = self.problem.features
+        features = self.objective.features
         if not isinstance(features, PolynomialFeatures) or len(self.ends) > features.size:
             return None
         if isinstance(features, StoredFeatures) and features.array.code in "fd":
@@ -116,10 +116,10 @@ class FloatProblem:
 class FloatNewton(FloatProblem):
     """Newton's method in floats. It raises StallError where floats are not enough."""
 
-    def __init__(self, problem: Problem, rank: Callable[[], int]) -> None:
-        super().__init__(problem)
+    def __init__(self, objective: Objective, rank: Callable[[], int]) -> None:
+        super().__init__(objective)
         self._rank = rank
-        self._slope, self._curvature = float_derivatives(problem.loss)
+        self._slope, self._curvature = float_derivatives(objective.loss)
 
     def _arguments(self, theta: Array) -> Any:
         return self.incidence @ (self.table @ theta) if self._rows is None else self._rows @ theta
@@ -198,7 +198,7 @@ class FloatNewton(FloatProblem):
 
     def _inverse_hessian(self, arguments: Array, ridge: float) -> Elementwise:
         curvatures = self.weights * self._curvature(arguments)
-        if self.problem.features.names is None:
+        if self.objective.features.names is None:
             return self._graph_inverse(self._laplacian(curvatures), ridge)
         with one_thread():
             gram = self._gram(curvatures)

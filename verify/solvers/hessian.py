@@ -7,7 +7,7 @@ from functools import cached_property
 from flint import arb, arb_mat
 
 from verify.kernel.features import PolynomialFeatures, spanning_forest
-from verify.kernel.problem import Problem, laplacian
+from verify.kernel.objective import Objective, laplacian
 from verify.kernel.profile import Pair
 from verify.kernel.rank import ball_matrix
 from verify.solvers.independence import shuffled, spanning_comparisons
@@ -31,12 +31,12 @@ def approximate_solve(matrix: arb_mat, right: arb_mat) -> arb_mat:
 class Hessian:
     """Linear algebra on the span. Every method works at the current precision."""
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem, self.links = problem, Links(problem)
+    def __init__(self, objective: Objective) -> None:
+        self.objective, self.links = objective, Links(objective)
 
     @cached_property
     def _component(self) -> list[int]:
-        return spanning_forest(self.problem.pairs, self.problem.features.size)[1]
+        return spanning_forest(self.objective.pairs, self.objective.features.size)[1]
 
     @cached_property
     def connected(self) -> bool:
@@ -44,19 +44,19 @@ class Hessian:
 
     @cached_property
     def basis(self) -> list[int]:
-        return spanning_comparisons(self.problem, shuffled(len(self.problem.pairs)))
+        return spanning_comparisons(self.objective, shuffled(len(self.objective.pairs)))
 
     def frame(self) -> arb_mat | None:
         """Rows that span the comparisons, or None where plain coordinates will do."""
-        features = self.problem.features
+        features = self.objective.features
         if not isinstance(features, PolynomialFeatures) or len(self.basis) == features.width:
             return None
-        rows = features.vectors([self.problem.pairs[j] for j in self.basis])
+        rows = features.vectors([self.objective.pairs[j] for j in self.basis])
         return ball_matrix(rows, features.width).mid()
 
     def project(self, theta: Sequence[arb]) -> list[arb]:
         """The shortest theta that gives every comparison the same margin."""
-        if not isinstance(self.problem.features, PolynomialFeatures):
+        if not isinstance(self.objective.features, PolynomialFeatures):
             sizes, sums = Counter(self._component), dict.fromkeys(self._component, arb(0))
             for t, root in zip(theta, self._component, strict=True):
                 sums[root] += t
@@ -71,7 +71,7 @@ class Hessian:
 
     def solver(self, theta: Sequence[arb], ridge: arb) -> Solve:
         """Multiplication by the inverse Hessian, for vectors in the span."""
-        features, frame = self.problem.features, self.frame()
+        features, frame = self.objective.features, self.frame()
         curvatures = self.links.curvatures(theta)
         if isinstance(features, PolynomialFeatures):
             table = features.balls() if frame is None else features.balls() * frame.transpose()

@@ -8,7 +8,7 @@ from random import Random
 from flint import ctx, fmpq, nmod_mat
 
 from verify.kernel.features import FreeFeatures, spanning_forest
-from verify.kernel.problem import Problem
+from verify.kernel.objective import Objective
 from verify.kernel.rank import Vector, ball_matrix
 
 # An unlucky prime only makes the rank look smaller, and the kernel then refuses the proposal.
@@ -45,16 +45,16 @@ def _independent_balls(rows: Sequence[Vector], width: int) -> list[int]:
     return chosen
 
 
-def spanning_comparisons(problem: Problem, preferred: Sequence[int]) -> list[int]:
+def spanning_comparisons(objective: Objective, preferred: Sequence[int]) -> list[int]:
     """A basis of the span of these comparisons, taking earlier ones first."""
-    features = problem.features
+    features = objective.features
     few = preferred[: 4 * features.width]  # On large data these often span all there is.
     if features.names and 10 * len(few) < len(preferred):
-        basis = spanning_comparisons(problem, few)
+        basis = spanning_comparisons(objective, few)
         if len(basis) == features.width:
             return basis
     number: dict[int, int] = {}  # Only the candidates that these comparisons mention.
-    ends = [number.setdefault(c, len(number)) for j in preferred for c in problem.pairs[j]]
+    ends = [number.setdefault(c, len(number)) for j in preferred for c in objective.pairs[j]]
     kept, _ = spanning_forest(list(zip(ends[0::2], ends[1::2], strict=True)), len(number))
     forest = [preferred[i] for i in kept]
     if isinstance(features, FreeFeatures):
@@ -63,7 +63,7 @@ def spanning_comparisons(problem: Problem, preferred: Sequence[int]) -> list[int
     start, step = 0, 2 * features.width
     while start < len(forest) and len(basis) < features.width:
         trial = basis + forest[start : start + step]
-        rows = features.vectors([problem.pairs[j] for j in trial])
+        rows = features.vectors([objective.pairs[j] for j in trial])
         basis = [trial[i] for i in independent_rows(rows, features.width)]
         start, step = start + step, 2 * step
     return basis

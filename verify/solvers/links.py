@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from flint import arb, ctx
 
 from verify.kernel.features import net_forces
-from verify.kernel.problem import Problem
+from verify.kernel.objective import Objective
 from verify.kernel.profile import Pair
 
 _FLAT_CURVATURE = 2.0**-20
@@ -14,18 +14,18 @@ _FLAT_CURVATURE = 2.0**-20
 class Links:
     """The force on a link is weight * slope - offset. Only a balanced loss allows merging."""
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem, self._precision = problem, 0
+    def __init__(self, objective: Objective) -> None:
+        self.objective, self._precision = objective, 0
         self._terms: dict[Pair, tuple[arb, arb]] = {}
 
     def terms(self) -> dict[Pair, tuple[arb, arb]]:
         """Each link's weight and offset, to at least the current precision."""
         if self._precision < ctx.prec:
-            problem, zero = self.problem, arb(0)
-            weights = dict(zip(problem.pairs, problem.weight_balls(), strict=True))
-            constant, self._terms, self._precision = 2 * problem.loss.slope(zero), {}, ctx.prec
+            objective, zero = self.objective, arb(0)
+            weights = dict(zip(objective.pairs, objective.weight_balls(), strict=True))
+            constant, self._terms, self._precision = 2 * objective.loss.slope(zero), {}, ctx.prec
             for (a, b), weight in weights.items():
-                reverse = weights.get((b, a)) if problem.loss.balanced else None
+                reverse = weights.get((b, a)) if objective.loss.balanced else None
                 if reverse is None:
                     self._terms[a, b] = weight, zero
                 # The lighter side makes the offset, so that little cancels.
@@ -34,7 +34,7 @@ class Links:
         return self._terms
 
     def net_forces(self, rewards: Sequence[arb]) -> list[arb]:
-        terms, slope = self.terms(), self.problem.loss.slope
+        terms, slope = self.terms(), self.objective.loss.slope
         forces = (
             weight * slope(rewards[loser] - rewards[winner]) - offset
             for (winner, loser), (weight, offset) in terms.items()
@@ -43,7 +43,7 @@ class Links:
 
     def curvatures(self, theta: Sequence[arb]) -> dict[Pair, arb]:
         """Positive stand-ins for each link's weighted second derivative."""
-        rewards, curvature = self.problem.features.rewards(theta), self.problem.loss.curvature
+        rewards, curvature = self.objective.features.rewards(theta), self.objective.loss.curvature
         found = {}
         for (winner, loser), (weight, _) in self.terms().items():
             value = curvature(rewards[loser] - rewards[winner]).abs_upper()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from flint import arb, ctx
 
 from verify.kernel.features import PolynomialFeatures
-from verify.kernel.problem import Problem
+from verify.kernel.objective import Objective
 from verify.model.errors import UndecidedError
 from verify.solvers.hessian import Hessian, Solve, mids
 from verify.solvers.line_search import DivergenceError, StallError, step_length
@@ -33,17 +33,21 @@ def moved(theta: Sequence[arb], length: arb | float, step: Sequence[arb]) -> lis
 class Newton:
     """Minimises the loss plus ridge/2 * |theta|^2 at the current precision."""
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem, self.hessian = problem, Hessian(problem)
+    def __init__(self, objective: Objective) -> None:
+        self.objective, self.hessian = objective, Hessian(objective)
         self.floats: FloatNewton | None = None
-        width = problem.features.width
+        width = objective.features.width
         # Merging a pair with its reverse pays only where candidates meet many others.
-        self._contested = problem.loss.balanced and len(problem.pairs) > 2 * problem.features.size
-        self._large = problem.pairs and (len(problem.pairs) + width * width // 20) * width > _SMALL
+        self._contested = (
+            objective.loss.balanced and len(objective.pairs) > 2 * objective.features.size
+        )
+        self._large = (
+            objective.pairs and (len(objective.pairs) + width * width // 20) * width > _SMALL
+        )
         if self._large:
             from verify.solvers import floats
 
-            self.floats = floats.FloatNewton(problem, lambda: len(self.hessian.basis))
+            self.floats = floats.FloatNewton(objective, lambda: len(self.hessian.basis))
 
     def rough_start(self, theta: list[arb], ridge: arb) -> list[arb]:
         """Improve theta in floats. If they fail once, they are not used again."""
@@ -56,7 +60,7 @@ class Newton:
 
     def whitened(self, theta: list[arb], bits: int) -> list[arb] | None:
         """A second chance for floats, without a ridge or a bound. None if it does not serve."""
-        features = self.problem.features
+        features = self.objective.features
         if self._large and isinstance(features, PolynomialFeatures):
             from verify.solvers.whitened_newton import WhitenedNewton
 
@@ -67,14 +71,14 @@ class Newton:
         return None
 
     def gradient(self, theta: Sequence[arb], ridge: arb) -> list[arb]:
-        features = self.problem.features
+        features = self.objective.features
         gradient: Sequence[arb]
         if self._contested:
             gradient = features.combine_balls(
                 self.hessian.links.net_forces(features.rewards(theta))
             )
         else:
-            gradient = self.problem.loss_gradient(theta)[0]
+            gradient = self.objective.loss_gradient(theta)[0]
         return [g + ridge * t for g, t in zip(gradient, theta, strict=True)]
 
     def solver(self, theta: Sequence[arb], ridge: arb) -> Solve:
@@ -120,11 +124,11 @@ class Newton:
     def _largest_margin(self, theta: Sequence[arb]) -> arb:
         if self.floats is not None:
             return self.floats.largest_margin(theta)
-        rewards = mids(self.problem.features.rewards(theta))
+        rewards = mids(self.objective.features.rewards(theta))
         if self.hessian.connected:
             return (max(rewards) - min(rewards)).mid()
         return max(
-            (abs(rewards[a] - rewards[b]).mid() for a, b in self.problem.pairs), default=arb(0)
+            (abs(rewards[a] - rewards[b]).mid() for a, b in self.objective.pairs), default=arb(0)
         )
 
     def _search(

@@ -16,15 +16,15 @@ _BLOCK_CELLS = 2**15
 @np.errstate(all="ignore")
 def polished(floats: FloatNewton, theta: Sequence[arb], ridge: arb) -> list[arb] | None:
     """About three more digits of a minimiser in floats. None if this cannot save time."""
-    problem, features = floats.problem, floats.problem.features
-    if not isinstance(features, StoredFeatures) or problem.loss.name not in _LOSSES:
+    objective, features = floats.objective, floats.objective.features
+    if not isinstance(features, StoredFeatures) or objective.loss.name not in _LOSSES:
         return None
-    if len(problem.pairs) > 4 * features.size:
+    if len(objective.pairs) > 4 * features.size:
         return None
-    table, slope = to_numpy(features.array), float_derivatives(problem.loss)[0]
+    table, slope = to_numpy(features.array), float_derivatives(objective.loss)[0]
     point, step = to_floats(theta).astype(np.longdouble), _BLOCK_CELLS // features.width + 1
     parts = []
-    for first in range(0, len(problem.pairs), step):
+    for first in range(0, len(objective.pairs), step):
         winners, losers = floats.ends[first : first + step].T
         rows = np.subtract(table[losers], table[winners], dtype=np.longdouble)
         forces = floats.weights[first : first + step] * slope(rows @ point)

@@ -13,8 +13,8 @@ _SETTLED = 2.0**-64
 
 def onto_sphere(newton: Newton, theta: list[arb], multiplier: arb) -> tuple[list[arb], arb]:
     """Solve |theta(multiplier)| = bound by a safeguarded Newton iteration, from a guess."""
-    problem = newton.problem
-    bound, ridge = arb(problem.bound or 0), ball(problem.ridge).mid()
+    objective = newton.objective
+    bound, ridge = arb(objective.bound or 0), ball(objective.ridge).mid()
     tolerance = arb(2) ** (56 - ctx.prec)
     low, high, previous = arb(0), arb.pos_inf(), arb.pos_inf()
     for _ in range(200):

@@ -22,8 +22,8 @@ class WhitenedNewton(FloatNewton):
     """theta = change * z, where the features in z are nearly orthonormal. There is no ridge."""
 
     def __init__(self, hessian: Hessian, features: PolynomialFeatures) -> None:
-        problem, frame, self._links = hessian.problem, hessian.frame(), hessian.links
-        super().__init__(problem, lambda: self.table.shape[1])
+        objective, frame, self._links = hessian.objective, hessian.frame(), hessian.links
+        super().__init__(objective, lambda: self.table.shape[1])
         rows, width = features.balls().tolist(), features.width
         shifted = [
             a - b
@@ -78,14 +78,14 @@ class WhitenedNewton(FloatNewton):
 
         Errors in the forces are not magnified in z, so each pass uses only the bits that it gains.
         """
-        problem, solve, good = self.problem, self.solver(theta, arb(0)), 40
+        objective, solve, good = self.objective, self.solver(theta, arb(0)), 40
         self._links.terms()  # At the full precision, once.
         while good < bits:
             _log.info("Refining the minimiser from %d bits", good)
-            rewards = mids(problem.features.rewards(theta))
+            rewards = mids(objective.features.rewards(theta))
             with ctx.workprec(good + 96):
                 net = self._links.net_forces(rewards)
-            step = solve(mids(problem.features.combine_balls(mids(net))))
+            step = solve(mids(objective.features.combine_balls(mids(net))))
             theta = mids([t - s for t, s in zip(theta, step, strict=True)])
             change = self.largest_margin(step)
             if not change < arb(2) ** (20 - good):

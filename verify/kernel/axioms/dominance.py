@@ -1,6 +1,6 @@
 """Dominance: some voter prefers a to b, and each of the others does so too or finds them equal."""
 
-from verify.kernel.axiom import Axiom
+from verify.kernel.axioms import Axiom
 from verify.kernel.features import Features
 from verify.kernel.profile import Pair, Profile
 
@@ -18,10 +18,4 @@ def _demands(profile: Profile, _: Features) -> list[Pair]:
     return pairs
 
 
-AXIOM = Axiom(
-    "dominance",
-    "Dominance",
-    "dominant pair",
-    "no pair was judged by every voter without dissent",
-    _demands,
-)
+AXIOM = Axiom(_demands)

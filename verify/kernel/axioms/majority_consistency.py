@@ -1,6 +1,6 @@
 """Majority consistency: a candidate that most voters put first is first."""
 
-from verify.kernel.axiom import Axiom
+from verify.kernel.axioms import Axiom
 from verify.kernel.features import Features
 from verify.kernel.profile import Pair, Profile
 from verify.kernel.tallies import first_places
@@ -17,11 +17,4 @@ def _demands(profile: Profile, _: Features) -> list[Pair]:
     ]
 
 
-AXIOM = Axiom(
-    "majority-consistency",
-    "Majority consistency",
-    "favourite's pair",
-    "no candidate is first for more than half of the voters",
-    _demands,
-    ties="priority",
-)
+AXIOM = Axiom(_demands, ties="priority")

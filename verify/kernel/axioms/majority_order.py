@@ -1,13 +1,13 @@
 """Pairwise majority consistency: where the majority pairs form a total order, it is followed."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from itertools import combinations
 
-from verify.kernel.axiom import Axiom
+from verify.kernel.axioms import Axiom
+from verify.kernel.feasibility import is_feasible
 from verify.kernel.features import Features
 from verify.kernel.profile import Pair, Profile
-from verify.kernel.tallies import held_by_most, is_feasible, outnumbers, total_orders
+from verify.kernel.tallies import held_by_most, outnumbers, total_orders
 
 
 def _pairs(orders: Iterable[list[int]]) -> list[Pair]:
@@ -28,17 +28,6 @@ def _by_counts(profile: Profile, _: Features) -> list[Pair]:
     return _pairs(total_orders(profile, wins))
 
 
-_TITLE, _UNMET = "Pairwise majority consistency", "the majority pairs form no total order"
-PMC = Axiom("pmc", _TITLE, "majority pair", _UNMET, _strict)
-STRICT = replace(PMC, name="pmc-strict")
-FEASIBLE = Axiom(
-    "pmc-feasible",
-    f"{_TITLE} among feasible rankings",
-    "majority pair",
-    f"{_UNMET} that a reward of this class can give",
-    _feasible,
-    ties="priority",
-)
-COUNTS = Axiom(
-    "pmc-counts", f"{_TITLE} on counts", "majority pair", _UNMET, _by_counts, ties="pass"
-)
+STRICT = Axiom(_strict)
+FEASIBLE = Axiom(_feasible, ties="priority")
+COUNTS = Axiom(_by_counts, ties="pass")

@@ -1,22 +1,37 @@
 """Monotonicity: one more win of a over b lowers no lead of a, and raises no lead of b."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import permutations
 
-from verify.kernel.axiom import Axiom
+from verify.kernel.axioms import Axiom
 from verify.kernel.features import Features
-from verify.kernel.outcome import Case, Outcome, Value, minus, with_voters
+from verify.kernel.outcome import Outcome
 from verify.kernel.profile import Pair, Profile
+from verify.kernel.values import Value, minus
+from verify.kernel.variants import Case, Conclusion, with_voters
 from verify.model.errors import quoted
 from verify.model.instance import Voter
 
 
-def _gains(pairs: list[Pair], before: Outcome, after: Outcome) -> dict[Pair, Value]:
-    if any(reward is None for reward in (*before.rewards, *after.rewards)):
-        return {}  # The axiom speaks of unique outcomes only.
-    return {pair: minus(after.margin(*pair), before.margin(*pair)) for pair in pairs}
+class _Change(Outcome):
+    """Its margins are those after the extra win, less those before."""
+
+    def __init__(self, before: Outcome, after: Outcome) -> None:
+        super().__init__()
+        self._before, self._after = before, after
+
+    def margins(self, pairs: Sequence[Pair]) -> list[Value | None]:
+        both = zip(self._after.margins(pairs), self._before.margins(pairs), strict=True)
+        return [None if new is None or old is None else minus(new, old) for new, old in both]
+
+
+def _gains(size: int, pairs: list[Pair], before: Outcome, after: Outcome) -> Conclusion:
+    """The axiom speaks of unique outcomes only."""
+    to_first = [(c, 0) for c in range(size)]
+    unique = all(x is not None for outcome in (before, after) for x in outcome.margins(to_first))
+    return Conclusion(_Change(before, after), list(dict.fromkeys(pairs)) if unique else [])
 
 
 def _cases(profile: Profile, _: Features, before: Outcome) -> Iterator[Case]:
@@ -28,15 +43,8 @@ def _cases(profile: Profile, _: Features, before: Outcome) -> Iterator[Case]:
             yield Case(
                 f"one more win of {quoted(winner)} over {quoted(loser)}",
                 [with_voters(profile, [*profile.instance.voters, extra])],
-                partial(_gains, pairs, before),
+                partial(_gains, len(profile.names), pairs, before),
             )
 
 
-AXIOM = Axiom(
-    "monotonicity",
-    "Monotonicity",
-    "lead",
-    "the outcomes are not unique",
-    ties="pass",
-    cases=_cases,
-)
+AXIOM = Axiom(ties="pass", cases=_cases)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from verify.kernel.axiom import Axiom
+from verify.kernel.axioms import Axiom
 from verify.kernel.features import Features
 from verify.kernel.profile import Pair, Profile
 from verify.kernel.tallies import outnumbers
@@ -18,11 +18,4 @@ def _demands(profile: Profile, _: Features) -> Iterator[Pair]:
             yield a, b
 
 
-AXIOM = Axiom(
-    "po-counts",
-    "Pareto optimality on counts",
-    "dominant pair",
-    "no candidate beats another and has better counts against everyone else",
-    _demands,
-    ties="pass",
-)
+AXIOM = Axiom(_demands, ties="pass")

@@ -1,47 +1,72 @@
 """Separability: what two parts of the voters agree on holds for all of them together."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import combinations, pairwise, permutations
+from itertools import chain, combinations, pairwise, permutations
 from math import comb
-from typing import Any
 
-from verify.kernel.axiom import Axiom
+from verify.kernel.axioms import Axiom
+from verify.kernel.demands import Demands
 from verify.kernel.features import Features
-from verify.kernel.outcome import Case, Outcome, Value, is_met, minus, splits
+from verify.kernel.outcome import Outcome
 from verify.kernel.profile import Pair, Profile
+from verify.kernel.values import NO, YES
+from verify.kernel.variants import Case, Conclusion, with_voters
 from verify.model import limits
+from verify.model.instance import Instance
 
 
-def _same_ranking(whole: Outcome, left: Outcome, right: Outcome) -> dict[Pair, Value] | None:
-    pairs = combinations(range(len(whole.rewards)), 2)
-    if any({left.above(*pair), right.above(*pair)} == {True, False} for pair in pairs):
-        return {}
-    ranking = left.ranking()
-    if ranking is None or ranking != right.ranking():
-        return None
-    return {pair: whole.margin(*pair) for pair in pairwise(ranking)}
+def splits(profile: Profile) -> Iterator[tuple[str, list[Instance]]]:
+    """Every way to part the listed voters in two. Cuts that keep their order come first."""
+    voters = profile.instance.voters
+    count = len(voters)
+    cuts = (tuple(range(first, count)) for first in range(1, count))
+    subsets = (part for size in range(1, count) for part in combinations(range(1, count), size))
+    for part in chain(cuts, (part for part in subsets if part[0] + len(part) < count)):
+        sides = sorted(set(range(count)).difference(part)), part
+        words = " against ".join(", ".join(str(i + 1) for i in side) for side in sides)
+        yield f"voters {words}", [with_voters(profile, [voters[i] for i in s]) for s in sides]
 
 
-def _same_pairs(profile: Profile, whole: Outcome, *parts: Outcome) -> dict[Pair, Value]:
-    margins = {}
-    for pair in (pair for members in profile.groups for pair in permutations(members, 2)):
-        agreed = {is_met(part.margin(*pair), tie_allowed=False) for part in parts}
-        if agreed == {True}:
-            margins[pair] = whole.margin(*pair)
-        elif False not in agreed and not is_met(whole.margin(*pair), tie_allowed=False):
-            margins[pair] = minus(None, None)  # It may be demanded, and it may fail.
-    return margins
+def _agreed(demands: Demands, left: Outcome, right: Outcome) -> tuple[list[Pair], list[Pair]]:
+    """The demands that every optimum of both parts meets, and those for which that is not known."""
+    certain, perhaps = [], []
+    for pair, *truths in zip(
+        demands.pairs, left.always(demands), right.always(demands), strict=True
+    ):
+        if truths == [YES, YES]:
+            certain.append(pair)
+        elif NO not in truths:
+            perhaps.append(pair)
+    return certain, perhaps
 
 
-def _cases(profile: Profile, pairs: int, margins: partial[Any]) -> Iterator[Case]:
+def _same_ranking(size: int, whole: Outcome, left: Outcome, right: Outcome) -> Conclusion:
+    """All optima of both parts give one ranking if they agree on the order of each pair."""
+    certain, perhaps = _agreed(Demands(list(permutations(range(size), 2)), "priority"), left, right)
+    if len({frozenset(pair) for pair in (*certain, *perhaps)}) < comb(size, 2):
+        return Conclusion(whole)
+    if len(certain) < comb(size, 2):
+        return Conclusion(whole, perhaps=[*certain, *perhaps])
+    losses = Counter(loser for _, loser in certain)
+    return Conclusion(whole, list(pairwise(sorted(range(size), key=losses.__getitem__))))
+
+
+def _same_pairs(profile: Profile, whole: Outcome, left: Outcome, right: Outcome) -> Conclusion:
+    pairs = [pair for members in profile.groups for pair in permutations(members, 2)]
+    return Conclusion(whole, *_agreed(Demands(pairs), left, right))
+
+
+def _cases(profile: Profile, pairs: int, conclude: Callable[..., Conclusion]) -> Iterator[Case]:
     for number, split in enumerate(splits(profile), start=1):
         limits.COMPARISONS.enforce(number * pairs, "candidates")  # Each case compares all pairs.
-        yield Case(*split, margins)
+        yield Case(*split, conclude)
 
 
 def _ranking_cases(profile: Profile, _: Features, whole: Outcome) -> Iterator[Case]:
-    return _cases(profile, comb(len(profile.names), 2), partial(_same_ranking, whole))
+    size = len(profile.names)
+    return _cases(profile, comb(size, 2), partial(_same_ranking, size, whole))
 
 
 def _pair_cases(profile: Profile, _: Features, whole: Outcome) -> Iterator[Case]:
@@ -49,18 +74,5 @@ def _pair_cases(profile: Profile, _: Features, whole: Outcome) -> Iterator[Case]
     return _cases(profile, pairs, partial(_same_pairs, profile, whole))
 
 
-RANKING = Axiom(
-    "separability-ranking",
-    "Separability of rankings",
-    "agreed pair",
-    "no two parts of the voters get the same ranking",
-    ties="priority",
-    cases=_ranking_cases,
-)
-PAIR = Axiom(
-    "separability-pair",
-    "Separability of pairs",
-    "agreed pair",
-    "no two parts of the voters get outcomes that agree on a pair",
-    cases=_pair_cases,
-)
+RANKING = Axiom(ties="priority", cases=_ranking_cases)
+PAIR = Axiom(cases=_pair_cases)

@@ -3,28 +3,35 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial, reduce
+from functools import partial
 
-from verify.kernel.axiom import Axiom
+from verify.kernel.axioms import Axiom
+from verify.kernel.demands import Demands
+from verify.kernel.feasibility import is_feasible
 from verify.kernel.features import Features
-from verify.kernel.outcome import Case, Outcome, Value, with_voters
+from verify.kernel.outcome import Outcome
 from verify.kernel.profile import Pair, Profile
-from verify.kernel.tallies import is_feasible, total_orders
+from verify.kernel.tallies import total_orders
+from verify.kernel.values import YES
+from verify.kernel.variants import Case, Conclusion, with_voters
 from verify.model.errors import InputError, UndecidedError, quoted
 from verify.model.instance import Voter
 
 
-def _still_first(winner: int, members: list[int], after: Outcome) -> dict[Pair, Value]:
-    return {(winner, other): after.margin(winner, other) for other in members if other != winner}
+def _winner(size: int, outcome: Outcome) -> tuple[int, list[Pair]]:
+    """The candidate whom every optimum puts first, and its pairs with the others."""
+    for first in range(size):
+        pairs = [(first, other) for other in range(size) if other != first]
+        if all(truth is YES for truth in outcome.always(Demands(pairs, "priority"))):
+            return first, pairs
+    raise UndecidedError("no candidate could be proved to be first")
 
 
 def _cases(profile: Profile, features: Features, before: Outcome) -> Iterator[Case]:
-    voters, everyone = profile.instance.voters, list(range(len(profile.names)))
-    first = reduce(lambda best, c: c if before.above(c, best) else best, everyone)
-    if profile.instance.groups is not None and len(profile.groups[0]) < len(everyone):
+    voters, size = profile.instance.voters, len(profile.names)
+    if profile.instance.groups is not None and len(profile.groups[0]) < size:
         raise InputError("groups", "winner monotonicity needs all candidates in one group")
-    if not all(before.above(first, x) for x in everyone if x != first):
-        raise UndecidedError("no candidate could be proved to be first")
+    first, pairs = _winner(size, before)
     for i, voter in enumerate(voters):
         if not isinstance(voter.weight, Fraction):
             raise UndecidedError("winner monotonicity needs weights that are plain numbers")
@@ -42,15 +49,8 @@ def _cases(profile: Profile, features: Features, before: Outcome) -> Iterator[Ca
                     yield Case(
                         f"voter {i + 1} moves {quoted(tiers[place][0])} up to place {place + 1}",
                         [with_voters(profile, [*voters[:i], mover, *rest, *voters[i + 1 :]])],
-                        partial(_still_first, first, everyone),
+                        partial(Conclusion, pairs=pairs),
                     )
 
 
-AXIOM = Axiom(
-    "winner-monotonicity",
-    "Winner monotonicity",
-    "winner's pair",
-    "no voter with a full ballot can move the winner up and keep it feasible",
-    ties="priority",
-    cases=_cases,
-)
+AXIOM = Axiom(ties="priority", cases=_cases)

@@ -2,23 +2,29 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from flint import arb, arb_mat, ctx, fmpq
 
-from verify.kernel import witness
+from verify.kernel.demands import Demands
 from verify.kernel.features import PolynomialFeatures, length, net_forces, spanning_forest
-from verify.kernel.findings import Findings, judge, satisfied
-from verify.kernel.outcome import Value, is_met
-from verify.kernel.problem import Problem, laplacian
-from verify.kernel.profile import dot
+from verify.kernel.objective import Objective, laplacian
+from verify.kernel.outcome import Judgement, judge, judgement
+from verify.kernel.profile import Pair, dot
 from verify.kernel.ranges.span import MOST_DERIVATIVES, Span
 from verify.kernel.rank import Vector, most_rank
-from verify.kernel.regions.linear import read_numbers
-from verify.kernel.witness import require
-from verify.model import fields, limits
+from verify.kernel.values import NO, UNKNOWN, YES, Value, is_met
+from verify.kernel.witness import read, require, require_not_negative, require_positions, sized
+from verify.model import limits
 from verify.model.functions import derivative, substitute
 from verify.model.losses import SQUARED
 from verify.model.symbolic import ZERO, Real, ball, sign
+
+
+class CellWitness(NamedTuple):
+    columns: Sequence[int]
+    theta: Sequence[fmpq]
+    multiplier: fmpq
 
 
 @dataclass(frozen=True)
@@ -57,64 +63,62 @@ def _frame(hessian: arb_mat) -> arb_mat:
     return arb_mat(frame).transpose()
 
 
-def _table(problem: Problem, columns: Sequence[int]) -> list[list[Real]]:
+def _table(objective: Objective, columns: Sequence[int]) -> list[list[Real]]:
     """The features in these columns. The others must add nothing, at any x."""
-    features, place = problem.features, "witness.columns"
+    features, place = objective.features, "witness.columns"
     limits.MATRIX_CELLS.enforce(features.size**2)
     if len(set(columns)) < features.width:
-        require(problem.ridge == 0, place, "a ridge needs all columns")
-        forest = [problem.pairs[j] for j in spanning_forest(problem.pairs, features.size)[0]]
+        require(objective.ridge == 0, place, "a ridge needs all columns")
+        forest = [objective.pairs[j] for j in spanning_forest(objective.pairs, features.size)[0]]
         require(most_rank(features.vectors(forest)) <= len(columns), place, "are too few")
     if isinstance(features, PolynomialFeatures):
         return [[row[i] for i in columns] for row in features.rows]
     return [[fmpq(c == i) for i in columns] for c in range(features.size)]
 
 
-def check_cell(problem: Problem, span: Span, given: object) -> Findings:
-    """The problem's numbers are formulas in x, and its comparisons do not change in the span."""
-    keys = fields.record(given, "witness", ["columns", "theta", "multiplier"])
-    if not problem.demanded and (problem.ridge != 0 or problem.bound or problem.loss is SQUARED):
-        return Findings("vacuous")  # A minimiser always exists.
-    columns = read_numbers(keys["columns"], "witness.columns", problem.features.width - 1)
+def check_cell(objective: Objective, demands: Demands, span: Span, given: object) -> Judgement:
+    """The numbers are formulas in x. The comparisons are fixed, and hold all demanded pairs."""
+    columns, exact, multiplier = read(CellWitness, given)
+    if not demands.pairs and (objective.ridge != 0 or objective.bound or objective.loss is SQUARED):
+        return Judgement("vacuous")  # A minimiser always exists.
+    require_positions(columns, objective.features.width, "witness.columns")
     require(len(columns) == len(set(columns)), "witness.columns", "must be distinct")
     limits.WORK.enforce(ctx.prec * len(columns) ** 3, "witness.columns")  # That of the frame.
-    listed = fields.sequence(keys["theta"], "witness.theta", len(columns))
-    exact = [fields.rational(t, "witness.theta") for t in listed]
-    multiplier = witness.not_negative(keys["multiplier"], "witness.multiplier")
-    room = ZERO if problem.bound is None else problem.bound**2 - dot(exact, exact)
+    sized(exact, len(columns), "witness.theta")
+    require_not_negative([multiplier], "witness.multiplier")
+    room = ZERO if objective.bound is None else objective.bound**2 - dot(exact, exact)
     require(sign(room) >= 0, "witness.theta", "is outside the norm bound")
-    partial = len(columns) < problem.features.width
+    partial = len(columns) < objective.features.width
     require(
-        multiplier == 0 or not (partial or problem.bound is None), "witness.multiplier", "must be 0"
+        multiplier == 0 or not (partial or objective.bound is None),
+        "witness.multiplier",
+        "must be 0",
     )
 
-    table, theta = _table(problem, columns), arb_mat([[t] for t in exact])
+    table, theta = _table(objective, columns), arb_mat([[t] for t in exact])
     if not columns:  # Every margin is 0, whatever theta is.
-        return judge(problem, None, dict.fromkeys(problem.demanded, ZERO))
-    frame, distance = _enclose(problem, span, _Moving.of(table, span), theta, multiplier, room)
-    if partial and problem.bound is not None:
-        inside = length(theta.entries()) + length(frame.entries()) * distance < arb(problem.bound)
+        return judge(demands, [ZERO] * len(demands.pairs))
+    frame, distance = _enclose(objective, span, _Moving.of(table, span), theta, multiplier, room)
+    if partial and objective.bound is not None:
+        inside = length(theta.entries()) + length(frame.entries()) * distance < arb(objective.bound)
         require(inside, "witness.theta", "is not strictly inside the norm bound")
 
     def margin(row: Vector) -> arb:
         moving = _Moving.of([row], span)
         return moving.times(theta)[0, 0] + arb(0, length(moving.times(frame).entries()) * distance)
 
-    violations: dict[int, Value] = {}
+    violations: dict[Pair, Value] = {}
     undecided = []
-    for j in problem.demanded:
-        winner, loser = problem.pairs[j]
-        row = [a - b for a, b in zip(table[winner], table[loser], strict=True)]
-        whole = margin(row)
-        tie = j in problem.may_tie
-        signed = [whole] if is_met(whole, tie) is not None else map(margin, _divided(row, span))
+    for pair in demands.pairs:
+        row = [a - b for a, b in zip(table[pair[0]], table[pair[1]], strict=True)]
+        whole, tie = margin(row), demands.may_tie(pair)
+        signed = map(margin, _divided(row, span)) if is_met(whole, tie) is UNKNOWN else [whole]
         met = {is_met(value, tie) for value in signed}
-        if False in met:
-            violations[j] = whole
-        elif True not in met:
-            undecided.append(j)
-    verdict = "violated" if violations else "undecided" if undecided else satisfied(problem)
-    return Findings(verdict, None, violations, undecided)
+        if NO in met:
+            violations[pair] = whole
+        elif YES not in met:
+            undecided.append(pair)
+    return judgement(demands, violations, undecided)
 
 
 def _divided(row: Vector, span: Span) -> list[Vector]:
@@ -131,26 +135,26 @@ def _divided(row: Vector, span: Span) -> list[Vector]:
 
 
 def _enclose(
-    problem: Problem, span: Span, table: _Moving, theta: arb_mat, multiplier: fmpq, room: Real
+    objective: Objective, span: Span, table: _Moving, theta: arb_mat, multiplier: fmpq, room: Real
 ) -> tuple[arb_mat, arb]:
     """A matrix T, and a bound on |u|, where theta + T*u is the minimiser at any x."""
-    whole, size = span.ball(), problem.features.size
+    whole, size = span.ball(), objective.features.size
     weights, stiffness = (
-        [ball(w, whole) for w in problem.weights],
-        ball(problem.ridge, whole) + multiplier,
+        [ball(w, whole) for w in objective.weights],
+        ball(objective.ridge, whole) + multiplier,
     )
     middle, slopes = (table.middle * theta).entries(), (table.slopes * theta).entries()
     arguments = [
-        middle[b] - middle[a] + (slopes[b] - slopes[a]) * table.sweep for a, b in problem.pairs
+        middle[b] - middle[a] + (slopes[b] - slopes[a]) * table.sweep for a, b in objective.pairs
     ]
 
     def hessian(rows: arb_mat, frame: arb_mat, curvatures: Sequence[arb], ridge: arb) -> arb_mat:
-        links = laplacian(dict(zip(problem.pairs, curvatures, strict=True)), size)
+        links = laplacian(dict(zip(objective.pairs, curvatures, strict=True)), size)
         return rows.transpose() * (links * rows) + frame.transpose() * frame * ridge
 
     identity = arb_mat([[i == j for j in range(theta.nrows())] for i in range(theta.nrows())])
     rough = [
-        (w.mid() * problem.loss.curvature(x.mid())).mid()
+        (w.mid() * objective.loss.curvature(x.mid())).mid()
         for w, x in zip(weights, arguments, strict=True)
     ]
     frame = _frame(hessian(table.middle.mid(), identity, rough, stiffness.mid()).mid())
@@ -158,14 +162,14 @@ def _enclose(
     # Only differences of rows matter, and short rows keep the balls tight.
     rows -= arb_mat([[1]] * size) * (arb_mat([[1] * size]) * rows / size).mid()
 
-    net = net_forces(problem.pairs, problem.forces(weights, arguments), size)
+    net = net_forces(objective.pairs, objective.forces(weights, arguments), size)
     pull = length((arb_mat([net]) * rows + theta.transpose() * frame * stiffness).entries())
     slack = (ball(room) * multiplier).abs_upper()
 
     def distance(curvature: arb) -> arb:
         return (
             pull / curvature
-            if problem.bound is None
+            if objective.bound is None
             else 2 * pull / curvature + (slack / curvature).sqrt()
         )
 
@@ -174,9 +178,9 @@ def _enclose(
     least = [
         (
             w.lower().max(0)
-            * problem.loss.curvature(x + arb(0, reach[a] + reach[b])).lower().max(0)
+            * objective.loss.curvature(x + arb(0, reach[a] + reach[b])).lower().max(0)
         ).lower()
-        for w, x, (a, b) in zip(weights, arguments, problem.pairs, strict=True)
+        for w, x, (a, b) in zip(weights, arguments, objective.pairs, strict=True)
     ]
     matrix = hessian(rows, frame, least, stiffness.lower()).tolist()
     discs = [row[i] - sum(map(abs, row[:i] + row[i + 1 :])) for i, row in enumerate(matrix)]

@@ -1,18 +1,29 @@
 """The Chebyshev and the analytic centre (Lemmas 11 and 12 of docs/soundness.md)."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from flint import arb, arb_mat, ctx, fmpq, fmpq_mat
 
 from verify.kernel.features import length
-from verify.kernel.outcome import Value
 from verify.kernel.profile import dot
 from verify.kernel.rank import ball_inverse
-from verify.kernel.regions.linear import matrix_of, positive_dependency, read_numbers
+from verify.kernel.regions.linear import matrix_of, positive_dependency
 from verify.kernel.regions.shape import Shape
-from verify.kernel.witness import require
+from verify.kernel.values import Value
+from verify.kernel.witness import read, require, require_positions, sized
 from verify.model import fields, limits
 from verify.model.symbolic import ONE, ZERO, Real, atom, ball, sign, total
+
+
+class Chebyshev(NamedTuple):
+    circuit: Sequence[int]
+    active: Sequence[int]
+
+
+class Analytic(NamedTuple):
+    point: Sequence[fmpq]
+    precision: int
 
 
 def rows_of(matrix: fmpq_mat, positions: Sequence[int]) -> fmpq_mat:
@@ -43,13 +54,11 @@ def _root(square: fmpq, classes: Sequence[fmpq]) -> tuple[int, fmpq] | None:
 def check_chebyshev(shape: Shape, given: object, digits: int) -> tuple[Value, list[Value]]:
     """The radius and the centre. Numbers are held as combinations of unrelated square roots."""
     place = "witness.chebyshev"
-    keys = fields.record(given, place, ["circuit", "active"])
+    circuit, active = read(Chebyshev, given, place)
     origin, offsets, normals = euclidean(shape)
     if shape.space.rank == 1:
         return ZERO, list(origin[1:])
-    circuit, active = (
-        read_numbers(keys[k], place, len(offsets) - 1) for k in ("circuit", "active")
-    )
+    require_positions([*circuit, *active], len(offsets), place)
     size = shape.space.rank - 1
     require(len(circuit) - 1 <= size >= len(active), place, "lists too many walls")
     weights = positive_dependency([shape.walls[i][1:] for i in circuit], size) or ()
@@ -106,15 +115,15 @@ def _quotient(top: Real, bottom: Real, digits: int) -> Value:
 def check_analytic(shape: Shape, given: object) -> list[Value]:
     """Enclose the maximiser of the sum of log(slack), from a point with a short Newton step."""
     place, space = "witness.analytic", shape.space
-    keys = fields.record(given, place, ["point", "precision"])
+    witness = read(Analytic, given, place)
     size, walls = space.rank - 1, shape.walls
-    point = [ONE, *(fields.rational(x, place) for x in fields.sequence(keys["point"], place, size))]
+    point = [ONE, *sized(witness.point, size, place)]
     outer = (fmpq_mat([point]) * space.basis).entries()[1:]
     if not size:
         return list(outer)
     slacks = [dot(map(fmpq, wall), point) for wall in walls]
     require(all(sign(s) > 0 for s in slacks), f"{place}.point", "is not strictly inside")
-    bits = fields.integer(keys["precision"], f"{place}.precision", 32, limits.PRECISION)
+    bits = fields.integer(witness.precision, f"{place}.precision", 32, limits.PRECISION)
     limits.WORK.enforce(bits * len(walls) * size * size, f"{place}.precision")
     with ctx.workprec(bits):
         pulls = arb_mat([[x / ball(s) for x in w[1:]] for w, s in zip(walls, slacks, strict=True)])

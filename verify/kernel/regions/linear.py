@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from operator import mul
 
-from flint import fmpq_mat, fmpz_mat
+from flint import fmpq, fmpq_mat, fmpz_mat
 
-from verify.model import fields, limits
-from verify.model.system import Integers, exact_row, primitive, scaled
+from verify.kernel.witness import sized
+from verify.model import limits
+from verify.model.rationals import to_fraction
+from verify.model.system import Integers, primitive, scaled
 
 
 def inner(left: Iterable[int], right: Iterable[int]) -> int:
@@ -76,9 +78,6 @@ class Subspace:
         return self.basis.transpose() * (self.basis * self.basis.transpose()).solve(self.basis)
 
 
-def read_numbers(value: object, place: str, most: int) -> list[int]:
-    return [fields.integer(x, place, 0, most) for x in fields.sequence(value, place)]
-
-
-def read_point(value: object, place: str, width: int) -> Integers:
-    return scaled(exact_row(value, place, width))[0]
+def whole_point(point: Sequence[fmpq], width: int, place: str) -> Integers:
+    """A point of a witness, scaled to integers."""
+    return scaled(list(map(to_fraction, sized(point, width, place))))[0]

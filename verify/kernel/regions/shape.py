@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
-from flint import fmpq_mat
+from flint import fmpq, fmpq_mat
 
 from verify.kernel.regions.cone import Cone
 from verify.kernel.regions.linear import (
@@ -14,14 +15,19 @@ from verify.kernel.regions.linear import (
     matrix_of,
     negated,
     positive_dependency,
-    read_numbers,
-    read_point,
+    whole_point,
 )
-from verify.kernel.witness import require
-from verify.model import fields, limits
+from verify.kernel.witness import read, require, require_positions, sized
+from verify.model import limits
 from verify.model.system import Integers
 
 _PLACE = "witness.facets"
+
+
+class Facets(NamedTuple):
+    rows: Sequence[int]
+    points: Sequence[Sequence[fmpq]]
+    bases: Sequence[Sequence[int]] | None = None
 
 
 @dataclass(frozen=True)
@@ -45,22 +51,23 @@ def box_sides(space: Subspace, point: Integers) -> list[Integers]:
     return space.restrict(sorted(sides, key=lambda side: inner(side, outer)))
 
 
-def check_facets(rows: Sequence[Integers], given: object) -> tuple[list[int], Cone | None]:
+def check_facets(rows: Sequence[Integers], given: object) -> tuple[Sequence[int], Cone | None]:
     """The lowest row for each facet of the cone, and its rays if the proof goes by them."""
-    keys = fields.record(given, _PLACE, ["rows", "points"], ["bases"])
-    numbers, width = read_numbers(keys["rows"], _PLACE, len(rows) - 1), len(rows[0])
+    (numbers, points, bases), width = read(Facets, given, _PLACE), len(rows[0])
+    require_positions(numbers, len(rows), _PLACE)
     lowest = {row: i for i, row in reversed(list(enumerate(rows))) if any(row)}
     facets = [rows[i] for i in numbers]
-    points = fields.sequence(keys["points"], f"{_PLACE}.points", len(numbers))
+    sized(points, len(numbers), f"{_PLACE}.points")
     for k, (i, entry) in enumerate(zip(numbers, points, strict=True)):
         require(lowest.pop(rows[i], None) == i, _PLACE, f"row {i} is not the lowest of its kind")
-        point = read_point(entry, f"{_PLACE}.points", width)
+        point = whole_point(entry, width, f"{_PLACE}.points")
         alone = all((inner(row, point) > 0) == (j != k) for j, row in enumerate(facets))
         require(alone, f"{_PLACE}.points", f"row {i} is not proved to be needed")
-    if "bases" in keys:
-        bases = fields.sequence(keys["bases"], f"{_PLACE}.bases", len(lowest))
-        for i, entry in zip(sorted(lowest.values()), bases, strict=True):
-            basis = [facets[k] for k in read_numbers(entry, _PLACE, len(facets) - 1)]
+    if bases is not None:
+        sized(bases, len(lowest), f"{_PLACE}.bases")
+        for i, positions in zip(sorted(lowest.values()), bases, strict=True):
+            require_positions(positions, len(facets), f"{_PLACE}.bases")
+            basis = [facets[k] for k in positions]
             follows = len(basis) <= width and positive_dependency([*basis, negated(rows[i])], width)
             require(bool(follows), f"{_PLACE}.bases", f"row {i} does not follow from the facets")
         return numbers, None

@@ -9,14 +9,17 @@ from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
-from flint import fmpq_mat, fmpz
+from flint import fmpq, fmpq_mat
 
 from verify.kernel.regions.cone import Cone
-from verify.kernel.regions.shape import Shape, box_sides, cone_of, generators
+from verify.kernel.regions.parts import RegionWitness
+from verify.kernel.regions.shape import Facets, Shape, box_sides, cone_of, generators
+from verify.kernel.regions.status import Emptiness, HullWitness
 from verify.kernel.regions.volume import volume_and_centroid
 from verify.model import limits
 from verify.model.errors import UndecidedError
 from verify.model.system import Integers
+from verify.prove.proposal import written
 from verify.prove.regions.forms import Forms
 from verify.prove.regions.hull import Hull, find_hull, minimal_conflict, span
 from verify.prove.regions.outline import Outline, find_outline
@@ -28,8 +31,8 @@ _log = logging.getLogger(__name__)
 MOST_VERTICES = 20_000
 
 
-def _texts(point: Integers) -> list[str]:
-    return [str(fmpz(x)) for x in point]  # Python refuses to print very long integers.
+def _exact(point: Integers) -> list[fmpq]:
+    return list(map(fmpq, point))
 
 
 class Analysis:
@@ -137,32 +140,25 @@ class Analysis:
             point = hull.point or ()
             if self.constraints.comparisons and not any(point[1:]):  # The rest is a subspace.
                 point = (1,) * len(point)
-            points.append(_texts(hull.space.lift([point])[0]))
+            points.append(_exact(hull.space.lift([point])[0]))
         numbers, circuits = [0, *conflict], find_hull(self.constraints.pick(conflict)).circuits
         renumbered = [[numbers[k] for k in circuit] for circuit in circuits]
-        return {"conflict": conflict, "circuits": renumbered, "points": points}
+        return dict(written(Emptiness(conflict, renumbered, points)))
 
     def witness(self, parts: Collection[str]) -> dict[str, object]:
         """The hull, and the facets if any part rests on them."""
-        hull: dict[str, object] = {
-            "circuits": self.hull.circuits,
-            "point": _texts(self.hull.point or ()),
-        }
+        hull, facets = HullWitness(self.hull.circuits, _exact(self.hull.point or ())), None
         if self.far is not None and self.status == "unbounded":
             ray = self.far.point or ()
-            hull["ray"] = _texts(self.far.space.lift([ray if any(ray) else (1,) * len(ray)])[0])
+            (outer,) = self.far.space.lift([ray if any(ray) else (1,) * len(ray)])
+            hull = hull._replace(ray=_exact(outer))
         elif self.far is not None:
-            hull["bounded"] = self.far.circuits
-        if not parts:
-            return {"hull": hull}
-        outline = self.outline
-        facets: dict[str, object] = {
-            "rows": outline.facets,
-            "points": list(map(_texts, outline.points)),
-        }
-        if outline.bases is not None:
-            position = {number: k for k, number in enumerate(outline.facets)}
-            facets["bases"] = [
-                [position[i] for i in basis] for _, basis in sorted(outline.bases.items())
-            ]
-        return {"hull": hull, "facets": facets}
+            hull = hull._replace(bounded=self.far.circuits)
+        if parts:
+            outline = self.outline
+            facets = Facets(outline.facets, list(map(_exact, outline.points)))
+            if outline.bases is not None:
+                position = {number: k for k, number in enumerate(outline.facets)}
+                bases = [[position[i] for i in basis] for _, basis in sorted(outline.bases.items())]
+                facets = facets._replace(bases=bases)
+        return dict(written(RegionWitness(written(hull), written(facets))))

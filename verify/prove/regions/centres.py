@@ -5,10 +5,10 @@ from contextlib import suppress
 
 from flint import arb, arb_mat, ctx, fmpq, fmpq_mat
 
-from verify.kernel.outcome import Value
 from verify.kernel.regions.centres import check_analytic, check_chebyshev, euclidean
 from verify.kernel.regions.linear import directions
 from verify.kernel.regions.shape import Shape
+from verify.kernel.values import Value
 from verify.model import limits
 from verify.model.errors import CertificateError, UndecidedError
 from verify.model.symbolic import ONE, ZERO, terms

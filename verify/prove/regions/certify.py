@@ -2,14 +2,11 @@
 
 import logging
 from collections.abc import Callable, Collection
-from dataclasses import asdict
 
-from verify.formats.enclosures import written_findings
-from verify.kernel.regions.check import KEYS, derive
-from verify.kernel.statement import confirm_found
-from verify.model.certificate import Certificate
-from verify.model.errors import LimitError, UndecidedError
-from verify.model.question import RegionQuestion
+from verify.kernel.door import Checked
+from verify.model.errors import CertificateError, LimitError, UndecidedError
+from verify.model.question import PARTS, RegionQuestion
+from verify.prove.answer import submit
 from verify.prove.regions import centres
 from verify.prove.regions.analysis import Analysis
 
@@ -19,8 +16,8 @@ _ON_VERTICES = ("vertices", "volume", "centroid")
 
 def certify_region(
     region: Analysis, wanted: Collection[str], digits: int
-) -> tuple[Certificate, dict[str, str]]:
-    """The certificate, and for each part that had to be left out the reason."""
+) -> tuple[Checked, dict[str, str]]:
+    """The checked certificate, and for each part that had to be left out the reason."""
     left_out: dict[str, str] = {}
     kind = "empty-region/1" if region.status == "empty" else "region/1"
     witness = (
@@ -29,21 +26,21 @@ def certify_region(
         else _witness(region, wanted, digits, left_out)
     )
 
-    def attempt() -> tuple[RegionQuestion, dict[str, object]]:
-        parts = tuple(part for part in KEYS if part in wanted and part not in left_out)
-        question = RegionQuestion(parts, digits)
+    def attempt() -> Checked:
+        parts = tuple(part for part in PARTS if part in wanted and part not in left_out)
         _log.info("Checking the region in the kernel")
-        return question, derive(region.rows.system, question, kind, witness)
+        try:
+            return submit(
+                region.rows.system, RegionQuestion(parts, digits).to_dict(), (kind, witness)
+            )
+        except CertificateError as error:
+            raise UndecidedError(f"the kernel refused the proposal ({error})") from None
 
     try:
-        question, found = attempt()
+        return attempt(), left_out
     except LimitError as error:  # The volume is worked out by the kernel alone.
         left_out |= {part: error.reason for part in ("volume", "centroid") if part in wanted}
-        question, found = attempt()
-    claim = written_findings(found, digits)
-    certificate = Certificate(kind, region.rows.system, asdict(question), claim, witness)
-    confirm_found(found, certificate.claim, digits)
-    return certificate, left_out
+        return attempt(), left_out
 
 
 def _witness(

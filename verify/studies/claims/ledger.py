@@ -8,7 +8,8 @@ from fractions import Fraction
 from typing import Any
 
 from verify.formats.documents import plain, to_dict
-from verify.kernel.positivity import is_convex, is_positive
+from verify.kernel.objective import is_proved_convex
+from verify.kernel.positivity import is_positive
 from verify.model import fields
 from verify.model.certificate import Certificate
 from verify.model.errors import InputError, UndecidedError, quoted, within
@@ -74,7 +75,7 @@ def _kinds_of(name: str) -> set[str]:
     """The kinds of hypotheses that the loss meets. A slope that stays above 0 meets none."""
     with within("the option loss"):
         loss = make_loss(name, {})
-    if loss is HINGE or not is_convex(loss) or (slope_limits(loss)[0] or 0) > 0:
+    if loss is HINGE or not is_proved_convex(loss) or (slope_limits(loss)[0] or 0) > 0:
         return set()
     rises = is_positive(loss.formula.first, strictly=True) if loss.formula else loss.increasing
     return {"strictly convex", "increasing"} if rises else {"strictly convex"}

@@ -13,7 +13,7 @@ from verify.model.certificate import Certificate
 from verify.model.errors import InputError, UndecidedError, quoted
 from verify.model.instance import Instance
 from verify.model.question import Question
-from verify.prove.decide import decide
+from verify.prove.answer import answer
 from verify.studies.claims.statement import violated_pairs
 
 _log = logging.getLogger(__name__)
@@ -53,7 +53,7 @@ class Construction:
         free = Instance(
             dict.fromkeys(names, ()), voters, rule={"loss": self.loss, "degree": "free"}
         )
-        decision = decide(free, Question(None, digits), all_rewards=True, most_bits=None)
+        decision = answer(free, Question(None, digits), all_rewards=True)
         if decision.certificate is None:
             raise UndecidedError(str(decision.info["reason"]))
         if "rewards" not in decision.certificate.claim:
@@ -125,9 +125,7 @@ class Construction:
         places = max(3, ceil(0.46 * self.degree + 1.6), ceil(0.6 * self.degree)) + self._closeness
         for delta in (Fraction(1, 10 ** (places + 2 * attempt)) for attempt in range(4)):
             _log.info("Trying delta = %s at degree %d", delta, self.degree)
-            found = decide(
-                self.rounded(delta), Question("po"), all_rewards=True, most_bits=None
-            ).certificate
+            found = answer(self.rounded(delta), Question("po"), all_rewards=True).certificate
             if found is not None and violated_pairs(found) == [("c0", "c1")]:
                 return delta, found
         raise UndecidedError(

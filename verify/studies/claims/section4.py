@@ -9,10 +9,9 @@ from itertools import combinations, pairwise, product
 from flint import ctx, fmpq
 
 from verify.formats.bundled import bundled
-from verify.kernel.check import check_certificate
-from verify.kernel.kinds import derive
+from verify.kernel.door import Door
 from verify.kernel.problem import Problem
-from verify.kernel.ranges.check import varying
+from verify.kernel.ranges.cover import varying
 from verify.kernel.ranges.span import Span
 from verify.kernel.rank import rank
 from verify.model import fields
@@ -22,6 +21,7 @@ from verify.model.instance import Instance
 from verify.model.question import Question, Range
 from verify.model.rationals import to_fmpq
 from verify.model.symbolic import ZERO
+from verify.prove.answer import submit
 from verify.prove.probes import Probes
 from verify.studies.claims import identities
 from verify.studies.claims.polynomial import Construction, position
@@ -83,10 +83,9 @@ def ranks_as_stated(instance: Instance, high: Fraction, tolerance: Fraction) -> 
         free.voters, ([*range(size - 1, 1, -1), 0, 1], range(size)), strict=True
     ):
         alone = Instance(**(vars(free) | {"voters": [voter]}))
-        with varying(alone, Question(None), asked, Span(asked.low, asked.high, True)) as problem:
-            insist(
-                problem.pairs == sorted(combinations(best_first, 2)), "the voters rank as stated"
-            )
+        problem = varying(alone, Question(None), asked, Span(asked.low, asked.high, True))
+        as_stated = problem.objective.pairs == sorted(combinations(best_first, 2))
+        insist(as_stated, "the voters rank as stated")
 
 
 def _claim_2(cases: Cases) -> Outcome:
@@ -110,10 +109,8 @@ def determines_polynomials(rounded: Instance, exact: Instance, tolerance: Fracti
         rank(problem.features.vectors(basis), width) == width, "only 0 vanishes on all candidates"
     )
     asked = Range("delta", -fmpq(1), ZERO, to_fmpq(tolerance))
-    with (
-        varying(exact, Question(None), asked, Span(ZERO, ZERO, True)) as true,
-        ctx.workprec(2 * tolerance.denominator.bit_length()),
-    ):
+    true = varying(exact, Question(None), asked, Span(ZERO, ZERO, True))
+    with ctx.workprec(2 * tolerance.denominator.bit_length()):
         insist(
             all(r.is_finite() for r in true.features.reach(basis)), "the true r* gives full rank"
         )
@@ -146,9 +143,13 @@ def threshold_proof(case: Construction) -> Certificate:
     with suppress(KeyError, AxiomcertError):
         text = fields.read_text(bundled("proofs")[f"threshold-{case.degree}"])
         stored = Certificate.from_dict(fields.parse_json(text))
-        if stored.input == instance:
+        if (
+            isinstance(stored.input, Instance)
+            and stored.input == instance
+            and list(instance.candidates) == list(stored.input.candidates)
+        ):
             reach = Fraction(stored.question["for_all"]["high"])
-            if check_certificate(stored) == for_all("delta", reach, case.tolerance):
+            if Door().check(stored).question == for_all("delta", reach, case.tolerance):
                 return stored
     while (probes.least_margin(to_fmpq(high)) or ZERO) < 0 and high < 1:
         high *= 2
@@ -171,8 +172,8 @@ def _claim_4(cases: Cases) -> Outcome:
 
 def violates_pmc(proof: Certificate) -> None:
     """The witness for PO encloses the same minimiser, so it serves for PMC too."""
-    problem = Problem(Instance(**vars(proof.input)), Question("pmc"))
-    insist(derive(problem, proof.kind, proof.witness).verdict == "violated", "PMC is violated")
+    checked = submit(proof.input, Question("pmc").to_dict(), (proof.kind, proof.witness))
+    insist(checked.claim["verdict"] == "violated", "PMC is violated")
 
 
 def _theorem(cases: Cases) -> Outcome:

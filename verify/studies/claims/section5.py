@@ -7,7 +7,7 @@ from itertools import pairwise
 from flint import arb, ctx
 
 from verify.formats.enclosures import enclosure
-from verify.kernel.uniform.problem import UniformProblem
+from verify.kernel.uniform.spread import UniformProblem
 from verify.model.certificate import Certificate
 from verify.model.instance import Instance
 from verify.model.question import Question

@@ -5,14 +5,13 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TypeAlias
 
-from verify.kernel import relations
 from verify.model.certificate import Certificate
 from verify.model.errors import CertificateError, UndecidedError
 from verify.model.instance import Instance
 from verify.model.question import Question, Range
 from verify.model.rationals import to_fmpq
 from verify.model.relations import Relations
-from verify.prove.answer import answer
+from verify.prove.answer import answer, submit
 
 Relation: TypeAlias = tuple[str, str, str]
 
@@ -62,9 +61,7 @@ def insist(holds: object, what: str) -> None:
 def certified(instance: Instance, question: Question, verdict: str) -> Certificate:
     """The kernel's certificate, which must have this verdict and assume nothing."""
     decision = answer(instance, question, all_rewards=True)
-    found = (
-        decision.certificate.claim["verdict"] if decision.certificate else decision.info["reason"]
-    )
+    found = decision.verdict if decision.checked else decision.info["reason"]
     if decision.certificate is None or found != verdict:
         where = f"{instance.name or 'a case'} with the loss {instance.rule.loss}"
         raise UndecidedError(f"expected '{verdict}' for {where}, but found: {found}")
@@ -73,9 +70,8 @@ def certified(instance: Instance, question: Question, verdict: str) -> Certifica
 
 def proved(listed: Iterable[Relation]) -> Certificate:
     """The kernel's certificate for relations between constants."""
-    subject = Relations(tuple(listed))
     try:
-        return Certificate(relations.KIND, subject, {}, relations.derive_relations(subject), {})
+        return submit(Relations(tuple(listed)), {}, ("relations/1", {})).certificate
     except CertificateError as error:
         raise UndecidedError(f"the kernel refused the arithmetic: {error}") from None
 

@@ -1,30 +1,42 @@
 """From cells that cover a range to its pieces, its thresholds and its verdict."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
+from typing import NamedTuple
 
 from flint import arb, fmpq
 
-from verify.kernel.claim import is_narrow, named_pair
+from verify.kernel.claim import Bounded, Findings, is_narrow
 from verify.kernel.descent import check_descent
-from verify.kernel.findings import Findings
-from verify.kernel.kinds import derive, examining
+from verify.kernel.kinds import examining, outcome_of
+from verify.kernel.outcome import Judgement
 from verify.kernel.problem import Problem
 from verify.kernel.profile import parameter_values
 from verify.kernel.ranges.cell import check_cell
 from verify.kernel.ranges.span import Span
-from verify.kernel.statement import Bounded
-from verify.kernel.witness import refusing, require
+from verify.kernel.values import as_ball
+from verify.kernel.witness import Proof, Unread, read, refusing, require
 from verify.model import fields, limits
-from verify.model.errors import UndecidedError
+from verify.model.errors import CertificateError, UndecidedError, quoted
 from verify.model.instance import Instance
 from verify.model.question import Question, Range
 from verify.model.rationals import to_fraction
-from verify.model.symbolic import ZERO, X, atom, ball, signs_by
+from verify.model.symbolic import ZERO, atom, variable
 
-KIND = "range/1"
+
+class Stretch(NamedTuple):
+    """A cell, from where the one before it ends. Without a kind, it is undecided."""
+
+    upper: fmpq
+    closed: bool
+    kind: str | None = None
+    witness: Unread = fields.FrozenDict()
+
+
+class Cover(NamedTuple):
+    cells: Sequence[Stretch]
 
 
 @dataclass(frozen=True)
@@ -39,16 +51,19 @@ class Cell:
     unresolved: frozenset[tuple[str, str]] | None = None  # None: nothing is known of any pair.
 
 
-@contextmanager
-def varying(instance: Instance, question: Question, asked: Range, span: Span) -> Iterator[Problem]:
-    """The problem with the parameter as x. In the block, a sign is one for the whole span."""
+def varying(instance: Instance, question: Question, asked: Range, span: Span) -> Problem:
+    """The problem with the parameter as x, in which every sign is one for the whole span."""
     values = {
         name: value + asked.tolerance * atom("unknown", fmpq(i))
         for i, (name, value) in enumerate(parameter_values(instance).items())
     }
-    values[asked.parameter] = span.low if span.low == span.high else X
-    with signs_by(span.sign):
-        yield Problem(instance, question, values)
+    values[asked.parameter] = span.low if span.low == span.high else variable(span.sign)
+    problem = Problem(instance, question, values)
+    for pair in problem.demands.pairs:
+        if pair not in problem.objective.position:
+            names = " over ".join(map(quoted, problem.named(pair)))
+            raise UndecidedError(f"{names} is demanded, but this rule's loss leaves it out")
+    return problem
 
 
 def _can_be_stated(margin: arb) -> bool:
@@ -57,38 +72,33 @@ def _can_be_stated(margin: arb) -> bool:
     return margin.is_finite() and all(abs(n) < 4 * limits.DIGITS.most for n in exponents)
 
 
-def judge_cell(problem: Problem, span: Span, kind: object, witness: Mapping[str, object]) -> Cell:
-    findings: Findings
+def judge_cell(problem: Problem, span: Span, proof: Proof) -> Cell:
+    (kind, witness), demands, judged = proof, problem.demands, Judgement("no-minimiser")
     with examining(problem, witness) as parts:
         if span.low == span.high:
-            findings = derive(problem, kind, witness)
+            outcome = outcome_of(problem, proof)
+            judged = judged if outcome is None else outcome.judge(demands)
         elif fields.choice(kind, "witness.cells.kind", ["descent/1", "cell/1"]) == "cell/1":
-            findings = check_cell(problem, span, parts)
+            judged = check_cell(problem.objective, demands, span, parts)
         else:
-            findings = check_descent(problem, parts)
-        margins = {j: m if isinstance(m, arb) else ball(m) for j, m in findings.violations.items()}
+            check_descent(problem.objective, parts)
+        margins = {problem.named(pair): as_ball(x) for pair, x in judged.violations.items()}
         violations = {
-            named_pair(problem, j): Bounded(m.lower().fmpq(), min(m.upper().fmpq(), ZERO))
-            for j, m in margins.items()
-            if _can_be_stated(m)
+            pair: Bounded(x.lower().fmpq(), min(x.upper().fmpq(), ZERO))
+            for pair, x in margins.items()
+            if _can_be_stated(x)
         }
-    unresolved = {
-        named_pair(problem, j) for j in (*findings.undecided, *margins)
-    } - violations.keys()
-    return Cell(
-        span,
-        findings.verdict,
-        len(problem.demanded),
-        violations,
-        problem.assumptions,
-        frozenset(unresolved),
-    )
+    unresolved = frozenset({*map(problem.named, judged.undecided), *margins} - violations.keys())
+    count = len(demands.pairs)
+    return Cell(span, judged.verdict, count, violations, problem.assumptions, unresolved)
 
 
 def unproved_cell(instance: Instance, question: Question, asked: Range, span: Span) -> Cell:
     """The demands may be known even where the verdict is not."""
-    with suppress(UndecidedError), varying(instance, question, asked, span) as problem:
-        return Cell(span, demanded_count=len(problem.demanded))
+    with suppress(UndecidedError):
+        return Cell(
+            span, demanded_count=len(varying(instance, question, asked, span).demands.pairs)
+        )
     return Cell(span)
 
 
@@ -101,39 +111,34 @@ def open_pairs(cells: Sequence[Cell]) -> set[tuple[str, str]]:
     return {pair for pair in suspected if any(pair not in cell.violations for cell in cells)}
 
 
-def derive_range(
-    instance: Instance, question: Question, asked: Range, witness: object
-) -> dict[str, object]:
+@refusing()
+def derive_range(instance: Instance, question: Question, given: object) -> Findings:
+    if (asked := question.for_all) is None or asked.parameter not in instance.parameters:
+        raise CertificateError("question.for_all", "names no parameter")
     cells, last = [], Span(asked.low, asked.low, True)
-    with refusing():
-        require(asked.parameter in instance.parameters, "question.for_all", "names no parameter")
-        for entry in fields.sequence(
-            fields.record(witness, "witness", ["cells"])["cells"], "witness"
-        ):
-            keys = fields.record(entry, "witness.cells", ["upper", "closed"], ["kind", "witness"])
-            span = Span(
-                last.high, fields.rational(keys["upper"], "witness.cells"), keys["closed"] is True
+    for upper, closed, kind, witness in read(Cover, given).cells:
+        span = Span(last.high, upper, closed)
+        follows = span.low < span.high if last.closed else span.low == span.high and span.closed
+        require(follows, "witness.cells", "do not follow one another")
+        if kind is None:
+            cells.append(unproved_cell(instance, question, asked, span))
+        else:
+            cells.append(
+                judge_cell(varying(instance, question, asked, span), span, (kind, witness))
             )
-            follows = span.low < span.high if last.closed else span.low == span.high and span.closed
-            require(follows, "witness.cells", "do not follow one another")
-            if "kind" in keys:
-                with varying(instance, question, asked, span) as problem:
-                    parts = fields.mapping(keys.get("witness"), "witness.cells")
-                    cells.append(judge_cell(problem, span, keys["kind"], parts))
-            else:
-                cells.append(unproved_cell(instance, question, asked, span))
-            last = span
+        last = span
     require(last.closed and last.high == asked.high, "witness.cells", "do not cover the range")
     return summarise(cells, question.digits)
 
 
-def summarise(cells: Sequence[Cell], digits: int) -> dict[str, object]:
+def summarise(cells: Sequence[Cell], digits: int) -> Findings:
     """A narrow gap between two different verdicts is a threshold. Any other gap is a piece."""
     runs = [
         (verdict, [cell.span for cell in run])
         for verdict, run in groupby(cells, lambda c: c.verdict)
     ]
-    pieces, thresholds = [], []
+    pieces: list[Mapping[str, object]] = []
+    thresholds = []
     for k, (verdict, spans) in enumerate(runs):
         lower, upper = to_fraction(spans[0].low), to_fraction(spans[-1].high)
         between = 0 < k < len(runs) - 1 and runs[k - 1][0] != runs[k + 1][0]
@@ -146,15 +151,12 @@ def summarise(cells: Sequence[Cell], digits: int) -> dict[str, object]:
         ends = {"includes_lower": spans[0].low == spans[0].high, "includes_upper": spans[-1].closed}
         pieces.append({"lower": lower, "upper": upper, **ends, "verdict": verdict})
     verdicts = {verdict for verdict, _ in runs}
-    decided = verdicts - {"undecided"}
+    if len(verdicts) > 1:
+        verdicts = {"mixed" if len(verdicts - {"undecided"}) > 1 else "undecided"}
     always = sorted(set.intersection(*(set(cell.violations) for cell in cells)))
     counts = {cell.demanded_count for cell in cells}
     return {
-        "verdict": "mixed"
-        if len(decided) > 1
-        else verdicts.pop()
-        if len(verdicts) == 1
-        else "undecided",
+        "verdict": verdicts.pop(),
         "pieces": pieces,
         "thresholds": thresholds,
         "demanded_count": counts.pop() if len(counts) == 1 else None,

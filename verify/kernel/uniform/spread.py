@@ -7,7 +7,7 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from verify.kernel.positivity import is_convex
+from verify.kernel.objective import is_proved_convex
 from verify.kernel.problem import assumed
 from verify.kernel.profile import dot, parameter_values, real_value, voter_weight
 from verify.kernel.uniform.integrals import Function, area, half_sphere, turning_rate
@@ -49,7 +49,7 @@ class UniformProblem:
         limits.UNIFORM_CELLS.enforce(len(instance.voters) * len(self.names), "voters")
         with within("rule.loss"):
             self.loss = make_loss(rule.loss, parameters)
-        self.convexity_proved = is_convex(self.loss)
+        self.convexity_proved = is_proved_convex(self.loss)
         self.assumptions = assumed(question, self.convexity_proved)
         self.balanced = self.loss.balanced and self.convexity_proved
         self.bound = None if rule.norm_bound is None else to_fmpq(rule.norm_bound)

@@ -1,4 +1,4 @@
-"""The named losses, one in each module here, and losses given by a formula."""
+"""Losses given by a formula in x."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -10,12 +10,8 @@ from flint import arb
 from verify.model.errors import InputError, LimitError, quoted
 from verify.model.formulas import Formula
 from verify.model.functions import derivative
-from verify.model.loss import Derivatives, Loss
-from verify.model.plugins import gather
+from verify.model.losses import NAMED, Derivatives, Loss
 from verify.model.symbolic import Real, X, ball, budgeted, numerator
-
-NAMED = gather(__name__, Loss)
-HINGE, SQUARED = NAMED["hinge"], NAMED["squared"]
 
 
 def parse_loss(text: str, parameters: Collection[str]) -> Formula:
@@ -33,10 +29,8 @@ def parse_loss(text: str, parameters: Collection[str]) -> Formula:
 
 
 @budgeted()
-def make_loss(text: str, parameters: Mapping[str, Real]) -> Loss:
-    """The loss with this name or formula. It must rise at x = 0."""
-    if text in NAMED:
-        return NAMED[text]
+def formula_loss(text: str, parameters: Mapping[str, Real]) -> Loss:
+    """It must rise at x = 0."""
     formula = parse_loss(text, parameters)
     value = formula.evaluate({**parameters, "x": X})
     first = derivative(value)

@@ -4,10 +4,8 @@ from verify.kernel.witness import real, refusing, require
 from verify.model.relations import SIGNS, Relations
 from verify.model.symbolic import sign
 
-KIND = "relations/1"
 
-
-def derive_relations(subject: Relations) -> dict[str, object]:
+def derive_relations(subject: Relations, *_: object) -> dict[str, object]:
     for i, (left, relation, right) in enumerate(subject.relations):
         place = f"input.relations[{i}]"
         with refusing():

@@ -1,0 +1,142 @@
+"""The only way to a checked result: a certificate goes in, and is accepted or refused."""
+
+from collections.abc import Callable, Collection, Mapping
+from contextvars import Context
+from dataclasses import InitVar, dataclass
+from typing import Any
+
+from flint import ctx
+
+from verify.kernel.axioms import AXIOMS
+from verify.kernel.claim import compare
+from verify.kernel.kinds import MINIMISING, WITHOUT_LOSS, findings_of, outcome_of
+from verify.kernel.problem import Problem
+from verify.kernel.witness import reading_input, refusing
+from verify.model import fields
+from verify.model.certificate import FIRST_FORMAT, Certificate
+from verify.model.errors import InputError
+from verify.model.instance import Instance
+from verify.model.question import Question, RegionQuestion
+from verify.model.registry import Registry
+from verify.model.system import System
+
+KINDS = Registry[Callable[..., Mapping[str, Any]]](
+    "verify.kernel",
+    ("attainment/1", "attainment:derive_attainment"),
+    ("space/1", "space:derive_space"),
+    ("cases/1", "cases:derive_cases"),
+    ("range/1", "ranges.cover:derive_range"),
+    ("uniform/1", "uniform.minimiser:derive_uniform"),
+    ("uniform-descent/1", "uniform.minimiser:derive_descent"),
+    ("region/1", "regions.parts:derive_region"),
+    ("empty-region/1", "regions.parts:derive_empty"),
+    ("relations/1", "constants:derive_relations"),
+)
+"""Beside those of ``kinds``, which are about the outcome on one profile."""
+
+_KEY = object()
+
+
+@dataclass(frozen=True, eq=False)
+class Checked:
+    """A certificate that the kernel has accepted. Nothing else can make one.
+
+    ``claim`` is the certificate's in today's format, with its keys in the order of ``findings``.
+    """
+
+    key: InitVar[object]
+    certificate: Certificate
+    question: Question | RegionQuestion | None
+    claim: Mapping[str, Any]
+    findings: Mapping[str, Any]
+    aside: Mapping[str, Any]
+
+    def __post_init__(self, key: object) -> None:
+        if key is not _KEY:
+            raise TypeError("only the kernel's check makes a checked result")
+
+
+def fitting_kinds(question: Question) -> Collection[str]:
+    """The kinds that can answer a question about an instance."""
+    if question.axiom is not None and AXIOMS[question.axiom].cases is not None:
+        if question != Question(question.axiom, question.digits, question.assume_convex):
+            reason = "so it takes no given model, range, scope or uniform data"
+            raise InputError("question", f"{question.axiom} relates several profiles, {reason}")
+        return ["cases/1"]
+    if question.for_all is not None:
+        return ["range/1"]
+    if question.data == "uniform":
+        return ["uniform/1", "uniform-descent/1"]
+    by_scope = {"class": ["attainment/1"], "space": ["space/1"]}
+    return by_scope.get(question.scope, [*MINIMISING, *WITHOUT_LOSS])
+
+
+class Door:
+    """It keeps what it derived from the last instance, for the next certificate about that one.
+
+    None of that is ever handed out, so no proposer can change it.
+    """
+
+    def __init__(self) -> None:
+        self._last: Problem | None = None
+
+    def check(self, certificate: Certificate) -> Checked:
+        """Raise CertificateError unless the claim follows from the input and the question."""
+        return Context().run(self._check, certificate)  # No budget of the caller's applies.
+
+    def _check(self, certificate: Certificate) -> Checked:
+        question = _question(certificate)
+        digits = 1 if question is None else question.digits
+        with ctx.workprec(4 * digits + 128):
+            derived = dict(self._derive(certificate, question))
+            aside = derived.pop("aside", {})
+            found = fields.frozen(derived, "claim")
+            claim = stated = fields.frozen(certificate.claim_for(found), "claim")
+            with refusing():
+                if certificate.format == FIRST_FORMAT:
+                    from verify.kernel.first_format import reconcile
+
+                    found, claim = reconcile(certificate.kind, found, stated)
+                compare(found, claim, digits)
+        parts = vars(certificate) | {"claim": stated}
+        return Checked(_KEY, Certificate(**parts), question, _in_order(claim, found), found, aside)
+
+    def _derive(
+        self, certificate: Certificate, question: Question | RegionQuestion | None
+    ) -> Mapping[str, Any]:
+        subject, kind, witness = certificate.input, certificate.kind, certificate.witness
+        if not isinstance(subject, Instance) or not isinstance(question, Question):
+            return KINDS[kind](subject, question, witness)
+        if question.for_all is not None or question.data == "uniform":
+            return KINDS[kind](subject, question, witness)
+        with reading_input():
+            if self._last is not None and self._last.profile.instance is subject:
+                problem = self._last = self._last.asking(question)
+            else:
+                problem = self._last = Problem(subject, question)
+        if kind in KINDS:
+            return KINDS[kind](problem, witness)
+        outcome = outcome_of(problem, (kind, witness))
+        return findings_of(problem, outcome, all_rewards="rewards" in certificate.claim)
+
+
+def _question(certificate: Certificate) -> Question | RegionQuestion | None:
+    """The question, which the kind must fit."""
+    if isinstance(certificate.input, Instance):
+        question = Question.from_dict(certificate.question, "question", AXIOMS)
+        fields.choice(certificate.kind, "kind", fitting_kinds(question))
+        return question
+    if isinstance(certificate.input, System):
+        fields.choice(certificate.kind, "kind", ["region/1", "empty-region/1"])
+        return RegionQuestion.from_dict(certificate.question, "question")
+    fields.choice(certificate.kind, "kind", ["relations/1"])
+    fields.record({**certificate.question, **certificate.witness}, "question and witness", [])
+    return None
+
+
+def _in_order(claim: Mapping[str, Any], found: Mapping[str, Any]) -> Mapping[str, Any]:
+    """The order of a JSON object's keys means nothing, so none of the certificate's is kept."""
+    return fields.FrozenDict(
+        (key, _in_order(claim[key], item) if isinstance(item, Mapping) else claim[key])
+        for key, item in found.items()
+    )
