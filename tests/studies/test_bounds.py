@@ -117,3 +117,32 @@ def test_a_bad_covariance(cli, tmp_path, text, words):
 )
 def test_a_bad_option(cli, option):
     assert cli("bound", "--dimension", 2, *USUAL, f"--{option}").refused(option.split("=")[0])
+
+
+@pytest.mark.parametrize(
+    ("epsilon", "delta", "status"),
+    [
+        ("19/50", "3/5", "open"),  # Two directions, and a guess between them is often enough.
+        ("19/50", "1/2", "open"),
+        ("19/50", "49/100", "not-enough"),
+        ("2/5", "1/20", "open"),  # The middle of the arc is near all of it.
+        ("19/100", "3/5", "not-enough"),  # Three directions.
+        ("19/100", "7/10", "open"),
+    ],
+)
+def test_an_error_floor_refutes_only_a_confidence_that_guessing_cannot_reach(
+    cli, epsilon, delta, status
+):
+    options = "bound", "--dimension", 2, "--epsilon", epsilon, "--delta", delta, "--levels", 1
+    assert cli(*options, "--json").json["thesis_status"] == status
+    assert ("proved not to be enough" in cli(*options).out) == (status == "not-enough")
+
+
+def test_the_text_rounds_each_number_to_its_safe_side():
+    assert "with confidence 0.999999999999:" in str(verify.bound(2, "0.1", "1e-20"))
+    assert "at least 0.39018." in str(verify.bound(2, "0.1", "0.05", levels=1))  # 0.3901806...
+    skewed = verify.bound(2, "0.1", "0.05", covariance=[[1, 0], [0, "1.000000001"]])
+    assert "c = 0.999999 " in str(skewed)
+    huge = verify.bound(2, "1e-15", "0.05")
+    printed = [Fraction(word[1:]) for word in str(huge).split() if word[0] == "~"]
+    assert [a >= b for a, b in zip(printed, numbers(huge), strict=True)] == [True] * 3

@@ -93,12 +93,14 @@ def bound(
         failures["prediction"] = partial(sizes.prediction_failure, n, rate=rate)
     least = {name: sizes.least_size(failure, n, risk) for name, failure in failures.items()}
     thesis = sizes.thesis_size(n, error, risk)
-    hopeless = sizes.is_below(sizes.most_success(n, thesis, error), 1 - risk)
+    refuted = sizes.is_below(sizes.most_success(n, thesis, error), 1 - risk)
+    if levels is not None:
+        refuted |= sizes.most_lattice_success(levels, error) < 1 - risk
     return SampleSizes(
         thesis,
         least.get("any_consistent"),
         least.get("max_margin"),
-        _status(thesis, least, hopeless or (floor is not None and floor > arb(error))),
+        _status(thesis, least, refuted),
         None if share is None else to_fraction(share),
         None if floor is None else _enclosed(floor),
         least.get("prediction"),

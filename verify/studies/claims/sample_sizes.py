@@ -105,6 +105,17 @@ def most_success(n: int, k: int, epsilon: fmpq) -> arb:
         return arb(2) ** k * (1 - cosine**2).sqrt() ** (n - 1) * narrow.min(fmpq(1, 2))
 
 
+def most_lattice_success(levels: int, epsilon: fmpq) -> fmpq:
+    """No unit estimate is within epsilon of every vector more often than this, with whole features.
+
+    An open arc of directions shares all labels. If m of them are so far apart that no estimate is
+    within epsilon of two, then one of them is met with a chance of at most 1/m.
+    """
+    with ctx.workprec(_BITS):
+        gaps = arb(fmpq(1, levels)).atan() / (4 * arb(epsilon / 2).asin())
+        return fmpq(1, gaps.lower().ceil().fmpz())
+
+
 def lattice_floor(levels: int) -> arb:
     """The worst-case error of any unit estimate, with whole features from 0 to ``levels``."""
     with ctx.workprec(_BITS):
