@@ -9,7 +9,8 @@ import verify
 from verify.cli.output import Exit, print_json, progress
 from verify.cli.parameters import argument, json_flag, option, output_option
 from verify.formats.documents import make_folder
-from verify.present.text import approximately, columns, shown
+from verify.present.numerals import approximately
+from verify.present.text import columns, shown
 from verify.results.verdicts import enclosure_from
 
 _LEGEND = """Evidence: a proof covers all cases; instances, the scope; a witness, an example.

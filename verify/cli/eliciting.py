@@ -12,8 +12,9 @@ from verify.api.files import holds_model
 from verify.cli import tables
 from verify.cli.learning import estimate_lines, model_output, outline, seed_option
 from verify.cli.output import Exit, complain, print_json, progress, require_writable
-from verify.cli.parameters import argument, flag, json_flag, option
-from verify.present.text import columns, counted, rounded, shown
+from verify.cli.parameters import argument, flag, json_flag, list_option, option
+from verify.present.numerals import rounded
+from verify.present.text import columns, counted, shown
 
 _REPLIES = {"1": "1", "2": "2", "s": "s", "skip": "s", "q": "q", "quit": "q"}
 _ENDINGS = {
@@ -28,7 +29,7 @@ _ENDINGS = {
 @click.command()
 @argument("candidates", "CANDIDATES", "A table with a row for each.")
 @model_output
-@option("--features", "COLS", "Default: all columns of numbers.")
+@list_option("--features", "COLS", "Default: all columns of numbers.")
 @option("--id id_column", "COL", "Names.")
 @option("--epsilon", "Q", "Stop when the region is this near the estimate.", default="0.1")
 @option("--max-questions", "N", "Stop after N answers.", type=click.IntRange(min=1))

@@ -7,7 +7,7 @@ import click
 
 from verify.cli import tables
 from verify.cli.output import print_json, progress
-from verify.cli.parameters import argument, json_flag, option, output_option
+from verify.cli.parameters import argument, json_flag, list_option, option, output_option
 from verify.model.errors import InputError
 from verify.present.text import columns
 
@@ -19,9 +19,9 @@ from verify.present.text import columns
 @option("--runs", "N", "Default: 1,000, or 100 if slow.", type=int)
 @option("--figures", "FORMAT", "png, svg or pdf.", default="png")
 @option("--data", "PATH", "A ratings table, or a Preference Dissection folder.")
-@option("--features", "COLS", "The features to choose from.")
-@option("--human", "COLS", "Their mean decides the human's vote.")
-@option("--judges", "COLS", "A column for each judge, or a pattern such as 'gpt_*'.")
+@list_option("--features", "COLS", "The features to choose from.")
+@list_option("--human", "COLS", "Their mean decides the human's vote.")
+@list_option("--judges", "COLS", "A column for each judge, or a pattern such as 'gpt_*'.")
 @tables.group
 @option("--keep", "N", "How many features to keep (7).", type=int)
 @option("--target", "VECTOR", "v*: a weight for each feature.")

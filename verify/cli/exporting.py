@@ -6,7 +6,7 @@ import click
 
 import verify
 from verify.cli.output import Exit, complain, print_json, progress, require_writable
-from verify.cli.parameters import argument, flag, json_flag, option, output_option
+from verify.cli.parameters import argument, flag, json_flag, list_option, option, output_option
 from verify.present.text import shown
 
 _SOURCES = "A certificate, an instance, a model, a pairs table or an .ine file."
@@ -19,7 +19,7 @@ _FORMATS = "latex, tikz, pdf, svg, png, preflib, ine, lp or bundle."
 @output_option("PATH", "A file, or a bundle's folder.", required=True)
 @flag("--standalone", "LaTeX or TikZ that compiles by itself.")
 @option("--axiom", "A", "To certify an instance for (po); none for its data alone.")
-@option("--axes", "NAMES", "The features that a figure shows.")
+@list_option("--axes", "NAMES", "The features that a figure shows.")
 @option("--digits", "N", "Significant digits of the bounds in LaTeX.", default=6)
 @option("--top", "N", "List N entries of each table in LaTeX.", default=60)
 @json_flag

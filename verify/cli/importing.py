@@ -9,7 +9,15 @@ import verify
 from verify.cli import tables
 from verify.cli.instances import instance_output, write_instance
 from verify.cli.output import print_json, progress, require_writable
-from verify.cli.parameters import PATH, argument, flag, json_flag, option, output_option
+from verify.cli.parameters import (
+    PATH,
+    argument,
+    flag,
+    json_flag,
+    list_option,
+    option,
+    output_option,
+)
 from verify.formats.documents import write_whole
 
 import_group = click.Group(
@@ -20,12 +28,12 @@ _table = argument("file", "FILE", "CSV, JSON Lines or Parquet.", type=PATH)
 
 @import_group.command()
 @_table
-@option("--voters", "COLS", "Each column ranks the candidates.", required=True)
+@list_option("--voters", "COLS", "Each column ranks the candidates.", required=True)
 @instance_output
-@option("--features", "COLS", "Default: the voters' columns.")
+@list_option("--features", "COLS", "Default: the voters' columns.")
 @option("--id id_column", "COL", "Names.")
 @tables.group
-@option("--lower-is-better", "COLS", "Voters who prefer less.")
+@list_option("--lower-is-better", "COLS", "Voters who prefer less.")
 @tables.decimal
 @tables.encoding
 @tables.exact_names
@@ -99,8 +107,8 @@ def preflib(file: Path, output: Path, as_json: bool) -> None:
 @import_group.command()
 @argument("folder", "FOLDER", "Its visualization/data.", type=PATH)
 @output_option("FILE", "An instance, or a .csv pairs table.", required=True)
-@option("--features", "NAMES", "Or all. Default: the 20 basic.")
-@option("--judges", "NAMES", "Default: every NAME_labels.json.")
+@list_option("--features", "NAMES", "Or all. Default: the 20 basic.")
+@list_option("--judges", "NAMES", "Default: every NAME_labels.json.")
 @option("--subset", "NAME", "Of query_aware_idxs.json.")
 @flag("--signs", "The authors' comparisons, instead of the ratings.")
 @json_flag

@@ -14,6 +14,7 @@ from verify.cli.parameters import (
     flag,
     option,
     output_option,
+    repeatable,
     together,
 )
 from verify.kernel.axioms import AXIOMS
@@ -42,7 +43,7 @@ rule_group = together(
     flag("--assume-convex", "Take a formula's convexity on trust, and say so."),
 )
 fit_group = together(
-    option("--set settings", "NAME=Q", "Set a parameter. Repeatable.", multiple=True),
+    repeatable("--set settings", "NAME=Q", "Set a parameter. Repeatable."),
     option("--data", "finite|uniform", "Uniform: every direction of space."),
     digits,
     flag("--all-rewards", "List the rewards even of over 5,000 candidates."),

@@ -1,6 +1,7 @@
 """Short ways to declare a command's parameters to Click."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -9,19 +10,33 @@ import click
 Declaration: TypeAlias = Callable[[Any], Any]
 
 PATH = click.Path(path_type=Path, readable=False)  # Readers and writers give their own errors.
-_LISTS = ("COLS", "COL,COL", "NAMES", "PARTS")
 COUNT = click.IntRange(min=0)
 
 
-def option(names: str, metavar: str, text: str, **terms: Any) -> Declaration:
-    """``names`` holds the flags, and then the parameter's name if that is another."""
-    if metavar in _LISTS:  # Click would keep only the last of a repeated option.
-        terms |= {"multiple": True, "callback": _joined}
-    return click.option(*names.split(), metavar=metavar, help=text, show_default=True, **terms)
+def repeatable(names: str, metavar: str, text: str, **terms: Any) -> Declaration:
+    """``names`` holds the flags, and then the parameter's name if that is another.
+
+    Every option is declared as repeatable, because Click would otherwise keep only its last value.
+    """
+    if "default" in terms:
+        terms["default"] = [terms["default"]]
+    return click.option(
+        *names.split(), metavar=metavar, help=text, show_default=True, multiple=True, **terms
+    )
 
 
-def _joined(_context: object, _option: object, parts: tuple[str, ...]) -> str | None:
+def _only(_context: object, parameter: click.Parameter, values: tuple[object, ...]) -> object:
+    if len(values) > 1:
+        raise click.UsageError(f"{parameter.opts[-1]} is given {len(values)} times; give it once")
+    return values[0] if values else None
+
+
+def _joined(_context: object, _parameter: object, parts: tuple[str, ...]) -> str | None:
     return ",".join(parts) if parts else None
+
+
+option = partial(repeatable, callback=_only)
+list_option = partial(repeatable, callback=_joined)  # With commas. Each repeat adds to the list.
 
 
 def flag(names: str, text: str) -> Declaration:

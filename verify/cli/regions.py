@@ -8,7 +8,7 @@ import click
 import verify
 from verify.cli import options, tables
 from verify.cli.output import Exit, complain, print_json, progress, require_writable
-from verify.cli.parameters import COUNT, argument, json_flag, option
+from verify.cli.parameters import COUNT, argument, json_flag, list_option, option
 from verify.present.region_report import describe_region, omissions
 from verify.present.report import TOP
 
@@ -18,7 +18,7 @@ _PARTS = "facets, vertices, volume, centroid, chebyshev, analytic; or status alo
 @click.command()
 @argument("data", "[DATA]", "A pairs table, an instance or an .ine file.", required=False)
 @tables.strict
-@option("--only", "PARTS", f"Some of {_PARTS}")
+@list_option("--only", "PARTS", f"Some of {_PARTS}")
 @options.digits
 @option("--max-vertices", "N", "Leave out the vertices past this.", default=20000)
 @option("--top", "N", "List N entries in text.", type=COUNT, default=TOP)

@@ -10,7 +10,7 @@ from verify.cli import options
 from verify.cli.instances import instance_output
 from verify.cli.options import fit_group, fit_options, question_group, rule_group
 from verify.cli.output import Exit, first_violations, print_json, progress, require_writable
-from verify.cli.parameters import PATH, json_flag, option, output_option
+from verify.cli.parameters import PATH, json_flag, list_option, option, output_option
 from verify.formats.documents import make_folder, write_whole
 from verify.model.errors import InputError
 from verify.present.report import TOP
@@ -18,7 +18,7 @@ from verify.present.report import TOP
 
 @click.command()
 @options.source
-@option("--axiom", "NAMES", "Separated by commas.", default=["po,dominance,pmc"])
+@list_option("--axiom", "NAMES", "Separated by commas.", default="po,dominance,pmc")
 @output_option("REPORT.html", "Write a page.")
 @option("--certificates", "FOLDER", "Save the certificates here.", type=PATH)
 @options.top

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import verify
-from verify.cli.parameters import flag, option, together
+from verify.cli.parameters import flag, list_option, option, together
 
 group = option("--group", "COL", "Only rows of one group are compared.")
 decimal = option("--decimal", "MARK", "'.' or ',', where the table leaves it open.")
@@ -17,14 +17,14 @@ rejected = option("--rejected", "PREFIX|FILE.npy", "The second side.")
 strict = flag("--strict", "'The first won' is strict too.")
 
 pairs_group = together(
-    option("--label", "COLS", "Who won (label). Each column is a voter."),
+    list_option("--label", "COLS", "Who won (label). Each column is a voter."),
     chosen,
     rejected,
     option("--first", "VALUE", "The label that means the first won (0)."),
     option("--tie", "VALUE", "The label that means a tie."),
-    option("--features", "NAMES", "Default: all NAME_1, NAME_2 pairs."),
+    list_option("--features", "NAMES", "Default: all NAME_1, NAME_2 pairs."),
     option("--voter", "COL", "Who gave the label."),
-    option("--ids", "COL,COL", "The two candidates' names."),
+    list_option("--ids", "COL,COL", "The two candidates' names."),
     group,
     decimal,
     encoding,

@@ -5,9 +5,10 @@ from collections.abc import Callable
 
 from verify.analysis.coverage import Coverage
 from verify.present.headlines import headline
+from verify.present.numerals import approximately
 from verify.present.report import TOP, direction_lines, summary, training_errors
 from verify.present.terms import terms
-from verify.present.text import approximately, columns, counted, more, shown
+from verify.present.text import columns, counted, more, shown
 from verify.results.audits import Audit, AxiomAudit, Explanation
 
 CAUSES = {

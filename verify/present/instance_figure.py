@@ -17,7 +17,7 @@ from verify.present.blocks import Line, Math, joined
 from verify.present.claim_tables import demand_sign, margin_line
 from verify.present.instance_tables import feature_heading
 from verify.present.levels import SHADE, Reward, Surface, draw_levels, label_levels
-from verify.present.numerals import formula, fraction, midpoint, quantity
+from verify.present.numerals import formula, fraction, is_drawable, midpoint, quantity
 from verify.present.panels import Exact, Panel, draw_axes, draw_scale
 from verify.present.scene import WIDTH, Box, Label, Scene, Stroke, around, short, text_width
 
@@ -53,8 +53,10 @@ class _Subject:
                 self.violations = ()
         first = self.violations[0] if self.violations else None
         self.pair: tuple[str, ...] = (first["winner"], first["loser"]) if first else ()
-        stated = self.claim.get("rewards") or {}
-        self.rewards = {c: midpoint(x) for c, x in stated.items() if x is not None}
+        stated = {c: x for c, x in (self.claim.get("rewards") or {}).items() if x is not None}
+        coefficients = filter(None, (self.claim.get("coefficients") or {}).values())
+        self.is_sharp = is_drawable(stated.values()) and is_drawable(coefficients)
+        self.rewards = {c: midpoint(x) for c, x in stated.items() if self.is_sharp}
 
     def values(self, quantities: Iterable[Quantity]) -> list[Fraction]:
         return [_near(real_value(x, "", self._parameters)) for x in quantities]
@@ -74,6 +76,8 @@ def instance_scene(
     subject, scene = _Subject(instance, certificate), Scene(_MAIN.top + 3)
     if not instance.candidates and len(axes) < 2:
         raise InputError("", "has no candidates and fewer than two features: nothing to draw")
+    if not subject.is_sharp:
+        scene.notes.append("The reward is not drawn: its enclosures are too wide beside its size.")
     if not instance.candidates:
         _compass(scene, subject, axes, Box(30, 0, WIDTH - 30, _MAIN.top))
     elif len(axes) == 2:
@@ -106,7 +110,7 @@ def _plane(scene: Scene, subject: _Subject, axes: Sequence[int]) -> None:
     elif not magnified:
         panel = Panel.showing(list(points.values()), _WHOLE)
     inset = _magnified(panel, *ends) if magnified else None
-    reward = _reward(scene, subject, axes, points)
+    reward = _reward(scene, subject, axes, points) if subject.is_sharp else None
     curves, shaded_below = [], None
     if reward is not None:
         shaded = bool(ends) and _shade(scene, inset or panel, reward, ends[1])
@@ -216,7 +220,7 @@ def _compass(scene: Scene, subject: _Subject, axes: Sequence[int], room: Box) ->
         scene.notes.append(f"The figure shows {_MOST_ARROWS} of {len(directed):,} directions.")
     coefficients = subject.claim.get("coefficients") or {}
     slopes = [coefficients.get(instance.features[k]) for k in axes]
-    if instance.rule.degree == 1 and all(slopes):
+    if instance.rule.degree == 1 and all(slopes) and is_drawable(filter(None, slopes)):
         arrows.append((["reward"], [midpoint(x) for x in slopes if x], 0.5))
     (x, y), reach = room.centre, 0.3 * min(room.right - room.left, room.top - room.bottom)
     y -= 4
@@ -305,7 +309,8 @@ def _captions(scene: Scene, subject: _Subject) -> None:
     axiom = question["axiom"].upper() if len(question["axiom"]) < 4 else question["axiom"]
     if subject.pair:
         winner, loser = map(short, subject.pair)
-        others = f" (1 of {len(subject.violations):,} violated)" * (len(subject.violations) > 1)
+        count = f"{len(subject.violations):,}" + " or more" * bool(claim.get("undecided_pairs"))
+        others = f" (1 of {count} violated)" * (len(subject.violations) > 1)
         sign = demand_sign(question["axiom"])
         demand: Line = [f"{axiom} demands ", winner, sign, loser, f"{others}, but "]
         margin = margin_line(subject.violations[0], claim, _DIGITS)

@@ -10,8 +10,8 @@ import numpy as np
 from matplotlib.path import Path
 
 from verify.present.figures import drawing
-from verify.present.numerals import midpoint
-from verify.present.panels import Exact, Panel, level_label, magnitude, round_values
+from verify.present.numerals import compact, magnitude, midpoint
+from verify.present.panels import Exact, Panel, round_values
 from verify.present.scene import Box, Label, Point, Scene, Stroke, between
 
 SHADE = 0.92
@@ -141,10 +141,8 @@ def label_levels(
             for share in ((0.5,) if curve[4:] else (0.12, 0.88, 0.25, 0.75, 0.5))
         ]
         backing = SHADE if shaded_below is not None and level < shaded_below else 1
-        labels = (
-            Label([level_label(level)], at, size=5.5, grey=0.35, backing=backing) for at in spots
-        )
-        for label in labels:
+        for at in spots:
+            label = Label([compact(level)], at, size=5.5, grey=0.35, backing=backing)
             left, bottom, right, top = label.box
             if not scene.crowding(Box(left - 2, bottom - 2, right + 2, top + 2), panel.box):
                 scene.write(label)

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from math import ceil, floor, log10
+from math import ceil, floor
 from typing import TypeAlias
 
 from verify.present.blocks import Line, Math
-from verify.present.numerals import number, roughly
+from verify.present.numerals import compact, magnitude, number
 from verify.present.scene import Box, Label, Point, Scene, Stroke, between, text_width
 
 Exact: TypeAlias = tuple[Fraction, Fraction]
@@ -62,19 +62,6 @@ def _tick(value: Fraction) -> Math:
     return shown if len(shown.plain) < 8 else compact(value)
 
 
-def compact(value: Fraction) -> Math:
-    """A number in few characters: as it is, or as a multiple of a power of ten."""
-    if not value or Fraction(1, 1000) <= abs(value) < 10**5:
-        return number(value, 4, 6)
-    power = magnitude(abs(value))
-    mantissa = number(value / Fraction(10) ** power, 3, 4)
-    return mantissa + Math(rf"\cdot 10^{{{power}}}", f"e{power}")
-
-
-def magnitude(value: Fraction) -> int:
-    return floor(log10(value.numerator) - log10(value.denominator) + 1e-9)
-
-
 def round_step(least: Fraction) -> Fraction:
     unit = Fraction(10) ** magnitude(least)
     return next(unit * k for k in (1, 2, 5, 10) if unit * k >= least)
@@ -118,10 +105,6 @@ def draw_scale(scene: Scene, panel: Panel) -> None:
     right = left + float(length / panel.units[0])
     scene.strokes.append(Stroke([(left, y + 1.5), (left, y), (right, y), (right, y + 1.5)]))
     scene.write(Label([compact(length)], (right + 3, y), 0, 6))
-
-
-def level_label(value: Fraction) -> Math:
-    return compact(Fraction(roughly(value, 3).plain.replace("\N{MINUS SIGN}", "-")))
 
 
 def clipped(polygon: Sequence[Point], box: Box) -> list[Point]:

@@ -9,8 +9,8 @@ from typing import Any, TypeAlias
 from verify.model.system import System, scaled
 from verify.present.blocks import Line
 from verify.present.instance_tables import feature_heading
-from verify.present.numerals import fraction, midpoint
-from verify.present.panels import Exact, Panel, clipped, compact, cut, draw_axes, round_step
+from verify.present.numerals import compact, fraction, is_drawable, midpoint
+from verify.present.panels import Exact, Panel, clipped, cut, draw_axes, round_step
 from verify.present.scene import WIDTH, Box, Label, Point, Scene, Stroke, between, short
 from verify.prove.regions.analysis import MOST_VERTICES, Analysis
 from verify.prove.regions.rows import Rows
@@ -30,6 +30,7 @@ def region_scene(system: System, claim: Mapping[str, Any], axes: Sequence[int]) 
     """The claim is checked, and has the facets and vertices unless the region is empty."""
     scene, size = Scene(_BOX.top + 3), len(system.features)
     titles: list[Line] = [[feature_heading(short(system.features[k], 24))] for k in axes]
+    claim = _drawable(scene, claim)
     centres = _centres(claim)
     if claim["status"] == "empty":
         if len(axes) == size <= 2:
@@ -61,6 +62,21 @@ def region_scene(system: System, claim: Mapping[str, Any], axes: Sequence[int]) 
 
 def _vectors(claim: Mapping[str, Any], *keys: str) -> list[Vector]:
     return [tuple(map(fraction, vector)) for key in keys for vector in claim.get(key) or ()]
+
+
+def _drawable(scene: Scene, claim: Mapping[str, Any]) -> Mapping[str, Any]:
+    """The claim without the centres whose enclosures are wide beside the region."""
+    columns = zip(*_vectors(claim, "vertices"), strict=True)
+    extent = min(filter(None, (max(c) - min(c) for c in columns)), default=Fraction(1))
+    ball = claim.get("chebyshev")
+    parts = {
+        "chebyshev": ball and [ball["radius"], *ball["centre"]],
+        "analytic": claim.get("analytic"),
+    }
+    blurred = [key for key, part in parts.items() if part and not is_drawable(part, extent)]
+    if blurred:
+        scene.notes.append("A centre is not drawn: it needs more digits (region --digits).")
+    return {key: part for key, part in claim.items() if key not in blurred}
 
 
 def _centres(claim: Mapping[str, Any]) -> dict[str, Vector]:

@@ -5,13 +5,11 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from verify.model.system import System
+from verify.present.numerals import approximately, marked, rounded
 from verify.present.report import TOP
-from verify.present.text import approximately, columns, counted, more, rounded, shown
+from verify.present.text import columns, counted, more, shown
 from verify.results.region_results import RegionResult, Vector
 from verify.results.verdicts import Enclosure
-
-_SHORT = 10**5  # A fraction with a larger term is shown as a decimal.
-_TABLE_DIGITS = 6
 
 
 def headline(result: RegionResult) -> str:
@@ -66,14 +64,6 @@ def describe_region(result: RegionResult, top: int = TOP) -> str:
     return "\n\n".join("\n".join(block) for block in blocks if block)
 
 
-def _exact(value: Fraction, digits: int = _TABLE_DIGITS) -> str:
-    """A short fraction or decimal as it is, and any other number rounded and marked."""
-    if value.denominator < 1000 and abs(value.numerator) < _SHORT and 1000 % value.denominator:
-        return str(value)
-    text = rounded(value, digits)
-    return text if len(text) < 40 and "e" not in text and Fraction(text) == value else f"~{text}"
-
-
 def _rows(result: RegionResult, numbers: Sequence[int], top: int) -> list[str]:
     system, pairs, lines = result.certificate.input, result.info.get("pairs", {}), []
     if not isinstance(system, System):
@@ -82,7 +72,7 @@ def _rows(result: RegionResult, numbers: Sequence[int], top: int) -> list[str]:
         row, denominator = system.rows[number - 1]
         names = [*([] if system.comparisons else [""]), *(f"*{shown(n)}" for n in system.features)]
         terms = [
-            f"{'-' if x < 0 else '+'}\xa0{_exact(Fraction(abs(x), denominator), 12)}{name}".replace(
+            f"{'-' if x < 0 else '+'}\xa0{marked(Fraction(abs(x), denominator), 12)}{name}".replace(
                 "\xa01*", "\xa0"
             )
             for x, name in zip(row, names, strict=True)
@@ -104,7 +94,7 @@ def _vectors(
 ) -> list[str]:
     if not vectors:
         return []
-    table = [list(map(shown, result.features)), *(list(map(_exact, v)) for v in vectors[:top])]
+    table = [list(map(shown, result.features)), *(list(map(marked, v)) for v in vectors[:top])]
     heading = counted(len(vectors), noun).replace("vertexs", "vertices")
     return [f"{heading}:", *columns(table), *more(len(vectors), top)]
 
@@ -128,7 +118,7 @@ def _centres(result: RegionResult) -> list[str]:
 def _sizes(result: RegionResult) -> list[str]:
     lines = []
     if result.volume is not None:
-        lines.append(f"Volume: {_exact(result.volume, result.question['digits'])}")
+        lines.append(f"Volume: {marked(result.volume, result.question['digits'])}")
     if result.chebyshev is not None:
         lines.append(f"Radius of the largest ball: {_enclosed(result, result.chebyshev.radius)}")
     return lines

@@ -1,7 +1,8 @@
 """A repair in words."""
 
+from verify.present.numerals import rounded
 from verify.present.report import TOP, describe
-from verify.present.text import columns, counted, more, rounded, shown
+from verify.present.text import columns, counted, more, shown
 from verify.results.repairs import Repair
 
 _HEADLINES = {

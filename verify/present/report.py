@@ -7,8 +7,9 @@ from verify.formats.documents import number_form
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.rules import RULES
 from verify.present.headlines import headline, interval
+from verify.present.numerals import approximately, rounded
 from verify.present.terms import is_given, terms
-from verify.present.text import approximately, columns, counted, more, rounded, shown
+from verify.present.text import columns, counted, more, shown
 from verify.results.relation_results import RelationsResult
 from verify.results.verdicts import Enclosure, Result, Verdict
 

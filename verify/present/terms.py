@@ -6,7 +6,8 @@ from fractions import Fraction
 from verify.formats.documents import number_form, to_dict
 from verify.kernel.rules import RULES
 from verify.model.instance import VOTER_KINDS, Instance
-from verify.present.text import columns, rounded, shown
+from verify.present.numerals import rounded
+from verify.present.text import columns, shown
 from verify.results.verdicts import Result
 
 _MOST_LISTED = 40
