@@ -1,7 +1,4 @@
-"""An audit as one HTML page. All text passes through ``_tag``, which escapes it."""
-
-from base64 import b64encode
-from html import escape
+"""An audit as one HTML page."""
 
 from verify.kernel.axioms import AXIOMS
 from verify.present.audit_figures import coverage_plot, margin_plot
@@ -16,6 +13,7 @@ from verify.present.audit_report import (
     trust,
 )
 from verify.present.headlines import headline
+from verify.present.markup import Markup, image, table, tag
 from verify.present.report import direction_lines, summary
 from verify.present.terms import is_given, rule_in_words
 from verify.present.text import counted, shown
@@ -43,44 +41,23 @@ summary { cursor: pointer; margin: .6rem 0; }
 </style>"""
 
 
-class _Markup(str):
-    """Text that is already HTML."""
-
-
-def _tag(name: str, *content: str, style: str = "") -> _Markup:
-    inside = "".join(part if isinstance(part, _Markup) else escape(part) for part in content)
-    opening = f'{name} class="{escape(style)}"' if style else name
-    return _Markup(f"<{opening}>{inside}</{name}>" + "\n" * (name not in ("b", "span")))
-
-
-def _image(svg: bytes, words: str) -> _Markup:
-    return _Markup(
-        f'<img alt="{escape(words)}" src="data:image/svg+xml;base64,{b64encode(svg).decode()}">'
-    )
-
-
-def _table(header: list[str], rows: list[list[str]]) -> _Markup:
-    body = (_tag("tr", *(_tag("td", cell) for cell in row)) for row in rows)
-    return _tag(
-        "div", _tag("table", _tag("tr", *(_tag("th", x) for x in header)), *body), style="scroll"
-    )
-
-
-def _violations(entries: tuple[Explanation, ...]) -> _Markup:
+def _violations(entries: tuple[Explanation, ...]) -> Markup:
     rows = [
         [
             shown(e.winner),
             shown(e.loser),
-            _tag("span", margin_text(e), style="number"),
+            tag("span", margin_text(e), class_="number"),
             e.cause,
-            _tag("span", evidence(e, _MOST_PAIRS), style="small"),
+            tag("span", evidence(e, _MOST_PAIRS), class_="small"),
         ]
         for e in entries
     ]
-    return _table(["Preferred", "Over", "Margin", "Cause", "Evidence"], rows)
+    return tag(
+        "div", table(["Preferred", "Over", "Margin", "Cause", "Evidence"], rows), class_="scroll"
+    )
 
 
-def _overview(audit: Audit) -> _Markup:
+def _overview(audit: Audit) -> Markup:
     rows = []
     for name, part in audit.axioms.items():
         result = part.result
@@ -91,39 +68,41 @@ def _overview(audit: Audit) -> _Markup:
         )
         causes = ", ".join(f"{cause} {count:,}" for cause, count in part.causes.items())
         rows.append(
-            [AXIOMS[name].title, _tag("span", result.verdict, style=result.verdict), share, causes]
+            [AXIOMS[name].title, tag("span", result.verdict, class_=result.verdict), share, causes]
         )
     if audit.space is not None:
         verdict = audit.space.verdict
         rows.append(
-            ["Pareto optimality in all directions", _tag("span", verdict, style=verdict), "", ""]
+            ["Pareto optimality in all directions", tag("span", verdict, class_=verdict), "", ""]
         )
-    return _table(["Axiom", "Verdict", "Pairs that fail", "Causes"], rows)
+    return tag(
+        "div", table(["Axiom", "Verdict", "Pairs that fail", "Causes"], rows), class_="scroll"
+    )
 
 
-def _axiom(name: str, part: AxiomAudit, top: int, same: str | None) -> list[_Markup]:
-    blocks = [_tag("h2", AXIOMS[name].title), _tag("p", headline(part.result))]
+def _axiom(name: str, part: AxiomAudit, top: int, same: str | None) -> list[Markup]:
+    blocks = [tag("h2", AXIOMS[name].title), tag("p", headline(part.result))]
     if same is not None:
-        return [*blocks, _tag("p", f"They are the violations listed under {AXIOMS[same].title}.")]
+        return [*blocks, tag("p", f"They are the violations listed under {AXIOMS[same].title}.")]
     causes = (
-        _tag(
+        tag(
             "li",
-            _tag("b", f"{cause.capitalize()} ({count:,})"),
+            tag("b", f"{cause.capitalize()} ({count:,})"),
             f": {CAUSES[cause]}. {REMEDIES[cause]}",
         )
         for cause, count in part.causes.items()
     )
-    blocks += [_tag("ul", *causes)] if part.explanations else []
+    blocks += [tag("ul", *causes)] if part.explanations else []
     if part.margins:
         blocks.append(
-            _image(margin_plot(part.margins, AXIOMS[name].noun), "A histogram of the margins")
+            image(margin_plot(part.margins, AXIOMS[name].noun), "A histogram of the margins")
         )
     worst, rest = part.explanations[:top], part.explanations[top:]
     blocks += [_violations(worst)] if worst else []
     if rest:
         cut = f" (the first {_MOST_ROWS:,}; --json lists all)" if rest[_MOST_ROWS:] else ""
-        title = _tag("summary", f"{counted(len(rest), 'more violation')}{cut}")
-        blocks.append(_tag("details", title, _violations(rest[:_MOST_ROWS])))
+        title = tag("summary", f"{counted(len(rest), 'more violation')}{cut}")
+        blocks.append(tag("details", title, _violations(rest[:_MOST_ROWS])))
     return blocks
 
 
@@ -139,34 +118,34 @@ def page(audit: Audit, top: int) -> str:
     sizes = counted(len(instance.candidates), "candidate")
     sizes += f", {counted(len(instance.voters), 'voter')}"
     blocks = [
-        _tag("h1", title),
-        _tag("p", f"{sizes}. {subject}: {rule_in_words(instance)}."),
+        tag("h1", title),
+        tag("p", f"{sizes}. {subject}: {rule_in_words(instance)}."),
         _overview(audit),
     ]
     assumed = dict.fromkeys(
         x for p in audit.axioms.values() for r in (p.result, p.optimum) if r for x in r.assumptions
     )
     if notes := [*single_voter_note(audit), *(f"Assumed, not proved: {x}." for x in assumed)]:
-        blocks.append(_tag("p", " ".join(notes), style="note"))
+        blocks.append(tag("p", " ".join(notes), class_="note"))
     for name, part in audit.axioms.items():
         blocks += _axiom(name, part, top, repeated(audit, name))
     if audit.space is not None:
         words = " ".join([headline(audit.space), *direction_lines(audit.space)])
-        blocks += [_tag("h2", "In all directions"), _tag("p", words)]
+        blocks += [tag("h2", "In all directions"), tag("p", words)]
     if audit.extra is not None:
-        blocks += [_tag("h2", "Beyond this data"), *(_tag("p", x) for x in summary(audit.extra))]
+        blocks += [tag("h2", "Beyond this data"), *(tag("p", x) for x in summary(audit.extra))]
     if (coverage := audit.coverage) is not None:
         blocks += [
-            _tag("h2", "Distance from uniform data"),
-            _tag(
+            tag("h2", "Distance from uniform data"),
+            tag(
                 "p",
                 "Comparisons spread evenly over all directions make a linear reward PO. ",
                 " ".join(coverage_lines(coverage)),
             ),
-            _image(
+            image(
                 coverage_plot(coverage.spectrum, coverage.lengths),
                 "The spectrum of directions, and the spread of lengths",
             ),
         ]
-    blocks.append(_tag("p", trust(audit), style="small"))
-    return f"{_HEAD}\n{_tag('title', title)}</head>\n{_tag('body', *blocks)}</html>\n"
+    blocks.append(tag("p", trust(audit), class_="small"))
+    return f"{_HEAD}\n{tag('title', title)}</head>\n{tag('body', *blocks)}</html>\n"
