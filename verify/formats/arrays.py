@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from verify.formats.comparisons import Samples, difference
+from verify.formats.frames import frame_columns, frame_rows, is_frame
 from verify.formats.sides import paired_columns
 from verify.model import fields
 from verify.model.errors import InputError, quoted
@@ -14,7 +15,7 @@ _LABELS = {"0": 0, "0.0": 0, "False": 0, "1": 1, "1.0": 1, "True": 1}
 
 def array_samples(data: Any, labels: object, features: Sequence[str] | None) -> Samples:
     """Rows of differences, or of two vectors each, or a frame with NAME_1 and NAME_2 columns."""
-    if hasattr(data, "columns"):
+    if is_frame(data):
         features, rows = _frame_rows(data, features)
     else:
         rows = fields.sequence(data, "X")
@@ -38,24 +39,12 @@ def array_samples(data: Any, labels: object, features: Sequence[str] | None) -> 
     return Samples(tuple(names), differences, [_LABELS[str(label)] for label in given])
 
 
-def frame_rows(frame: Any, columns: Sequence[object]) -> list[tuple[object, ...]]:
-    """Column by column, as one array would round large integers. True and False are 1 and 0."""
-    cells = ([int(x) if isinstance(x, bool) else x for x in frame[c].to_list()] for c in columns)
-    return list(zip(*cells, strict=True))
-
-
 def _frame_rows(frame: Any, features: Sequence[str] | None) -> tuple[list[str], list[Any]]:
-    columns = {str(name): name for name in frame.columns}
-    if len(columns) < len(frame.columns):
-        raise InputError("X", "two columns have the same name")
-
-    def rows(names: Sequence[str]) -> list[tuple[object, ...]]:
-        return frame_rows(frame, [columns[name] for name in names])
-
+    columns = frame_columns(frame, "X")
     if features is not None and columns.keys() >= set(features):
-        return list(features), rows(features)
+        return list(features), frame_rows(columns, features)
     if features is None and not _has_two_sides(list(columns)):
-        return list(columns), rows(list(columns))
+        return list(columns), frame_rows(columns, columns)
     try:
         pairs = paired_columns(list(columns), features)
     except InputError:
@@ -66,7 +55,7 @@ def _frame_rows(frame: Any, features: Sequence[str] | None) -> tuple[list[str], 
     if features is None and (others := [n for n in columns if n not in used and n != "label"]):
         reason = f"{quoted(list(pairs))} look like pairs of columns, but {quoted(others)} do not"
         raise InputError("X", f"{reason}; pass features, with the pairs' names or the columns'")
-    sides = (rows([pair[side] for pair in pairs.values()]) for side in (0, 1))
+    sides = (frame_rows(columns, [pair[side] for pair in pairs.values()]) for side in (0, 1))
     return list(pairs), list(zip(*sides, strict=True))
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from flint import fmpq
 
 from verify.formats.cells import readings
+from verify.formats.frames import frame_columns, frame_rows, is_frame
 from verify.model import fields, limits
 from verify.model.errors import InputError, quoted
 
@@ -51,6 +52,8 @@ def float_matrix(given: object) -> Any:
 
 def exact_matrix(rows: object, size: int) -> list[list[fmpq]]:
     """A square matrix from lists, an array or a data frame."""
+    if is_frame(rows):
+        rows = frame_rows(columns := frame_columns(rows, ""), columns)
     return [
         [
             fields.rational(x, f"row {i}, column {j}")

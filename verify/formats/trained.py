@@ -9,6 +9,7 @@ from typing import Any
 from flint import fmpq
 
 from verify.formats.cells import readings
+from verify.formats.frames import is_frame
 from verify.formats.matrices import read_npy
 from verify.formats.sources import Source, column_key
 from verify.formats.tables import Table, TableOptions
@@ -30,7 +31,7 @@ def read_values(
     with within(os.fspath(given) if is_file else what):
         if is_file:
             given = _from_file(Path(given), names, what, options)
-        elif hasattr(given, "columns"):
+        elif is_frame(given):
             given = _from_table(given, names, what, options)
         if hasattr(given, "keys") and not _is_positional(given, names):
             given = _by_name(given, names, what)

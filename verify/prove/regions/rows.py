@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from verify.formats.arrays import frame_rows
+from verify.formats.frames import frame_columns, frame_rows, is_frame
 from verify.model import fields
 from verify.model.errors import InputError
 from verify.model.system import Integers, System, exact_row, primitive, scaled
@@ -107,13 +107,11 @@ def given_rows(
     marked: Callable[[int], Collection[int]],
 ) -> Rows:
     """``marked`` gives, for a number of rows, those that are strict or else equations."""
-    if hasattr(value, "columns"):
-        columns = list(value.columns)
-        offsets, named = columns[: not comparisons], {str(c): c for c in columns[not comparisons :]}
-        if len(offsets) + len(named) < len(columns):
-            raise InputError(place, "two columns have the same name")
+    if is_frame(value):
+        columns = frame_columns(value, place)
+        offsets, named = list(columns)[: not comparisons], list(columns)[not comparisons :]
         features = [fields.choice(name, "features", named) for name in features or named]
-        value = frame_rows(value, offsets + [named[name] for name in features])
+        value = frame_rows(columns, [*offsets, *features])
     row, floats, longest = numeric_rows(
         value, place, None if features is None else len(features) + (not comparisons)
     )
