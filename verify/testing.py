@@ -15,6 +15,7 @@ from hypothesis.errors import InvalidArgument
 
 from verify.api.files import FilePath, InstanceLike, load, save
 from verify.api.fitting import FitOptions, Number, certify, fit, with_options
+from verify.formats.documents import make_folder
 from verify.formats.trained import read_values
 from verify.kernel.problem import Problem
 from verify.model import fields
@@ -154,7 +155,7 @@ def _saved(result: Result, folder: FilePath | None) -> str:
     stem = re.sub(r"[^\w-]+", "-", test.rpartition("/")[2].replace(".py::", "-")).strip("-")[:150]
     paths = [Path(folder, f"{stem}{part}.json") for part in ("", ".certificate")]
     try:
-        Path(folder).mkdir(parents=True, exist_ok=True)
+        make_folder(Path(folder))
         save(result.instance, paths[0])
         save(result.certificate, paths[1])
     except (OSError, ValueError) as error:  # The test's own failure matters more.

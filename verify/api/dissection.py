@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from verify.api.files import FilePath, origin
-from verify.api.importing import Columns, column_list
+from verify.api.importing import Columns, optional_list
 from verify.formats.dissection import Dissection, read_dissection
 from verify.model.errors import within
 from verify.model.instance import Instance
@@ -18,11 +18,7 @@ def _dissection(
 ) -> Dissection:
     with within(origin(folder)):
         return read_dissection(
-            Path(folder),
-            None if features is None else column_list(features),
-            None if judges is None else column_list(judges),
-            subset,
-            signs,
+            Path(folder), optional_list(features), optional_list(judges), subset, signs
         )
 
 

@@ -9,7 +9,7 @@ from verify.analysis.cutting_planes import model_of
 from verify.analysis.next_question import best_pair, is_within
 from verify.api.arguments import seed_option
 from verify.api.files import FilePath, load_model, origin
-from verify.api.importing import Columns, column_list
+from verify.api.importing import Columns, optional_list
 from verify.api.learning import ModelLike
 from verify.api.regions import Region
 from verify.formats.comparisons import difference
@@ -52,7 +52,7 @@ class Elicitation:
         self._epsilon = to_fraction(fields.positive(epsilon, "the option epsilon"))
         if self._epsilon**2 >= 2:
             raise InputError("the option epsilon", "must be less than the square root of 2")
-        names = None if features is None else column_list(features)
+        names = optional_list(features)
         with within(origin(candidates)):
             if isinstance(candidates, Mapping):
                 names, points = _given_candidates(candidates, names)

@@ -8,11 +8,12 @@ from pathlib import Path
 
 from verify.api.arguments import seed_option
 from verify.api.files import FilePath, origin
-from verify.api.importing import Columns, column_list
+from verify.api.importing import Columns, column_list, optional_list
 from verify.formats.dissection import read_dissection
 from verify.formats.documents import make_folder, write_whole
 from verify.formats.spreadsheets import csv_text
 from verify.formats.tables import TableOptions
+from verify.formats.written import refuse_input
 from verify.model import fields, limits
 from verify.model.errors import InputError, quoted, within
 from verify.model.system import exact_row
@@ -48,10 +49,6 @@ def _named(name: str, has_data: bool) -> list[Experiment]:
     return [EXPERIMENTS[name]]
 
 
-def _listed(names: Columns | None) -> list[str] | None:
-    return None if names is None else column_list(names)
-
-
 def _dataset(data: FilePath, layout: RatingsLayout, table: TableOptions | None) -> Dataset:
     with within(origin(data)):
         if not os.path.isdir(data):
@@ -80,9 +77,8 @@ def _write(study: Study, folder: Path, data: FilePath | None) -> list[str]:
             [f"Seed: {study.seed}. Runs: {study.runs}.", *map(shown, study.notes), ""]
         ),
     }
-    for path in map(folder.joinpath, files):
-        if data is not None and os.path.exists(path) and path.samefile(data):
-            raise InputError(str(path), "is also the input; choose another folder for the output")
+    for name in files:
+        refuse_input(folder / name, origin(data))
     for name, content in files.items():
         write_whole(folder / name, content)
     return list(files)
@@ -112,7 +108,10 @@ def run_experiment(
     experiments, seed = _named(name, data is not None), seed_option(seed)
     runs = None if runs is None else fields.integer(runs, "the option runs", 1, _RUNS)
     fields.choice(figures, "the option figures", ("png", "svg", "pdf"))
-    layout, dataset = RatingsLayout(_listed(features), _listed(human), _listed(judges), group), None
+    layout = RatingsLayout(
+        optional_list(features), optional_list(human), optional_list(judges), group
+    )
+    dataset = None
     if data is not None:
         dataset = _tuned(_dataset(data, layout, table), keep, target)
     elif layout != RatingsLayout() or keep is not None or target is not None:

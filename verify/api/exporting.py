@@ -2,26 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import TypeAlias
 
 import verify
 from verify.api.arguments import digit_option
 from verify.api.checking import check
-from verify.api.files import InstanceLike, load, load_model, locate, origin, save
+from verify.api.files import InstanceLike, kind_of, load, load_model, origin, save
 from verify.api.fitting import certify
-from verify.api.importing import Columns, column_list
+from verify.api.importing import Columns, optional_list
 from verify.api.regions import Region, load_system
-from verify.formats import models, preflib
-from verify.formats.bundled import bundled
+from verify.formats import preflib
 from verify.formats.comparisons import instance_system
 from verify.formats.documents import dumps, to_dict, write_whole
 from verify.formats.ine import ine_text
 from verify.formats.lp import lp_text
 from verify.formats.models import Model
-from verify.formats.written import Written
-from verify.model import certificate, fields
+from verify.formats.written import Written, refuse_input
+from verify.model import fields
 from verify.model.certificate import Certificate
 from verify.model.errors import InputError, UndecidedError, within
 from verify.model.instance import Instance
@@ -43,7 +41,6 @@ Exportable: TypeAlias = (
 )
 _FIGURES = ("tikz", "pdf", "svg", "png")
 FORMATS = ("latex", *_FIGURES, "preflib", "ine", "lp", "bundle")
-_ROW_SUFFIXES = (".ine", ".csv", ".tsv", ".jsonl", ".parquet")
 
 
 def export(
@@ -74,8 +71,7 @@ def export(
         if given and to not in formats:
             raise InputError(f"the option {name}", f"applies only to {', '.join(formats)}")
     subject, name = _read(source), origin(source)
-    if name and target.is_file() and Path(name).is_file() and target.samefile(name):
-        raise InputError(str(target), "is also the input; choose another name for the output")
+    refuse_input(target, name)
     if axiom is not None and not isinstance(subject, Instance):
         raise InputError("the option axiom", "applies only to an instance")
     if to in ("preflib", "ine", "lp"):
@@ -84,7 +80,7 @@ def export(
         write_whole(target, text)
         return ExportResult(target, notes, partial=False)
     content: str | bytes
-    features = None if axes is None else column_list(axes)
+    features = optional_list(axes)
     with within(name):
         shown = _certified(subject, axiom or "po", for_figure=to in _FIGURES)
         if to == "latex":
@@ -117,18 +113,12 @@ def _read(source: Exportable) -> Shown | System | Region:
         return source
     if isinstance(source, Model):
         return source.constraints
-    stated = source.get("format") if isinstance(source, Mapping) else None
-    if not isinstance(source, Mapping):
-        with within(origin(source)):
-            proof = source in bundled("proofs").keys() - bundled("instances").keys()
-            file = locate(source, "proofs" if proof else "instances", "something to export")
-            if file.suffix.lower() not in (*_ROW_SUFFIXES, *preflib.SUFFIXES):
-                stated = fields.mapping(fields.parse_json(fields.read_text(file)), "").get("format")
-        if file.suffix.lower() in _ROW_SUFFIXES:
-            return load_system(source, False, {})[0]
-    if stated == certificate.FORMAT:
-        return check(source)
-    return load_model(source).constraints if stated == models.FORMAT else load(source)
+    kind = kind_of(source)
+    if kind == "model":
+        return load_model(source).constraints
+    if kind in ("table", "ine"):
+        return load_system(source, False, {})[0]
+    return check(source) if kind == "certificate" else load(source)
 
 
 def _as_data(subject: Shown | System | Region, to: str, suffix: str) -> Written:

@@ -4,11 +4,12 @@ import os
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from verify.formats import models, preflib
 from verify.formats.bundled import INSTANCE_SCHEMA, bundled
 from verify.formats.documents import dumps, to_dict, write_arrays, write_whole
+from verify.formats.frames import is_frame
 from verify.formats.models import Model
 from verify.model import certificate, fields
 from verify.model.certificate import Certificate
@@ -17,6 +18,13 @@ from verify.model.instance import Instance
 
 FilePath: TypeAlias = str | os.PathLike[str]
 InstanceLike: TypeAlias = Instance | Mapping[str, Any] | FilePath
+Kind: TypeAlias = Literal["instance", "certificate", "model", "preflib", "table", "ine"]
+
+_BY_SUFFIX: dict[str, Kind] = {
+    **dict.fromkeys(preflib.SUFFIXES, "preflib"),
+    **dict.fromkeys((".csv", ".tsv", ".jsonl", ".ndjson", ".parquet", ".pq"), "table"),
+    ".ine": "ine",
+}
 
 
 def origin(source: object) -> str:
@@ -37,6 +45,29 @@ def locate(source: object, folder: str, what: str) -> Path:
     return path
 
 
+def kind_of(source: object, unknown: Kind | None = None) -> Kind:
+    """What a source is, by its type, its name, or else the ``format`` that it states in JSON.
+
+    With ``unknown``, a file of an unknown suffix is of that kind, and is not opened. What cannot be
+    read passes for an instance, so that ``load`` gives the reason.
+    """
+    if name := origin(source):
+        suffix = Path(name).suffix.lower()
+        if suffix in _BY_SUFFIX:
+            return _BY_SUFFIX[suffix]
+        if name in bundled("instances"):
+            unknown = None
+        elif name in bundled("proofs") and not os.path.isfile(name):
+            return "certificate"
+        if unknown and suffix != ".json":
+            return unknown
+        with suppress(InputError):
+            source = fields.mapping(fields.parse_json(fields.read_text(Path(name))), "")
+    if isinstance(source, Mapping) and source.get("format") in (certificate.FORMAT, models.FORMAT):
+        return "model" if source["format"] == models.FORMAT else "certificate"
+    return "table" if source is None or is_frame(source) else "instance"
+
+
 def load(source: InstanceLike) -> Instance:
     """Read an instance from a JSON or PrefLib file, a bundled name, or a dict.
 
@@ -49,22 +80,14 @@ def load(source: InstanceLike) -> Instance:
         return Instance.from_dict(source)
     with within(origin(source)):
         path = locate(source, "instances", "an instance")
-        if path.suffix.lower() in preflib.SUFFIXES:
+        if (kind := _BY_SUFFIX.get(path.suffix.lower())) == "preflib":
             return preflib.read_preflib(path)
-        if path.suffix.lower() in (".csv", ".tsv", ".jsonl", ".parquet"):
+        if kind == "table":
             raise InputError("", "is a table; make an instance of it with 'axiomcert import'")
         document = fields.parse_json(fields.read_text(path))
-        if fields.mapping(document, "").get("format") == certificate.FORMAT:
+        if kind_of(fields.mapping(document, "")) == "certificate":
             raise InputError("", "is a certificate, not an instance; use 'axiomcert check'")
         return Instance.from_dict(document, path.parent)
-
-
-def holds_model(path: FilePath) -> bool:
-    """Whether the file is there, and says that it is a model."""
-    with suppress(InputError):
-        document = fields.parse_json(fields.read_text(Path(path)))
-        return fields.mapping(document, "").get("format") == models.FORMAT
-    return False
 
 
 def load_model(source: Model | Mapping[str, Any] | FilePath) -> Model:

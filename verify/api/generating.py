@@ -14,7 +14,7 @@ from verify.api.arguments import require_known, seed_option
 from verify.api.checking import check
 from verify.api.files import FilePath, save
 from verify.api.fitting import Number, with_options
-from verify.formats.documents import number_form
+from verify.formats.documents import dumps, make_folder, number_form, to_dict
 from verify.model import fields, limits
 from verify.model.certificate import Certificate
 from verify.model.errors import AxiomcertError, InputError, quoted, within
@@ -217,21 +217,24 @@ def generate_bundled(folder: FilePath) -> tuple[Path, ...]:
     from verify.studies.claims.stored import stored_proofs  # The ledger loads SymPy.
 
     instances, proofs, changed = Path(folder, "instances"), Path(folder, "proofs"), []
-    try:
-        for parent in (instances, proofs):
-            parent.mkdir(parents=True, exist_ok=True)
-        for instance in named_instances():
-            path = instances / f"{instance.name}.json"
-            before = path.read_bytes() if path.exists() else None
+    make_folder(instances)
+    make_folder(proofs)
+    for instance in named_instances():
+        if _differs(path := instances / f"{instance.name}.json", instance):
             save(instance, path)
-            changed += [path] if path.read_bytes() != before else []
-    except OSError as error:
-        raise InputError(str(folder), f"cannot be written ({error.strerror})") from None
+            changed.append(path)
     for name, fresh in stored_proofs():
         if _is_stale(path := proofs / f"{name}.json", fresh):
             save(fresh, path)
             changed.append(path)
     return tuple(changed)
+
+
+def _differs(path: Path, instance: Instance) -> bool:
+    try:
+        return path.read_bytes() != f"{dumps(to_dict(instance))}\n".encode()
+    except OSError:
+        return True
 
 
 def _is_stale(path: Path, fresh: Certificate) -> bool:

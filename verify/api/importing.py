@@ -32,6 +32,10 @@ def column_list(columns: Columns) -> list[str]:
     return [name.strip() for name in names if name.strip()]
 
 
+def optional_list(columns: Columns | None) -> list[str] | None:
+    return None if columns is None else column_list(columns)
+
+
 def _required(columns: Columns, option: str) -> list[str]:
     if not (names := column_list(columns)):
         raise InputError(f"the option {option}", "names no column")
@@ -56,7 +60,6 @@ class PairsOptions(TypedDict, total=False):
 def pairs_layout(**options: Unpack[PairsOptions]) -> PairsLayout:
     require_known(options, PairsOptions.__optional_keys__)
     first, tie = options.get("first"), options.get("tie")
-    features, ids = options.get("features"), options.get("ids")
     label, chosen, rejected = options.get("label"), options.get("chosen"), options.get("rejected")
     if label is None and chosen is None and rejected is None:
         label = "label"
@@ -68,9 +71,9 @@ def pairs_layout(**options: Unpack[PairsOptions]) -> PairsLayout:
         rejected=rejected,
         first=None if first is None else str(first),
         tie=None if tie is None else str(tie),
-        features=None if features is None else column_list(features),
+        features=optional_list(options.get("features")),
         voter=options.get("voter"),
-        ids=None if ids is None else column_list(ids),
+        ids=optional_list(options.get("ids")),
         group=options.get("group"),
     )
 
@@ -82,7 +85,7 @@ def import_ratings(
     features: Columns | None = None,
     id: str | None = None,  # noqa: A002  (as the command's --id)
     group: str | None = None,
-    lower_is_better: Columns = (),
+    lower_is_better: Columns | None = (),
     table: TableOptions | None = None,
 ) -> Instance:
     """Read a table with a row for each candidate. Each of the ``voters`` ranks by its column.
@@ -93,28 +96,15 @@ def import_ratings(
         return read_ratings(
             table_source(path),
             voters=_required(voters, "voters"),
-            features=None if features is None else column_list(features),
+            features=optional_list(features),
             id_column=id,
             group=group,
-            lower_is_better=column_list(lower_is_better),
+            lower_is_better=column_list(lower_is_better or ()),
             options=table,
         )
 
 
-def import_pairs(
-    path: TableLike | None = None,
-    *,
-    label: Columns | None = None,
-    first: str | int | None = None,
-    tie: str | int | None = None,
-    features: Columns | None = None,
-    voter: str | None = None,
-    ids: Columns | None = None,
-    group: str | None = None,
-    chosen: object = None,
-    rejected: object = None,
-    table: TableOptions | None = None,
-) -> Instance:
+def import_pairs(path: TableLike | None = None, **options: Unpack[PairsOptions]) -> Instance:
     """Read a table with a row for each comparison, and NAME_1 and NAME_2 for each feature.
 
     The label ``first``, 0 unless given, means that the first side won. Each label column is
@@ -126,19 +116,9 @@ def import_pairs(
     >>> list(import_pairs(chosen=[[1, 0], [2, 2]], rejected=[[0, 1], [1, 0]]).candidates)
     ['chosen1', 'rejected1', 'chosen2']
     """
-    layout = pairs_layout(
-        label=label,
-        first=first,
-        tie=tie,
-        features=features,
-        voter=voter,
-        ids=ids,
-        group=group,
-        chosen=chosen,
-        rejected=rejected,
-    )
+    layout = pairs_layout(**options)
     with within(origin(path)):
-        return read_pairs(table_source(path), layout, table)
+        return read_pairs(table_source(path), layout, options.get("table"))
 
 
 def import_wins(path: TableLike, *, table: TableOptions | None = None) -> Instance:

@@ -12,6 +12,7 @@ from verify.api.files import FilePath, InstanceLike, load_model, origin
 from verify.api.importing import PairsOptions, TableLike, pairs_layout, table_source
 from verify.api.regions import Region, load_region
 from verify.formats.comparisons import Samples, read_samples
+from verify.formats.frames import is_frame
 from verify.formats.layout import PairsLayout
 from verify.formats.models import ESTIMATORS, Model
 from verify.formats.tables import TableOptions
@@ -66,7 +67,7 @@ def learn(
 def _samples(
     model: Model, pairs: TableLike, layout: PairsLayout, table: TableOptions | None
 ) -> Samples:
-    if hasattr(pairs, "__array__") and not hasattr(pairs, "columns"):
+    if hasattr(pairs, "__array__") and not is_frame(pairs):
         raise InputError("pairs", "expected a table; CuttingPlaneLearner takes arrays")
     with within(origin(pairs)):
         return read_samples(table_source(pairs), replace(layout, features=model.features), table)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Unpack, cast
 
 from verify.api.arguments import digit_option
-from verify.api.files import InstanceLike, holds_model, load, load_model, origin
+from verify.api.files import FilePath, InstanceLike, kind_of, load, load_model, origin
 from verify.api.importing import (
     Columns,
     PairsOptions,
@@ -20,8 +20,6 @@ from verify.api.importing import (
     pairs_layout,
     table_source,
 )
-from verify.formats import preflib
-from verify.formats.bundled import bundled
 from verify.formats.comparisons import instance_system, read_samples
 from verify.formats.enclosures import steady_enclosure
 from verify.formats.ine import read_ine
@@ -264,25 +262,20 @@ def load_system(
     source: InstanceLike | TableLike | None, strict: bool, options: PairsOptions
 ) -> tuple[System, list[tuple[str, str]]]:
     """The rows, and for an instance each row's winner and loser."""
-    name, layout = origin(source), pairs_layout(**options)
-    suffix = Path(name).suffix.lower()
-    is_instance = suffix in (".json", *preflib.SUFFIXES) or name in ("", *bundled("instances"))
-    is_instance &= source is not None and not hasattr(source, "columns")
-    if (is_instance or suffix == ".ine") and (
-        layout != pairs_layout() or layout.chosen is not None
-    ):
-        raise InputError(name, "is not a table, so the options for pairs do not apply")
-    if suffix == ".json" and holds_model(name):
-        return load_model(name).constraints, []
-    if is_instance:
-        instance = load(cast("InstanceLike", source))
+    name, layout, kind = origin(source), pairs_layout(**options), kind_of(source, "table")
+    if kind == "table":
         with within(name):
-            return instance_system(instance)
+            samples = read_samples(table_source(source), layout, options.get("table"))
+            return samples.system(strict), []
+    if layout != pairs_layout() or layout.chosen is not None:
+        raise InputError(name, "is not a table, so the options for pairs do not apply")
+    if kind == "model":
+        return load_model(cast("FilePath", source)).constraints, []
+    if kind == "ine":
+        with within(name):
+            if strict:
+                raise InputError("the option strict", "applies to comparisons only")
+            return read_ine(Path(name)), []
+    instance = load(cast("InstanceLike", source))
     with within(name):
-        if suffix != ".ine":
-            return read_samples(table_source(source), layout, options.get("table")).system(
-                strict
-            ), []
-        if strict:
-            raise InputError("the option strict", "applies to comparisons only")
-        return read_ine(Path(name)), []
+        return instance_system(instance)

@@ -1,6 +1,6 @@
 """The command ``bound``."""
 
-from pathlib import Path
+from typing import Any
 
 import click
 
@@ -18,26 +18,9 @@ from verify.cli.parameters import PATH, json_flag, option
 @option("--levels", "D", "Features are whole numbers from 0 to D.", type=int)
 @option("--mislabel-rate", "Q", "Also bound wrong predictions.")
 @json_flag
-def bound(
-    dimension: int,
-    epsilon: str,
-    delta: str,
-    mean: str | None,
-    covariance: Path | None,
-    levels: int | None,
-    mislabel_rate: str | None,
-    as_json: bool,
-) -> None:
+def bound(as_json: bool, **given: Any) -> None:
     """Say how many comparisons are enough for the cutting-plane learner."""
-    sizes = verify.bound(
-        dimension,
-        epsilon,
-        delta,
-        mean=mean,
-        covariance=covariance,
-        levels=levels,
-        mislabel_rate=mislabel_rate,
-    )
+    sizes = verify.bound(**given)
     if as_json:
         print_json(sizes.to_dict())
     else:

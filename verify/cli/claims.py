@@ -1,7 +1,7 @@
 """The command ``claims``."""
 
-import textwrap
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -9,6 +9,7 @@ import verify
 from verify.cli.output import Exit, print_json, progress
 from verify.cli.parameters import argument, json_flag, option, output_option
 from verify.formats.documents import make_folder
+from verify.formats.written import wrapped
 from verify.present.numerals import approximately
 from verify.present.text import columns, shown
 from verify.results.verdicts import enclosure_from
@@ -28,19 +29,12 @@ _FIGURES = {
 @option("--loss", "L", "Instead of three losses.")
 @output_option("FOLDER", "Save the certificates.")
 @json_flag
-def claims(
-    ids: tuple[str, ...],
-    degree: int | None,
-    alpha: str | None,
-    loss: str | None,
-    output: Path | None,
-    as_json: bool,
-) -> int:
+def claims(ids: tuple[str, ...], output: Path | None, as_json: bool, **given: Any) -> int:
     """Check the published statements afresh, and say what is proved and what only tried."""
     if output is not None:
         make_folder(output)
     with progress():
-        entries = verify.check_claims(*ids, degree=degree, alpha=alpha, loss=loss)
+        entries = verify.check_claims(*ids, **given)
     for entry in entries:
         if output is not None and entry.certificate is not None:
             verify.save(entry.certificate, output / f"{entry.id}.json")
@@ -70,6 +64,4 @@ def _details(entry: "verify.LedgerEntry") -> str:
         f"{entry.id}: {entry.says}",
         *(f"  {title}: {shown(text)}" for title, text in parts.items() if text),
     ]
-    return "\n".join(
-        textwrap.fill(line, 96, subsequent_indent="    ", break_on_hyphens=False) for line in lines
-    )
+    return "\n".join(part for line in lines for part in wrapped(line, 4))

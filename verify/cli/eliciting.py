@@ -8,7 +8,7 @@ from typing import Any, TextIO
 import click
 
 import verify
-from verify.api.files import holds_model
+from verify.api.files import kind_of
 from verify.cli import tables
 from verify.cli.learning import estimate_lines, model_output, outline, seed_option
 from verify.cli.output import Exit, complain, print_json, progress, require_writable
@@ -30,7 +30,7 @@ _ENDINGS = {
 @argument("candidates", "CANDIDATES", "A table with a row for each.")
 @model_output
 @list_option("--features", "COLS", "Default: all columns of numbers.")
-@option("--id id_column", "COL", "Names.")
+@option("--id", "COL", "Names.")
 @option("--epsilon", "Q", "Stop when the region is this near the estimate.", default="0.1")
 @option("--max-questions", "N", "Stop after N answers.", type=click.IntRange(min=1))
 @flag("--restart", "Discard the answers in MODEL.")
@@ -41,12 +41,8 @@ _ENDINGS = {
 def elicit(
     candidates: str,
     output: Path,
-    features: str | None,
-    id_column: str | None,
-    epsilon: str,
     max_questions: int | None,
     restart: bool,
-    seed: int,
     as_json: bool,
     **given: Any,
 ) -> int:
@@ -54,20 +50,13 @@ def elicit(
     require_writable(output, candidates)
     screen = sys.stderr if as_json else sys.stdout
     resumes = not restart and output.is_file() and output.stat().st_size > 0
-    if resumes and not holds_model(output):
+    if resumes and kind_of(output) != "model":
         raise verify.InputError(str(output), "holds no model to go on from; --restart replaces it")
     if resumes and not verify.load_model(output).answers:
         raise verify.InputError(str(output), "holds a model from 'learn'; --restart replaces it")
     with progress():
-        asking = verify.Elicitation(
-            candidates,
-            features=features,
-            id=id_column,
-            epsilon=epsilon,
-            seed=seed,
-            resume=output if resumes else None,
-            table=tables.table_options(given),
-        )
+        resume = output if resumes else None
+        asking = verify.Elicitation(candidates, resume=resume, **tables.with_table(given))
     if asking.model is not None:
         print(
             f"Going on from {counted(len(asking.model.answers), 'answer')} in {output}.",

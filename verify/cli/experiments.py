@@ -29,22 +29,7 @@ from verify.present.text import columns
 @tables.encoding
 @tables.exact_names
 @json_flag
-def experiment(
-    name: str | None,
-    output: Path | None,
-    seed: int,
-    runs: int | None,
-    figures: str,
-    data: str | None,
-    features: str | None,
-    human: str | None,
-    judges: str | None,
-    group: str | None,
-    keep: int | None,
-    target: str | None,
-    as_json: bool,
-    **given: Any,
-) -> None:
+def experiment(name: str | None, output: Path | None, as_json: bool, **given: Any) -> None:
     """Run an experiment of the CPPL thesis or the paper, and write figures and CSV files."""
     from verify.api.experimenting import list_experiments, run_experiment  # Slow to import.
 
@@ -58,21 +43,7 @@ def experiment(
     if name is None or output is None:
         raise InputError("experiment", "needs a NAME and -o FOLDER; with neither, it lists names")
     with progress():
-        result = run_experiment(
-            name,
-            output,
-            seed=seed,
-            runs=runs,
-            figures=figures,
-            data=data,
-            features=features,
-            human=human,
-            judges=judges,
-            group=group,
-            keep=keep,
-            target=target,
-            table=tables.table_options(given),
-        )
+        result = run_experiment(name, output, **tables.with_table(given))
     if as_json:
         print_json(result.to_dict())
     else:

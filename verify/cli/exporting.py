@@ -1,6 +1,7 @@
 """The command ``export``."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -23,32 +24,13 @@ _FORMATS = "latex, tikz, pdf, svg, png, preflib, ine, lp or bundle."
 @option("--digits", "N", "Significant digits of the bounds in LaTeX.", default=6)
 @option("--top", "N", "List N entries of each table in LaTeX.", default=60)
 @json_flag
-def export(
-    file: str,
-    to: str,
-    output: Path,
-    standalone: bool,
-    axiom: str | None,
-    axes: str | None,
-    digits: int,
-    top: int,
-    as_json: bool,
-) -> int:
+def export(file: str, to: str, output: Path, as_json: bool, **given: Any) -> int:
     """Write tables, a figure, another tool's format, or a bundle for a referee."""
     if to != "bundle":
         require_writable(output, file)
     try:
         with progress():
-            done = verify.export(
-                file,
-                to,
-                output,
-                standalone=standalone,
-                axiom=axiom,
-                axes=axes,
-                digits=digits,
-                top=top,
-            )
+            done = verify.export(file, to, output, **given)
     except verify.CertificateError as error:
         complain(f"{file}: rejected, so nothing is written: {error}")
         return Exit.REJECTED

@@ -31,36 +31,18 @@ _table = argument("file", "FILE", "CSV, JSON Lines or Parquet.", type=PATH)
 @list_option("--voters", "COLS", "Each column ranks the candidates.", required=True)
 @instance_output
 @list_option("--features", "COLS", "Default: the voters' columns.")
-@option("--id id_column", "COL", "Names.")
+@option("--id", "COL", "Names.")
 @tables.group
 @list_option("--lower-is-better", "COLS", "Voters who prefer less.")
 @tables.decimal
 @tables.encoding
 @tables.exact_names
 @json_flag
-def ratings(
-    file: Path,
-    voters: str,
-    output: Path,
-    features: str | None,
-    id_column: str | None,
-    group: str | None,
-    lower_is_better: str | None,
-    as_json: bool,
-    **given: Any,
-) -> None:
+def ratings(file: Path, output: Path, as_json: bool, **given: Any) -> None:
     """A row for each candidate, and a column for each voter."""
     require_writable(output, file)
     with progress():
-        instance = verify.import_ratings(
-            file,
-            voters=voters,
-            features=features,
-            id=id_column,
-            group=group,
-            lower_is_better=lower_is_better or (),
-            table=tables.table_options(given),
-        )
+        instance = verify.import_ratings(file, **tables.with_table(given))
     write_instance(instance, output, as_json)
 
 
@@ -75,7 +57,7 @@ def pairs(output: Path, file: Path | None, as_json: bool, **given: Any) -> None:
     """A row for each comparison, with both sides' features and a label."""
     require_writable(output, *tables.inputs(given, file))
     with progress():
-        instance = verify.import_pairs(file, **tables.pairs_options(given))
+        instance = verify.import_pairs(file, **tables.with_table(given))
     write_instance(instance, output, as_json)
 
 
@@ -90,7 +72,7 @@ def wins(file: Path, output: Path, as_json: bool, **given: Any) -> None:
     """The columns winner, loser and perhaps count."""
     require_writable(output, file)
     with progress():
-        instance = verify.import_wins(file, table=tables.table_options(given))
+        instance = verify.import_wins(file, **tables.with_table(given))
     write_instance(instance, output, as_json)
 
 
@@ -112,25 +94,16 @@ def preflib(file: Path, output: Path, as_json: bool) -> None:
 @option("--subset", "NAME", "Of query_aware_idxs.json.")
 @flag("--signs", "The authors' comparisons, instead of the ratings.")
 @json_flag
-def dissection(
-    folder: Path,
-    output: Path,
-    features: str | None,
-    judges: str | None,
-    subset: str | None,
-    signs: bool,
-    as_json: bool,
-) -> None:
+def dissection(folder: Path, output: Path, as_json: bool, **given: Any) -> None:
     """The data folder of Preference Dissection."""
     require_writable(output, *folder.glob("*"))
-    options: dict[str, Any] = {"features": features, "judges": judges, "subset": subset}
     if output.suffix.lower() != ".csv":
         with progress():
-            instance = verify.import_dissection(folder, signs=signs, **options)
+            instance = verify.import_dissection(folder, **given)
         write_instance(instance, output, as_json)
         return
     with progress():
-        write_whole(output, verify.dissection_table(folder, signs=signs, **options))
+        write_whole(output, verify.dissection_table(folder, **given))
     if as_json:
         print_json({"file": str(output)})
     else:

@@ -80,7 +80,7 @@ def _write_family(family: str, output: Path, as_json: bool, **given: str | None)
     is_sweep = any("," in text or ".." in text for text in filter(None, options.values()))
     if not is_sweep:
         require_writable(output)
-    elif os.path.exists(output) and not os.path.isdir(output):
+    elif os.path.isfile(output):
         raise verify.InputError(str(output), "is a file, and a sweep needs a folder")
     with progress():
         members = verify.generate_sweep(family, **options)

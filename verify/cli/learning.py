@@ -49,30 +49,11 @@ def estimate_lines(model: "verify.Model") -> list[str]:
 @tables.strict
 @tables.pairs_group
 @json_flag
-def learn(
-    output: Path,
-    data: str | None,
-    estimator: str,
-    tolerate: bool,
-    time: float,
-    seed: int,
-    strict: bool,
-    as_json: bool,
-    **given: Any,
-) -> None:
+def learn(output: Path, data: str | None, as_json: bool, **given: Any) -> None:
     """Learn a preference vector that agrees with the comparisons."""
     require_writable(output, *tables.inputs(given, data))
     with progress():
-        options = tables.pairs_options(given)
-        model = verify.learn(
-            data,
-            estimator=estimator,
-            tolerate=tolerate,
-            time=time,
-            seed=seed,
-            strict=strict,
-            **options,
-        )
+        model = verify.learn(data, **tables.with_table(given))
     verify.save(model, output)
     count, least = len(model.dropped), model.dropped_at_least
     if as_json:
@@ -99,10 +80,10 @@ def learn(
 @tables.decimal
 @tables.encoding
 @json_flag
-def predict(model: str, pairs: str | None, tie_label: int, as_json: bool, **given: Any) -> None:
+def predict(model: str, pairs: str | None, as_json: bool, **given: Any) -> None:
     """Say which side wins in each row, and whether the whole region agrees."""
     with progress():
-        found = verify.predict(model, pairs, tie_label=tie_label, **tables.pairs_options(given))
+        found = verify.predict(model, pairs, **tables.with_table(given))
     if as_json:
         print_json(list(map(asdict, found)))
         return
@@ -126,10 +107,10 @@ def predict(model: str, pairs: str | None, tie_label: int, as_json: bool, **give
 @_tie_label
 @tables.pairs_group
 @json_flag
-def evaluate(model: str, pairs: str | None, tie_label: int, as_json: bool, **given: Any) -> None:
+def evaluate(model: str, pairs: str | None, as_json: bool, **given: Any) -> None:
     """Compare a model's labels with a table's."""
     with progress():
-        found = verify.evaluate(model, pairs, tie_label=tie_label, **tables.pairs_options(given))
+        found = verify.evaluate(model, pairs, **tables.with_table(given))
     if as_json:
         print_json(found.to_dict())
         return

@@ -11,6 +11,7 @@ from enum import IntEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from verify.formats.written import one_line, refuse_input
 from verify.model.errors import InputError
 
 if TYPE_CHECKING:
@@ -40,8 +41,7 @@ def first_violations(answer: dict[str, Any], top: int | None) -> dict[str, Any]:
 
 def complain(message: str) -> None:
     """One line on standard error, whatever a file's name or contents put into it."""
-    line = "".join(c if c.isprintable() else repr(c)[1:-1] for c in message)
-    print(f"axiomcert: {line}", file=sys.stderr)
+    print(f"axiomcert: {one_line(message)}", file=sys.stderr)
 
 
 def require_writable(output: Path | None, *inputs: str | Path) -> None:
@@ -51,8 +51,7 @@ def require_writable(output: Path | None, *inputs: str | Path) -> None:
     if os.path.isdir(output) or not os.path.isdir(output.parent):
         fault = "it is a folder" if os.path.isdir(output) else "its folder does not exist"
         raise InputError(str(output), f"cannot be written ({fault})")
-    if os.path.isfile(output) and any(os.path.exists(p) and output.samefile(p) for p in inputs):
-        raise InputError(str(output), "is also the input; choose another name for the output")
+    refuse_input(output, *inputs)
 
 
 class _Progress(logging.Handler):

@@ -26,24 +26,12 @@ _PARTS = "facets, vertices, volume, centroid, chebyshev, analytic; or status alo
 @tables.pairs_group
 @json_flag
 def region(
-    data: str | None,
-    strict: bool,
-    only: str | None,
-    digits: int,
-    max_vertices: int,
-    top: int,
-    output: Path | None,
-    as_json: bool,
-    **given: Any,
+    data: str | None, only: str | None, top: int, output: Path | None, as_json: bool, **given: Any
 ) -> int:
     """Describe the preference vectors that agree with every comparison."""
     require_writable(output, *tables.inputs(given, data))
     with progress():
-        layout = tables.pairs_options(given)
-        found = verify.load_region(
-            data, strict=strict, digits=digits, max_vertices=max_vertices, **layout
-        )
-        result = found.certify(only)
+        result = verify.load_region(data, **tables.with_table(given)).certify(only)
     if output is not None:
         verify.save(result.certificate, output)
     if as_json:

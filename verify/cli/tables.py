@@ -32,15 +32,17 @@ pairs_group = together(
 )
 
 
+_READING = ("decimal", "encoding", "exact_names")
+
+
 def table_options(given: Mapping[str, Any]) -> "verify.TableOptions":
-    names = ("decimal", "encoding", "exact_names")
-    return verify.TableOptions(**{name: given[name] for name in names if name in given})
+    return verify.TableOptions(**{name: given[name] for name in _READING if name in given})
 
 
-def pairs_options(given: Mapping[str, Any]) -> dict[str, Any]:
-    """The command's parameters that describe a pairs table, as the Python functions take them."""
-    names = ("label", "first", "tie", "features", "voter", "ids", "group", "chosen", "rejected")
-    return {name: given[name] for name in names if name in given} | {"table": table_options(given)}
+def with_table(given: Mapping[str, Any]) -> dict[str, Any]:
+    """The command's parameters as the Python function takes them, under the same names."""
+    own = {name: value for name, value in given.items() if name not in _READING}
+    return own | {"table": table_options(given)}
 
 
 def inputs(given: Mapping[str, Any], source: object) -> list[str]:

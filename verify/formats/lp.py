@@ -1,13 +1,12 @@
 """A region in the LP format that HiGHS, CPLEX, Gurobi and GLPK read."""
 
-import textwrap
 from collections.abc import Sequence
 from decimal import Context, Decimal
 
 from flint import fmpz
 
 from verify.formats.ine import closure_notes
-from verify.formats.written import Written, one_line
+from verify.formats.written import Written, one_line, wrapped
 from verify.model.system import System
 
 _LARGEST_INTEGER = 10**6  # A row with a larger one is scaled down, to suit solvers' tolerances.
@@ -27,7 +26,7 @@ def lp_text(system: System) -> Written:
         relation = "=" if number in system.equations else ">="
         bound = f"{constant.copy_negate():g}" if constant else "0"
         left = " ".join(terms) or "0\xa0x1"
-        constraints += _wrapped(f"r{number}: {left} {relation}\xa0{bound}")
+        constraints += wrapped(f" r{number}: {left} {relation}\xa0{bound}", 3)
     notes = closure_notes(system)
     if rounded:
         notes.append(f"The numbers in {rounded:,} of the rows are rounded to {_DIGITS} digits.")
@@ -40,7 +39,7 @@ def lp_text(system: System) -> Written:
         *(f"\\ {note}" for note in notes),
         *(f"\\ {x} is {one_line(name)[:100]}" for x, name in renamed),
         "Minimize",
-        *_wrapped("objective: " + " ".join(f"+0\xa0{x}" for x in names)),
+        *wrapped(" objective: " + " ".join(f"+0\xa0{x}" for x in names), 3),
         "Subject To",
         *constraints,
         "Bounds",
@@ -57,16 +56,3 @@ def _decimals(entries: Sequence[int]) -> tuple[list[Decimal], bool]:
     context = Context(prec=_DIGITS)
     exact = all(context.plus(Decimal(x)) == x for x in entries)
     return [context.scaleb(Decimal(x), -shift) for x in entries], exact
-
-
-def _wrapped(line: str) -> list[str]:
-    """Readers limit the length of a line. A no-break space keeps a term together."""
-    lines = textwrap.wrap(
-        line,
-        96,
-        initial_indent=" ",
-        subsequent_indent="   ",
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
-    return [part.replace("\xa0", " ") for part in lines]

@@ -1,9 +1,9 @@
 """A region in words."""
 
-import textwrap
 from collections.abc import Sequence
 from fractions import Fraction
 
+from verify.formats.written import wrapped
 from verify.model.system import System
 from verify.present.numerals import approximately, marked, rounded
 from verify.present.report import TOP
@@ -82,11 +82,8 @@ def _rows(result: RegionResult, numbers: Sequence[int], top: int) -> list[str]:
         left = " ".join(terms).removeprefix("+\xa0") or "0"
         left = "-" + left[2:] if left.startswith("-") else left
         who = f" ({' over '.join(map(shown, pairs[str(number)]))})" if pairs else ""
-        text = f"  row {number}{who}: {left} {relation}\xa00"
-        lines += textwrap.wrap(
-            text, 96, subsequent_indent=" " * 6, break_long_words=False, break_on_hyphens=False
-        )
-    return [line.replace("\xa0", " ") for line in lines] + more(len(numbers), top)
+        lines += wrapped(f"  row {number}{who}: {left} {relation}\xa00", 6)
+    return lines + more(len(numbers), top)
 
 
 def _vectors(
