@@ -1,7 +1,7 @@
 """Damped Newton's method at any precision, with floats doing what they can."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -16,6 +16,10 @@ from verify.solvers.line_search import DivergenceError, StallError, step_length
 if TYPE_CHECKING:
     from verify.solvers.floats import FloatNewton
 
+Gradient = Callable[[Sequence[arb]], list[arb]]
+Advice = Callable[[list[arb], list[arb]], tuple[list[arb], bool]]
+"""From a point and its gradient: a step, and whether that is the last."""
+
 _log = logging.getLogger(__name__)
 _SMALL = 20_000  # Ball operations in a Hessian below which importing SciPy costs more.
 _SPARE_BITS = 48
@@ -28,6 +32,31 @@ def inner(left: Sequence[arb], right: Sequence[arb]) -> arb:
 
 def moved(theta: Sequence[arb], length: arb | float, step: Sequence[arb]) -> list[arb]:
     return [(t + length * s).mid() for t, s in zip(theta, step, strict=True)]
+
+
+def descend(
+    gradient_at: Gradient, advice: Advice, point: list[arb], most_steps: int, slack: int = 1
+) -> list[arb]:
+    """The one damped iteration in balls. With more ``slack``, the line search ends sooner."""
+    gradient = step = gradient_at(point)
+    trial, scale = point, arb(1)
+
+    def slope(length: float) -> float:
+        nonlocal trial, gradient
+        gradient = gradient_at(trial := moved(point, length, step))
+        value = inner(gradient, step) / scale
+        return float(value) if value.is_finite() else float("nan")
+
+    for _ in range(most_steps):
+        if not all(g.is_finite() for g in gradient):
+            raise StallError("the loss cannot be evaluated near the optimum")
+        step, is_last = advice(point, gradient)
+        if is_last:
+            return moved(point, 1, step)
+        scale = slack * abs(inner(gradient, step).mid())
+        step_length(slope)
+        point = trial
+    raise DivergenceError("Newton's method did not settle, so there may be no minimiser")
 
 
 class Newton:
@@ -94,28 +123,26 @@ class Newton:
             return self._iterate(theta, ridge, tolerance)
 
     def _iterate(self, theta: list[arb], ridge: arb, tolerance: arb) -> list[arb]:
-        gradient, previous = self.gradient(theta, ridge), arb.pos_inf()
-        for count in range(150 + ctx.prec // 20):
-            if not all(g.is_finite() for g in gradient):
-                raise StallError("the loss cannot be evaluated near the optimum")
+        changes, stay = [arb.pos_inf()], [arb(0)] * len(theta)
+
+        def advice(theta: list[arb], gradient: list[arb]) -> tuple[list[arb], bool]:
             if all(abs(g.mid()) <= 4 * g.rad() for g in gradient):
-                return theta
-            _log.info("Newton step %d at %d bits", count + 1, ctx.prec)
+                return stay, True
+            _log.info("Newton step %d at %d bits", len(changes), ctx.prec)
             step = [-s for s in self.solver(theta, ridge)(mids(gradient))]
             descent = inner(gradient, step)
             change = self._largest_margin(step) / self._largest_margin(moved(theta, 1, step)).min(1)
-            if self.floats is not None and 1e-6 > change > previous / 100:
+            if self.floats is not None and 1e-6 > change > changes[-1] / 100:
                 raise StallError("the float Hessian is too rough")
             gain = change if self.floats is None else change.max(_FLOAT_GAIN)
             if change * gain < tolerance:
-                return moved(theta, 1, step)
+                return step, True
             if descent > 0 or not descent.is_finite():
                 raise StallError("the Hessian is too ill-conditioned for this precision")
-            if not abs(descent.mid()) > 16 * descent.rad():
-                return theta
-            theta, gradient = self._search(theta, step, ridge, -descent.mid())
-            previous = change
-        raise DivergenceError("Newton's method did not settle, so there may be no minimiser")
+            changes.append(change)
+            return (step, False) if abs(descent.mid()) > 16 * descent.rad() else (stay, True)
+
+        return descend(lambda x: self.gradient(x, ridge), advice, theta, 150 + ctx.prec // 20)
 
     def _largest_margin(self, theta: Sequence[arb]) -> arb:
         if self.floats is not None:
@@ -126,19 +153,3 @@ class Newton:
         return max(
             (abs(rewards[a] - rewards[b]).mid() for a, b in self.problem.pairs), default=arb(0)
         )
-
-    def _search(
-        self, theta: list[arb], step: list[arb], ridge: arb, scale: arb
-    ) -> tuple[list[arb], list[arb]]:
-        """The next point along the step, and the gradient there."""
-        point, gradient = theta, step
-
-        def slope(length: float) -> float:
-            nonlocal point, gradient
-            point = moved(theta, length, step)
-            gradient = self.gradient(point, ridge)
-            value = inner(gradient, step) / scale
-            return float(value) if value.is_finite() else float("nan")
-
-        step_length(slope)
-        return point, gradient

@@ -1,13 +1,11 @@
 """The BFGS method, for functions whose gradient is costly and whose Hessian is not at hand."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from flint import arb
 
-from verify.solvers.line_search import StallError, step_length
-from verify.solvers.newton import inner, moved
+from verify.solvers.newton import Gradient, descend, inner, moved
 
-Gradient = Callable[[Sequence[arb]], list[arb]]
 _MOST_STEPS = 200
 
 
@@ -30,27 +28,16 @@ class Secants:
 
     def minimise(self, gradient_at: Gradient, point: list[arb], bits: int) -> list[arb]:
         """Stop when the gradient is about 2^-bits of its natural size."""
-        gradient = gradient_at(point)
-        for _ in range(_MOST_STEPS):
-            if not all(g.is_finite() for g in gradient):
-                break
-            size = inner(gradient, gradient).sqrt().mid()
+        last = point, [arb(0)] * len(point)
+
+        def advice(point: list[arb], gradient: list[arb]) -> tuple[list[arb], bool]:
+            nonlocal last
+            move, change = moved(point, -1, last[0]), moved(gradient, -1, last[1])
+            if inner(move, change) > 0:
+                self.pairs.append((move, change))
+            last, size = (point, gradient), inner(gradient, gradient).sqrt().mid()
             if size <= self.stiffness * inner(point, point).sqrt().min(1) * arb(2) ** (4 - bits):
-                return point
-            step, trials = self._step(gradient), list[tuple[list[arb], list[arb]]]()
+                return [arb(0)] * len(point), True
+            return self._step(gradient), False
 
-            def slope(
-                length: float,
-                point: list[arb] = point,
-                step: list[arb] = step,
-                before: list[arb] = gradient,
-                trials: list[tuple[list[arb], list[arb]]] = trials,
-            ) -> float:
-                trials.append((there := moved(point, length, step), gradient_at(there)))
-                return float(inner(trials[-1][1], step) / abs(inner(before, step))) / 3
-
-            step_length(slope)
-            move, change = moved(trials[-1][0], -1, point), moved(trials[-1][1], -1, gradient)
-            self.pairs += [(move, change)] if inner(move, change) > 0 else []
-            point, gradient = trials[-1]
-        raise StallError("the search for the minimiser did not settle")
+        return descend(gradient_at, advice, point, _MOST_STEPS, slack=3)

@@ -15,8 +15,9 @@ from verify.model.symbolic import ONE, ZERO, terms
 from verify.model.system import Integers
 from verify.solvers.active_set import Program, Row
 from verify.solvers.hessian import approximate_solve, mids
-from verify.solvers.line_search import StallError, step_length
+from verify.solvers.line_search import DivergenceError, StallError
 from verify.solvers.nearest import least_point
+from verify.solvers.newton import descend, inner
 from verify.solvers.piecewise import minimise
 
 
@@ -68,7 +69,7 @@ def analytic(shape: Shape, inside: Integers, digits: int) -> tuple[dict[str, obj
     """The witness and the centre, from a point (t, z) inside every wall."""
     start = [fmpq(x, inside[0]) for x in inside[1:]]
     for bits in precisions(4 * digits + 160):
-        with ctx.workprec(bits), suppress(CertificateError, StallError):
+        with ctx.workprec(bits), suppress(CertificateError, DivergenceError, StallError):
             point = _newton(shape.walls, start) if start else []
             texts = [
                 x.str(bits * 3 // 10, radius=False) if abs(x) > arb(2) ** (-2 * bits) else "0"
@@ -83,25 +84,22 @@ def analytic(shape: Shape, inside: Integers, digits: int) -> tuple[dict[str, obj
 
 
 def _newton(walls: Sequence[Integers], start: Sequence[fmpq]) -> list[arb]:
+    """Minimise minus the sum of the slacks' logarithms, which is not a number outside."""
     offsets, slopes = arb_mat([[w[0]] for w in walls]), arb_mat([list(w[1:]) for w in walls])
-    point, ones = arb_mat([[x] for x in start]).mid(), arb_mat([[1]] * len(walls))
-    for _ in range(100 + ctx.prec):
-        slacks = (offsets + slopes * point).entries()
-        if not all(s > 0 for s in slacks):
-            break
-        pulls = arb_mat(
-            [[x / s for x in w[1:]] for w, s in zip(walls, mids(slacks), strict=True)]
-        ).mid()
-        step = approximate_solve(pulls.transpose() * pulls, pulls.transpose() * ones)
-        rates = mids((pulls * step).entries())
-        gain = sum((r * r for r in rates), start=arb(0)).mid()
-        if gain < arb(2) ** -(ctx.prec * 3 // 4):
-            return mids((point + step).entries())
+    normals = slopes.tolist()
 
-        def slope(t: float, rates: list[arb] = rates, gain: arb = gain) -> float:
-            if not all(1 + t * r > 0.01 for r in rates):
-                return float("nan")
-            return float(sum(t * r * r / (1 + t * r) for r in rates) / gain) - 1
+    def inverse_slacks(point: Sequence[arb]) -> list[arb]:
+        slacks = (offsets + slopes * arb_mat(len(point), 1, point)).entries()
+        return [(1 / s).mid() if s > 0 else arb.nan() for s in slacks]
 
-        point = (point + step * step_length(slope)).mid()
-    raise StallError("the slacks are lost in rounding")
+    def gradient_at(point: Sequence[arb]) -> list[arb]:
+        return mids((-arb_mat([inverse_slacks(point)]) * slopes).entries())
+
+    def advice(point: list[arb], gradient: list[arb]) -> tuple[list[arb], bool]:
+        scaled = zip(normals, inverse_slacks(point), strict=True)
+        pulls = arb_mat([[x * s for x in normal] for normal, s in scaled]).mid()
+        step = approximate_solve(pulls.transpose() * pulls, -arb_mat(len(point), 1, gradient))
+        gain = abs(inner(gradient, step.entries()).mid())
+        return step.entries(), gain < arb(2) ** -(ctx.prec * 3 // 4)
+
+    return descend(gradient_at, advice, [arb(x).mid() for x in start], 100 + ctx.prec)
