@@ -7,7 +7,7 @@ from verify.kernel.tallies import majority_pairs
 from verify.model.certificate import Certificate
 from verify.model.instance import Instance
 from verify.model.question import Question
-from verify.studies.claims.rule_examples import rule_examples
+from verify.studies.claims.examples import example
 from verify.studies.claims.statement import (
     Cases,
     Outcome,
@@ -19,12 +19,8 @@ from verify.studies.claims.statement import (
 )
 
 
-def _example(name: str) -> Instance:
-    return next(instance for instance in rule_examples() if instance.name == name)
-
-
 def _proof(name: str, rule: str, axiom: str | None, verdict: str) -> Certificate:
-    return certified(changed(_example(name), name=rule), Question(axiom), verdict)
+    return certified(changed(example(name), name=rule), Question(axiom), verdict)
 
 
 def _rankings(name: str, *rules: str) -> dict[str, tuple[str, ...]]:
@@ -35,7 +31,7 @@ def _six(_: Cases) -> Outcome:
     proof = _proof("ge-six", "loss", "po-ranking", "violated")
     insist(violated_pairs(proof) == [("c'", "c")], "the reward puts c above c'")
     _proof("ge-six", "lcpo", "pmc-feasible", "holds")
-    six = _example("ge-six")
+    six = example("ge-six")
     printed = Instance(six.candidates, [{"direction": [1, 1], "weight": 2}, six.voters[1]])
     certified(printed, Question("po"), "vacuous")
     return Outcome("ge-six, with Bradley-Terry", proof, _rankings("ge-six", "lcpo", "kemeny"))
@@ -43,14 +39,14 @@ def _six(_: Cases) -> Outcome:
 
 def _infeasible_majority(_: Cases) -> Outcome:
     name = "ge-infeasible-majority"
-    proof = certified(_example(name), Question("pmc", scope="class"), "unattainable")
+    proof = certified(example(name), Question("pmc", scope="class"), "unattainable")
     _proof(name, "lcpo", "pmc-feasible", "vacuous")
     return Outcome(name, proof, _rankings(name, "lcpo", "kemeny"))
 
 
 def _same_majorities(_: Cases) -> Outcome:
     names = ["ge-c1", "ge-c1-2", "ge-c1-3", "ge-c1-4"]
-    graphs = {frozenset(majority_pairs(Profile(_example(name)))) for name in names}
+    graphs = {frozenset(majority_pairs(Profile(example(name)))) for name in names}
     insist(len(graphs) == 1, "the four profiles have the same majority pairs")
     for i, name in enumerate(names, start=1):
         failed = violated_pairs(_proof(name, "majority-loss", "po-ranking", "violated"))
@@ -66,7 +62,7 @@ def _kemeny(_: Cases) -> Outcome:
     proof = _proof("ge-kemeny", "kemeny", "po-ranking", "violated")
     _proof("ge-kemeny", "kemeny", "majority-consistency", "violated")
     pooled = _proof("ge-kemeny-pooled", "pareto-kemeny", "majority-consistency", "violated")
-    whole = _example("ge-kemeny-pooled")
+    whole = example("ge-kemeny-pooled")
     parts = (
         Instance(whole.candidates, voters, rule=whole.rule)
         for voters in (whole.voters[:6], whole.voters[6:])
@@ -82,7 +78,7 @@ def _violation(name: str, rule: str, axiom: str) -> Callable[[Cases], Outcome]:
 
 
 def _agree(_: Cases) -> Outcome:
-    proof = certified(_example("small-agree"), Question("pmc", scope="class"), "unattainable")
+    proof = certified(example("small-agree"), Question("pmc", scope="class"), "unattainable")
     found = _rankings("small-agree", "lcpo", "kemeny")
     insist(found["lcpo"] == found["kemeny"], "the two rules agree")
     return Outcome("small-agree", proof, found)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from verify.model.certificate import Certificate
 from verify.model.question import Question
-from verify.studies.claims.examples import named_instances
+from verify.studies.claims.examples import example
 from verify.studies.claims.ledger import ALPHAS, DEGREES, run_ledger
 from verify.studies.claims.section4 import construction, threshold_proof
 from verify.studies.claims.statement import certified, insist
@@ -14,17 +14,11 @@ _VIOLATIONS |= {f"polynomial-{degree}": "po" for degree in (1, 2, 3)} | {"majori
 
 
 def stored_proofs() -> Iterator[tuple[str, Certificate]]:
-    for instance in named_instances():
-        if instance.name in _VIOLATIONS:
-            yield (
-                instance.name,
-                certified(instance, Question(_VIOLATIONS[instance.name]), "violated"),
-            )
+    for name, axiom in _VIOLATIONS.items():
+        yield name, certified(example(name), Question(axiom), "violated")
     for degree in DEGREES:
-        yield (
-            f"threshold-{degree}",
-            threshold_proof(construction(degree, ALPHAS[0], "bradley-terry")),
-        )
+        case = construction(degree, ALPHAS[0], "bradley-terry")
+        yield f"threshold-{degree}", threshold_proof(case)
     for entry in run_ledger((), 2, ALPHAS[0], "bradley-terry"):
         insist(entry.failure is None, f"{entry.id} holds ({entry.failure})")
         if entry.certificate is not None:
