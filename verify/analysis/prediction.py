@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+from flint import arb, fmpq
 
 from verify.kernel.regions.linear import inner, negated
 from verify.model.system import Integers, System, primitive
@@ -27,6 +28,12 @@ class Prediction:
 
 def label_of(score: int, tie_label: int) -> int:
     return tie_label if score == 0 else int(score < 0)
+
+
+def second_leads(differences: Sequence[tuple[Integers, int]], direction: Integers) -> list[float]:
+    """The second side's score minus the first's, for the direction at length 1."""
+    length = arb(inner(direction, direction)).sqrt()
+    return [float(arb(fmpq(-inner(x, direction), scale)) / length) for x, scale in differences]
 
 
 def predictions(

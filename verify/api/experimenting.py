@@ -11,19 +11,16 @@ from verify.api.files import FilePath, origin
 from verify.api.importing import Columns, column_list, optional_list
 from verify.formats.dissection import read_dissection
 from verify.formats.documents import make_folder, write_whole
-from verify.formats.spreadsheets import csv_text
 from verify.formats.tables import TableOptions
 from verify.formats.written import refuse_input
 from verify.model import fields, limits
 from verify.model.errors import InputError, quoted, within
 from verify.model.system import exact_row
-from verify.present.text import shown
 from verify.results.runs import ExperimentResult
-from verify.solvers.threads import one_thread
 from verify.studies.experiments.datasets import FEATURES, Dataset, dissection_dataset
 from verify.studies.experiments.ratings import RatingsLayout, ratings_dataset
-from verify.studies.experiments.registry import EXPERIMENTS
-from verify.studies.experiments.study import Experiment, Study
+from verify.studies.experiments.registry import EXPERIMENTS, studied
+from verify.studies.experiments.study import Experiment
 
 _RUNS = limits.Limit(20_000, "runs")
 
@@ -69,21 +66,6 @@ def _tuned(dataset: Dataset, keep: int | None, target: str | Sequence[object] | 
     return dataset
 
 
-def _write(study: Study, folder: Path, data: FilePath | None) -> list[str]:
-    files: dict[str, str | bytes] = {
-        **study.figures,
-        **{name: csv_text(table.columns, table.rows) for name, table in study.tables.items()},
-        f"{study.name}-notes.txt": "\n".join(
-            [f"Seed: {study.seed}. Runs: {study.runs}.", *map(shown, study.notes), ""]
-        ),
-    }
-    for name in files:
-        refuse_input(folder / name, origin(data))
-    for name, content in files.items():
-        write_whole(folder / name, content)
-    return list(files)
-
-
 def run_experiment(
     name: str,
     folder: FilePath,
@@ -118,17 +100,15 @@ def run_experiment(
         raise InputError(name, "the options that describe a table need --data")
     make_folder(Path(folder))
 
-    studies, files = [], []
+    studies, files = [], list[str]()
     for experiment in experiments:
-        count = runs if runs and experiment.runs > 1 else experiment.runs
-        studies.append(study := Study(experiment.name, seed, count, figures))
-        with one_thread():
-            if dataset is not None and experiment.needs_data:
-                study.notes += dataset.notes
-                experiment.run(study, dataset)
-            else:
-                experiment.run(study)
-        files += _write(study, Path(folder), data)
+        studies.append(study := studied(experiment, seed, runs, figures, dataset))
+        contents = study.files()
+        for file in contents:
+            refuse_input(Path(folder, file), origin(data))
+        for file, content in contents.items():
+            write_whole(Path(folder, file), content)
+        files += contents
     notes = list(dict.fromkeys(note for study in studies for note in study.notes))
     if name == "all" and dataset is None:
         skipped = ", ".join(key for key, e in EXPERIMENTS.items() if e.needs_data)

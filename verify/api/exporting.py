@@ -12,35 +12,29 @@ from verify.api.files import InstanceLike, kind_of, load, load_model, origin, sa
 from verify.api.fitting import certify
 from verify.api.importing import Columns, optional_list
 from verify.api.regions import Region, load_system
-from verify.formats import preflib
-from verify.formats.comparisons import instance_system
 from verify.formats.documents import dumps, to_dict, write_whole
-from verify.formats.ine import ine_text
-from verify.formats.lp import lp_text
 from verify.formats.models import Model
-from verify.formats.written import Written, refuse_input
+from verify.formats.written import refuse_input
 from verify.model import fields
 from verify.model.certificate import Certificate
 from verify.model.errors import InputError, UndecidedError, within
 from verify.model.instance import Instance
 from verify.model.system import System
-from verify.present import region_report
 from verify.present.bundle import add_checker, new_folder
+from verify.present.exports import DATA_FORMATS, FIGURES, data_file, figure_file, missing
 from verify.present.latex import latex_text
-from verify.present.tikz import tikz_text
-from verify.present.views import Shown, blocks_of, scene_of, sentences
+from verify.present.views import Shown, blocks_of, sentences
 from verify.prove.regions.analysis import MOST_VERTICES, Analysis
 from verify.prove.regions.rows import Rows
 from verify.results.region_results import RegionResult
 from verify.results.relation_results import RelationsResult
 from verify.results.runs import ExportResult
-from verify.results.verdicts import Result, Verdict
+from verify.results.verdicts import Result
 
 Exportable: TypeAlias = (
     InstanceLike | Certificate | Model | Region | Result | RegionResult | RelationsResult
 )
-_FIGURES = ("tikz", "pdf", "svg", "png")
-FORMATS = ("latex", *_FIGURES, "preflib", "ine", "lp", "bundle")
+FORMATS = ("latex", *FIGURES, *DATA_FORMATS, "bundle")
 
 
 def export(
@@ -65,8 +59,8 @@ def export(
     digits, top = digit_option(digits), fields.integer(top, "the option top", 1, 10**6)
     for name, given, formats in (
         ("standalone", standalone, ("latex", "tikz")),
-        ("axes", axes is not None, _FIGURES),
-        ("axiom", axiom is not None, ("latex", *_FIGURES, "bundle")),
+        ("axes", axes is not None, FIGURES),
+        ("axiom", axiom is not None, ("latex", *FIGURES, "bundle")),
     ):
         if given and to not in formats:
             raise InputError(f"the option {name}", f"applies only to {', '.join(formats)}")
@@ -74,31 +68,26 @@ def export(
     refuse_input(target, name)
     if axiom is not None and not isinstance(subject, Instance):
         raise InputError("the option axiom", "applies only to an instance")
-    if to in ("preflib", "ine", "lp"):
-        with within(name):
-            text, notes = _as_data(subject, to, target.suffix)
-        write_whole(target, text)
-        return ExportResult(target, notes, partial=False)
     content: str | bytes
-    features = optional_list(axes)
-    with within(name):
-        shown = _certified(subject, axiom or "po", for_figure=to in _FIGURES)
-        if to == "latex":
-            content, notes = latex_text(blocks_of(shown, digits, top), standalone)
-        elif to == "tikz":
-            content, notes = tikz_text(scene_of(shown, features), standalone)
-        elif to != "bundle":
-            from verify.present.painting import painted  # It loads matplotlib.
-
-            content, notes = painted(scene_of(shown, features), to)
-    if to in _FIGURES and target.suffix[1:].lower() in set(_FIGURES) - {to}:
-        notes = (*notes, f"The file holds {to.upper()}, though its name ends in {target.suffix}.")
-    missing = _missing(shown)
+    lacking: tuple[str, ...] = ()
     if to == "bundle":
+        with within(name):
+            shown = _certified(subject, axiom or "po", for_figure=False)
         _write_bundle(shown, target)
-        return ExportResult(target, missing, bool(missing))
+        return ExportResult(target, lacking := missing(shown), bool(lacking))
+    with within(name):
+        if to in DATA_FORMATS:
+            data = subject._analysis.rows.system if isinstance(subject, Region) else subject
+            content, notes = data_file(data, to, target.suffix)
+        else:
+            lacking = missing(shown := _certified(subject, axiom or "po", to in FIGURES))
+            content, notes = (
+                latex_text(blocks_of(shown, digits, top), standalone)
+                if to == "latex"
+                else figure_file(shown, to, target.suffix, optional_list(axes), standalone)
+            )
     write_whole(target, content)
-    return ExportResult(target, (*missing, *notes), bool(missing))
+    return ExportResult(target, (*lacking, *notes), bool(lacking))
 
 
 def _read(source: Exportable) -> Shown | System | Region:
@@ -121,30 +110,6 @@ def _read(source: Exportable) -> Shown | System | Region:
     return check(source) if kind == "certificate" else load(source)
 
 
-def _as_data(subject: Shown | System | Region, to: str, suffix: str) -> Written:
-    notes, data = [], subject if isinstance(subject, Instance | System) else None
-    if isinstance(subject, Region):
-        subject = subject.certify("status")
-    elif data is None:
-        notes.append("Only the certificate's input is written, without its claim.")
-    if not isinstance(subject, Instance | System) and subject.certificate is not None:
-        stated = subject.certificate.input
-        data = stated if isinstance(stated, Instance | System) else None
-    if data is None or (to == "preflib" and isinstance(data, System)):
-        raise InputError("", f"has no {'voters' if to == 'preflib' else 'region'} to write as {to}")
-    if to == "preflib" and isinstance(data, Instance):
-        text, dropped = preflib.preflib_text(data, suffix)
-    else:
-        if isinstance(data, Instance):
-            data = instance_system(data)[0]
-            notes.append(
-                "This is the region of linear rewards that agree with every voter. "
-                "The candidates' names, the weights and the rule are dropped."
-            )
-        text, dropped = (ine_text if to == "ine" else lp_text)(data)
-    return Written(text, (*notes, *dropped))
-
-
 def _certified(subject: Shown | System | Region, axiom: str, for_figure: bool) -> Shown:
     if isinstance(subject, Instance) and axiom != "none":
         return certify(subject, axiom, data="finite" if subject.candidates else "uniform")
@@ -155,12 +120,6 @@ def _certified(subject: Shown | System | Region, axiom: str, for_figure: bool) -
     if isinstance(subject, System):
         subject = Region(Analysis(Rows.of(subject), MOST_VERTICES))
     return subject.certify() if isinstance(subject, Region) else subject
-
-
-def _missing(shown: Shown) -> tuple[str, ...]:
-    if isinstance(shown, Result) and shown.verdict is Verdict.UNDECIDED:
-        return (sentences(shown)[0],)
-    return tuple(region_report.omissions(shown)) if isinstance(shown, RegionResult) else ()
 
 
 def _write_bundle(shown: Shown, target: Path) -> None:

@@ -7,7 +7,6 @@ from functools import partial
 from itertools import product
 from math import prod
 from pathlib import Path
-from random import Random
 from typing import Any
 
 from verify.api.arguments import require_known, seed_option
@@ -21,7 +20,7 @@ from verify.model.errors import AxiomcertError, InputError, quoted, within
 from verify.model.instance import Instance
 from verify.model.losses import make_loss
 from verify.model.rationals import to_fraction
-from verify.studies.claims.examples import example, named_instances
+from verify.studies.claims.examples import example, named_instances, random_instance, right_angle
 from verify.studies.claims.polynomial import Construction
 
 _MOST_IN_A_SWEEP = 10_000
@@ -61,16 +60,10 @@ def _uniform(alpha: Fraction, dimension: Fraction, loss: str) -> Instance:
     if not 0 < alpha < 1:
         raise InputError("the option alpha", "must lie strictly between 0 and 1")
     size = fields.integer(number_form(dimension), "the option dimension", 2, 1_000)
-    voters = [
-        {"direction": [int(k == i) for k in range(size)], "weight": weight}
-        for i, weight in enumerate((alpha, 1 - alpha))
-    ]
-    text = "Theorem 5.2: two voters at a right angle, for certify --data uniform."
-    return with_options(Instance({}, voters, name="uniform", description=text), {"loss": loss})
+    return with_options(right_angle(alpha, size), {"loss": loss})
 
 
 def _random(seed: Fraction, degree: Fraction, loss: str, **sizes: Fraction) -> Instance:
-    """Different points of {0..grid}^n, directions in {-grid..grid}^n, and weights from 1 to 3."""
     count, voters, dimension, grid = (
         fields.integer(number_form(sizes[key]), f"the option {key}", least, _MOST_RANDOM_NUMBERS)
         for key, least in (("candidates", 2), ("voters", 1), ("dimension", 1), ("grid", 1))
@@ -81,20 +74,7 @@ def _random(seed: Fraction, degree: Fraction, loss: str, **sizes: Fraction) -> I
     if count > (grid + 1) ** min(dimension, 20):
         raise InputError("the option grid", f"has no room for {count:,} different candidates")
     chosen = seed_option(number_form(seed))
-    draw = Random(chosen).random  # The one method whose values Python keeps across versions.
-
-    def vector(low: int) -> tuple[int, ...]:
-        return tuple(low + int(draw() * (grid + 1 - low)) for _ in range(dimension))
-
-    points: dict[tuple[int, ...], None] = {}
-    while len(points) < count:
-        points[vector(0)] = None
-    panel: list[dict[str, object]] = []
-    while len(panel) < voters:
-        if any(direction := vector(-grid)):
-            panel.append({"direction": direction, "weight": 1 + int(3 * draw())})
-    candidates = {f"c{i}": point for i, point in enumerate(points, start=1)}
-    instance = Instance(candidates, panel, name=f"random-{chosen}", description="At random.")
+    instance = random_instance(chosen, count, voters, dimension, grid)
     return with_options(instance, {"loss": loss, "degree": number_form(degree)})
 
 

@@ -5,10 +5,9 @@ from dataclasses import dataclass, fields
 from typing import Any, Self
 
 import numpy as np
-from flint import arb, fmpq
 
 from verify.analysis.evaluation import Evaluation, evaluation
-from verify.analysis.prediction import label_of
+from verify.analysis.prediction import label_of, second_leads
 from verify.api.arguments import require_known
 from verify.api.learning import learn, predict_samples, tie_option
 from verify.api.regions import Region
@@ -73,10 +72,9 @@ class CuttingPlaneLearner:
 
     def decision_function(self, X: object) -> Any:
         """The second side's score minus the first's, so that a positive value means label 1."""
-        rows, direction = self._samples(X).differences, scaled(self.model_.direction)[0]
-        length = arb(inner(direction, direction)).sqrt()
-        scores = (fmpq(-inner(x, direction), denominator) for x, denominator in rows)
-        return np.array([float(arb(score) / length) for score in scores])
+        return np.array(
+            second_leads(self._samples(X).differences, scaled(self.model_.direction)[0])
+        )
 
     def evaluate(self, X: object, y: object) -> Evaluation:
         samples, tie_label = self._samples(X, y), tie_option(self.tie_label)

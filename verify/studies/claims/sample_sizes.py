@@ -3,12 +3,17 @@
 ``share`` is the part of the samples that is isotropic: 1, or c for a law that dominates c of one.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from flint import arb, ctx, fmpq
 
+from verify.formats.enclosures import enclosure
 from verify.model.errors import LimitError, UndecidedError
+from verify.model.fields import FrozenDict
+from verify.model.rationals import to_fraction
+from verify.results.sizes import SampleSizes
+from verify.results.verdicts import Enclosure, enclosure_from
 
 _MOST_DIGITS = 300
 _BITS = 160
@@ -120,3 +125,49 @@ def lattice_floor(levels: int) -> arb:
     """The worst-case error of any unit estimate, with whole features from 0 to ``levels``."""
     with ctx.workprec(_BITS):
         return 2 * (arb(fmpq(1, levels)).atan() / 4).sin()
+
+
+def sample_sizes(
+    n: int, epsilon: fmpq, delta: fmpq, share: fmpq, levels: int | None, rate: fmpq | None
+) -> SampleSizes:
+    """Every bound that applies. With ``levels``, the features are whole and ``share`` is unused."""
+    question: dict[str, object] = {"dimension": n, "epsilon": str(epsilon), "delta": str(delta)}
+    failures: dict[str, Callable[[int], arb]] = {}
+    if levels is None:
+        failures["any_consistent"] = lambda k: any_consistent_failure(n, k, epsilon, share)
+        failures["max_margin"] = lambda k: max_margin_failure(n, k, epsilon, share)
+    else:
+        question["levels"] = levels
+    if rate is not None:
+        question["mislabel_rate"] = str(rate)
+        failures["prediction"] = lambda k: prediction_failure(n, k, rate)
+    least = {name: least_size(failure, n, delta) for name, failure in failures.items()}
+    thesis = thesis_size(n, epsilon, delta)
+    refuted = is_below(most_success(n, thesis, epsilon), 1 - delta)
+    refuted |= levels is not None and most_lattice_success(levels, epsilon) < 1 - delta
+    bounds = {
+        name: FrozenDict((j, _enclosed(failures[name](j))) for j in (k - 1, k) if j >= n)
+        for name, k in least.items()
+    }
+    return SampleSizes(
+        thesis,
+        least.get("any_consistent"),
+        least.get("max_margin"),
+        _status(thesis, least, refuted),
+        to_fraction(share) if levels is None else None,
+        None if levels is None else _enclosed(lattice_floor(levels)),
+        least.get("prediction"),
+        FrozenDict(bounds),
+        FrozenDict(question),
+    )
+
+
+def _enclosed(value: arb) -> Enclosure:
+    return enclosure_from(enclosure(value, 12))
+
+
+def _status(thesis: int, least: Mapping[str, int], refuted: bool) -> str:
+    for name, status in (("any_consistent", "enough"), ("max_margin", "enough-for-max-margin")):
+        if name in least and least[name] <= thesis:
+            return status
+    return "not-enough" if refuted else "open"

@@ -1,5 +1,6 @@
 """Every experiment, in the order in which ``all`` runs them."""
 
+from verify.solvers.threads import one_thread
 from verify.studies.experiments import (
     angles,
     convergence,
@@ -11,6 +12,8 @@ from verify.studies.experiments import (
     majority,
     shrinkage,
 )
+from verify.studies.experiments.datasets import Dataset
+from verify.studies.experiments.study import Experiment, Study
 
 EXPERIMENTS = {
     experiment.name: experiment
@@ -27,3 +30,17 @@ EXPERIMENTS = {
         coverage.EXPERIMENT,
     )
 }
+
+
+def studied(
+    experiment: Experiment, seed: int, runs: int | None, figures: str, data: Dataset | None
+) -> Study:
+    count = runs if runs and experiment.runs > 1 else experiment.runs
+    study = Study(experiment.name, seed, count, figures)
+    with one_thread():
+        if data is not None and experiment.needs_data:
+            study.notes += data.notes
+            experiment.run(study, data)
+        else:
+            experiment.run(study)
+    return study

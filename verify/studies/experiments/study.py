@@ -12,7 +12,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogFormatter
 from numpy.typing import NDArray
 
+from verify.formats.spreadsheets import csv_text
 from verify.present.figures import drawing, rendered
+from verify.present.text import shown
 from verify.results.runs import Cell, ExperimentTable
 
 _log = logging.getLogger(__name__)
@@ -83,6 +85,11 @@ class Study:
         cells = tuple(tuple(map(_cell, row)) for row in rows)
         table = ExperimentTable(tuple(columns.split()), cells, summary)
         self.tables[f"{self.name}-{part}.csv"] = table
+
+    def files(self) -> dict[str, str | bytes]:
+        notes = [f"Seed: {self.seed}. Runs: {self.runs}.", *map(shown, self.notes), ""]
+        tables = {name: csv_text(table.columns, table.rows) for name, table in self.tables.items()}
+        return {**self.figures, **tables, f"{self.name}-notes.txt": "\n".join(notes)}
 
 
 @dataclass(frozen=True, slots=True)
