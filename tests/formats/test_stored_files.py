@@ -11,16 +11,16 @@ import verify
 from support.generators import SMOOTH, documents
 from support.judging import SCHEMA
 from support.places import FROZEN, ROOT
-from verify.studies.claims import stored
+from verify.studies.claims import bundled_proofs
 from verify.studies.claims.examples import named_instances
 from verify.studies.claims.ledger import DEGREES
 
 
 def test_bundled_instances_and_proofs_are_not_stale(tmp_path, monkeypatch, thorough):
     if not thorough:  # Finding a threshold is slow, and the ledger checks the stored ones.
-        monkeypatch.setattr(stored, "DEGREES", (1, 2))
-    made = dict(stored.stored_proofs())
-    monkeypatch.setattr(stored, "stored_proofs", made.items)
+        monkeypatch.setattr(bundled_proofs, "DEGREES", (1, 2))
+    made = dict(bundled_proofs.stored_proofs())
+    monkeypatch.setattr(bundled_proofs, "stored_proofs", made.items)
     for folder in ("instances", "proofs"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     (tmp_path / "proofs/one-copy.json").write_bytes((ROOT / "proofs/one-voter.json").read_bytes())

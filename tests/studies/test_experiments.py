@@ -12,8 +12,8 @@ from scipy.stats import binomtest
 import verify
 from verify.studies.experiments import study
 from verify.studies.experiments.charts import Disc
+from verify.studies.experiments.cone_angles import angle_to_cone, fitted_reward
 from verify.studies.experiments.contest import held_out
-from verify.studies.experiments.coverage import angle_to_cone, fitted_reward
 from verify.studies.experiments.distributions import Binomial
 from verify.studies.experiments.failure_rates import against_bound, max_margin, worst_error
 from verify.studies.experiments.patches import (
@@ -23,7 +23,7 @@ from verify.studies.experiments.patches import (
     tie_free_target,
     unit,
 )
-from verify.studies.experiments.ratings import RatingsLayout, ratings_dataset
+from verify.studies.experiments.rated_pairs import RatingsLayout, ratings_dataset
 from verify.studies.experiments.selection import ranking
 
 RUNS = {"laws": 200, "cuts": 200, "angles": 200, "failure-rates": 60, "coverage": 2}

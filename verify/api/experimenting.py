@@ -18,7 +18,7 @@ from verify.model.errors import InputError, quoted, within
 from verify.model.system import exact_row
 from verify.results.runs import ExperimentResult
 from verify.studies.experiments.datasets import FEATURES, Dataset, dissection_dataset
-from verify.studies.experiments.ratings import RatingsLayout, ratings_dataset
+from verify.studies.experiments.rated_pairs import RatingsLayout, ratings_dataset
 from verify.studies.experiments.registry import EXPERIMENTS, studied
 from verify.studies.experiments.study import Experiment
 

@@ -194,7 +194,7 @@ def generate_bundled(folder: FilePath) -> tuple[Path, ...]:
 
     Witnesses differ between machines, so a proof is replaced only if it is stale.
     """
-    from verify.studies.claims.stored import stored_proofs  # The ledger loads SymPy.
+    from verify.studies.claims.bundled_proofs import stored_proofs  # The ledger loads SymPy.
 
     instances, proofs, changed = Path(folder, "instances"), Path(folder, "proofs"), []
     make_folder(instances)

@@ -11,7 +11,7 @@ from verify.analysis.prediction import label_of, second_leads
 from verify.api.arguments import require_known
 from verify.api.learning import learn, predict_samples, tie_option
 from verify.api.regions import Region
-from verify.formats.arrays import array_samples
+from verify.formats.array_samples import array_samples
 from verify.formats.comparisons import Samples
 from verify.formats.models import Model
 from verify.kernel.regions.linear import inner

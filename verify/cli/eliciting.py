@@ -9,7 +9,7 @@ import click
 
 import verify
 from verify.api.files import kind_of
-from verify.cli import tables
+from verify.cli import table_input
 from verify.cli.learning import estimate_lines, model_output, outline, seed_option
 from verify.cli.output import Exit, complain, print_json, progress, require_writable
 from verify.cli.parameters import argument, flag, json_flag, list_option, option
@@ -35,8 +35,8 @@ _ENDINGS = {
 @option("--max-questions", "N", "Stop after N answers.", type=click.IntRange(min=1))
 @flag("--restart", "Discard the answers in MODEL.")
 @seed_option
-@tables.decimal
-@tables.encoding
+@table_input.decimal
+@table_input.encoding
 @json_flag
 def elicit(
     candidates: str,
@@ -56,7 +56,7 @@ def elicit(
         raise verify.InputError(str(output), "holds a model from 'learn'; --restart replaces it")
     with progress():
         resume = output if resumes else None
-        asking = verify.Elicitation(candidates, resume=resume, **tables.with_table(given))
+        asking = verify.Elicitation(candidates, resume=resume, **table_input.with_table(given))
     if asking.model is not None:
         print(
             f"Going on from {counted(len(asking.model.answers), 'answer')} in {output}.",

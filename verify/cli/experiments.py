@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from verify.cli import tables
+from verify.cli import table_input
 from verify.cli.output import print_json, progress
 from verify.cli.parameters import argument, json_flag, list_option, option, output_option
 from verify.model.errors import InputError
@@ -22,12 +22,12 @@ from verify.present.text import columns
 @list_option("--features", "COLS", "The features to choose from.")
 @list_option("--human", "COLS", "Their mean decides the human's vote.")
 @list_option("--judges", "COLS", "A column for each judge, or a pattern such as 'gpt_*'.")
-@tables.group
+@table_input.group
 @option("--keep", "N", "How many features to keep (7).", type=int)
 @option("--target", "VECTOR", "v*: a weight for each feature.")
-@tables.decimal
-@tables.encoding
-@tables.exact_names
+@table_input.decimal
+@table_input.encoding
+@table_input.exact_names
 @json_flag
 def experiment(name: str | None, output: Path | None, as_json: bool, **given: Any) -> None:
     """Run an experiment of the CPPL thesis or the paper, and write figures and CSV files."""
@@ -43,7 +43,7 @@ def experiment(name: str | None, output: Path | None, as_json: bool, **given: An
     if name is None or output is None:
         raise InputError("experiment", "needs a NAME and -o FOLDER; with neither, it lists names")
     with progress():
-        result = run_experiment(name, output, **tables.with_table(given))
+        result = run_experiment(name, output, **table_input.with_table(given))
     if as_json:
         print_json(result.to_dict())
     else:

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import verify
-from verify.cli import tables
+from verify.cli import table_input
 from verify.cli.instances import instance_output, write_instance
 from verify.cli.output import print_json, progress, require_writable
 from verify.cli.parameters import (
@@ -32,17 +32,17 @@ _table = argument("file", "FILE", "CSV, JSON Lines or Parquet.", type=PATH)
 @instance_output
 @list_option("--features", "COLS", "Default: the voters' columns.")
 @option("--id", "COL", "Names.")
-@tables.group
+@table_input.group
 @list_option("--lower-is-better", "COLS", "Voters who prefer less.")
-@tables.decimal
-@tables.encoding
-@tables.exact_names
+@table_input.decimal
+@table_input.encoding
+@table_input.exact_names
 @json_flag
 def ratings(file: Path, output: Path, as_json: bool, **given: Any) -> None:
     """A row for each candidate, and a column for each voter."""
     require_writable(output, file)
     with progress():
-        instance = verify.import_ratings(file, **tables.with_table(given))
+        instance = verify.import_ratings(file, **table_input.with_table(given))
     write_instance(instance, output, as_json)
 
 
@@ -51,28 +51,28 @@ def ratings(file: Path, output: Path, as_json: bool, **given: Any) -> None:
 @argument(
     "file", "[FILE]", "CSV, JSON Lines or Parquet. Arrays need none.", type=PATH, required=False
 )
-@tables.pairs_group
+@table_input.pairs_group
 @json_flag
 def pairs(output: Path, file: Path | None, as_json: bool, **given: Any) -> None:
     """A row for each comparison, with both sides' features and a label."""
-    require_writable(output, *tables.inputs(given, file))
+    require_writable(output, *table_input.inputs(given, file))
     with progress():
-        instance = verify.import_pairs(file, **tables.with_table(given))
+        instance = verify.import_pairs(file, **table_input.with_table(given))
     write_instance(instance, output, as_json)
 
 
 @import_group.command()
 @_table
 @instance_output
-@tables.decimal
-@tables.encoding
-@tables.exact_names
+@table_input.decimal
+@table_input.encoding
+@table_input.exact_names
 @json_flag
 def wins(file: Path, output: Path, as_json: bool, **given: Any) -> None:
     """The columns winner, loser and perhaps count."""
     require_writable(output, file)
     with progress():
-        instance = verify.import_wins(file, **tables.with_table(given))
+        instance = verify.import_wins(file, **table_input.with_table(given))
     write_instance(instance, output, as_json)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 import verify
-from verify.cli import tables
+from verify.cli import table_input
 from verify.cli.output import print_json, progress, require_writable
 from verify.cli.parameters import argument, flag, json_flag, option, output_option
 from verify.present.region_report import rows_named
@@ -46,14 +46,14 @@ def estimate_lines(model: "verify.Model") -> list[str]:
 @flag("--tolerate", "Drop rows that contradict the rest.")
 @option("--time", "SECONDS", "For finding the fewest rows to drop.", type=float, default=20)
 @seed_option
-@tables.strict
-@tables.pairs_group
+@table_input.strict
+@table_input.pairs_group
 @json_flag
 def learn(output: Path, data: str | None, as_json: bool, **given: Any) -> None:
     """Learn a preference vector that agrees with the comparisons."""
-    require_writable(output, *tables.inputs(given, data))
+    require_writable(output, *table_input.inputs(given, data))
     with progress():
-        model = verify.learn(data, **tables.with_table(given))
+        model = verify.learn(data, **table_input.with_table(given))
     verify.save(model, output)
     count, least = len(model.dropped), model.dropped_at_least
     if as_json:
@@ -75,15 +75,15 @@ def learn(output: Path, data: str | None, as_json: bool, **given: Any) -> None:
 @_model
 @_pairs
 @_tie_label
-@tables.chosen
-@tables.rejected
-@tables.decimal
-@tables.encoding
+@table_input.chosen
+@table_input.rejected
+@table_input.decimal
+@table_input.encoding
 @json_flag
 def predict(model: str, pairs: str | None, as_json: bool, **given: Any) -> None:
     """Say which side wins in each row, and whether the whole region agrees."""
     with progress():
-        found = verify.predict(model, pairs, **tables.with_table(given))
+        found = verify.predict(model, pairs, **table_input.with_table(given))
     if as_json:
         print_json(list(map(asdict, found)))
         return
@@ -105,12 +105,12 @@ def predict(model: str, pairs: str | None, as_json: bool, **given: Any) -> None:
 @_model
 @_pairs
 @_tie_label
-@tables.pairs_group
+@table_input.pairs_group
 @json_flag
 def evaluate(model: str, pairs: str | None, as_json: bool, **given: Any) -> None:
     """Compare a model's labels with a table's."""
     with progress():
-        found = verify.evaluate(model, pairs, **tables.with_table(given))
+        found = verify.evaluate(model, pairs, **table_input.with_table(given))
     if as_json:
         print_json(found.to_dict())
         return

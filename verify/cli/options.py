@@ -4,7 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import verify
-from verify.cli import tables
+from verify.cli import table_input
 from verify.cli.output import Exit, complain
 from verify.cli.parameters import (
     COUNT,
@@ -91,7 +91,7 @@ def question_options(given: dict[str, Any]) -> dict[str, Any]:
         known = [verdict.value for verdict in verify.Verdict if verdict != "fitted"]
         fields.choice(given["expect"], "the option expect", known)
     asked = {key: given[key] for key in ("for_all", "tolerance", "rewards", "coefficients")}
-    return asked | {"table": tables.table_options(given)}
+    return asked | {"table": table_input.table_options(given)}
 
 
 def require_one_fit(given: dict[str, Any]) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import verify
-from verify.cli import options, tables
+from verify.cli import options, table_input
 from verify.cli.output import Exit, complain, print_json, progress, require_writable
 from verify.cli.parameters import COUNT, argument, json_flag, list_option, option
 from verify.present.region_report import describe_region, omissions
@@ -17,21 +17,21 @@ _PARTS = "facets, vertices, volume, centroid, chebyshev, analytic; or status alo
 
 @click.command()
 @argument("data", "[DATA]", "A pairs table, an instance or an .ine file.", required=False)
-@tables.strict
+@table_input.strict
 @list_option("--only", "PARTS", f"Some of {_PARTS}")
 @options.digits
 @option("--max-vertices", "N", "Leave out the vertices past this.", default=20000)
 @option("--top", "N", "List N entries in text.", type=COUNT, default=TOP)
 @options.certificate_output
-@tables.pairs_group
+@table_input.pairs_group
 @json_flag
 def region(
     data: str | None, only: str | None, top: int, output: Path | None, as_json: bool, **given: Any
 ) -> int:
     """Describe the preference vectors that agree with every comparison."""
-    require_writable(output, *tables.inputs(given, data))
+    require_writable(output, *table_input.inputs(given, data))
     with progress():
-        result = verify.load_region(data, **tables.with_table(given)).certify(only)
+        result = verify.load_region(data, **table_input.with_table(given)).certify(only)
     if output is not None:
         verify.save(result.certificate, output)
     if as_json:

@@ -3,11 +3,11 @@
 from verify.solvers.threads import one_thread
 from verify.studies.experiments import (
     angles,
+    cone_angles,
     convergence,
-    coverage,
     cuts,
     failure_rates,
-    features,
+    feature_fits,
     laws,
     majority,
     shrinkage,
@@ -24,10 +24,10 @@ EXPERIMENTS = {
         shrinkage.IN_SPACE,
         angles.EXPERIMENT,
         failure_rates.EXPERIMENT,
-        features.EXPERIMENT,
+        feature_fits.EXPERIMENT,
         convergence.EXPERIMENT,
         majority.EXPERIMENT,
-        coverage.EXPERIMENT,
+        cone_angles.EXPERIMENT,
     )
 }
 
