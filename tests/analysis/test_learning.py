@@ -165,6 +165,13 @@ def test_elicit_does_not_replace_a_learned_model(cli):
     assert cli("elicit", "c.csv", "-o", "notes.txt").refused("no model", "--restart")
 
 
+def test_elicit_goes_on_from_a_model_of_any_name(cli, monkeypatch):
+    Path("c.csv").write_text(CANDIDATES)
+    for count in (1, 2):
+        monkeypatch.setattr("sys.stdin", io.StringIO("1\nq\n"))
+        assert len(cli("elicit", "c.csv", "-o", "m.jsonl", "--json").json["answers"]) == count
+
+
 def test_the_commands_learn_predict_and_evaluate(cli):
     Path("t.csv").write_text(TABLE)
     shown = cli("learn", "t.csv", "--estimator", "centroid", "-o", "m.json", "--json").json

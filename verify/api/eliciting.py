@@ -84,7 +84,10 @@ class Elicitation:
         )
 
     def question(self) -> tuple[str, str] | None:
-        """The pair that best halves the region. None if it is small, or no pair splits it."""
+        """The pair that best halves the region. None if it is small, or no pair splits it.
+
+        After ``skip``, None may also mean that no other such pair was found.
+        """
         if self.is_small():
             return None
         names, points = list(self.candidates), list(self.candidates.values())

@@ -126,7 +126,7 @@ def _write_bundle(shown: Shown, target: Path) -> None:
     if isinstance(shown, Instance):
         raise InputError("the option axiom", "cannot be none, since a bundle needs a certificate")
     if (proof := shown.certificate) is None:
-        raise UndecidedError(f"there is no certificate to bundle. {sentences(shown)[0]}")
+        raise UndecidedError(f"there is no certificate to bundle. {missing(shown)[0]}")
     with new_folder(target) as folder:
         save(proof, folder / "certificate.json")
         if isinstance(proof.input, Instance):

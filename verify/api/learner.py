@@ -72,9 +72,8 @@ class CuttingPlaneLearner:
 
     def decision_function(self, X: object) -> Any:
         """The second side's score minus the first's, so that a positive value means label 1."""
-        return np.array(
-            second_leads(self._samples(X).differences, scaled(self.model_.direction)[0])
-        )
+        rows = self._samples(X).differences
+        return np.array(second_leads(rows, scaled(self.model_.direction)[0]))
 
     def evaluate(self, X: object, y: object) -> Evaluation:
         samples, tie_label = self._samples(X, y), tie_option(self.tie_label)

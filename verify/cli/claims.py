@@ -15,7 +15,8 @@ from verify.present.text import columns, shown
 from verify.results.verdicts import enclosure_from
 
 _LEGEND = """Evidence: a proof covers all cases; instances, the scope; a witness, an example.
-Checked by: the weakest link, of the kernel, SymPy and a written argument."""
+Checked by: the weakest link, of the kernel, SymPy and a written argument.
+SymPy checks only the identities that are listed. A certificate covers only its own case."""
 _FIGURES = {
     "thresholds": "The violation ends at delta*, by degree",
     "half_sphere_losses": "The loss at |theta| = 2 and 60 degrees, by dimension",

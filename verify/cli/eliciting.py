@@ -8,7 +8,6 @@ from typing import Any, TextIO
 import click
 
 import verify
-from verify.api.files import kind_of
 from verify.cli import table_input
 from verify.cli.learning import estimate_lines, model_output, outline, seed_option
 from verify.cli.output import Exit, complain, print_json, progress, require_writable
@@ -20,6 +19,7 @@ _REPLIES = {"1": "1", "2": "2", "s": "s", "skip": "s", "q": "q", "quit": "q"}
 _ENDINGS = {
     "small": "The region is within epsilon of the estimate.",
     "exhausted": "No other pair of these candidates would narrow the region.",
+    "skipped": "No pair was found that would narrow the region, other than any you skipped.",
     "budget": "That was the last question.",
     "quit": "Stopped. Run the same command to go on.",
     "interrupted": "Interrupted. Run the same command to go on.",
@@ -50,10 +50,8 @@ def elicit(
     require_writable(output, candidates)
     screen = sys.stderr if as_json else sys.stdout
     resumes = not restart and output.is_file() and output.stat().st_size > 0
-    if resumes and kind_of(output) != "model":
-        raise verify.InputError(str(output), "holds no model to go on from; --restart replaces it")
-    if resumes and not verify.load_model(output).answers:
-        raise verify.InputError(str(output), "holds a model from 'learn'; --restart replaces it")
+    if resumes:
+        _require_answers(output)
     with progress():
         resume = output if resumes else None
         asking = verify.Elicitation(candidates, resume=resume, **table_input.with_table(given))
@@ -77,14 +75,25 @@ def elicit(
     return Exit.UNDECIDED if ending == "interrupted" else Exit.ANSWER
 
 
+def _require_answers(output: Path) -> None:
+    try:
+        if verify.load_model(output).answers:
+            return
+        reason = "holds a model from 'learn'"
+    except verify.InputError as error:
+        reason = f"holds no model to go on from ({error.reason})"
+    raise verify.InputError(str(output), f"{reason}; --restart replaces it")
+
+
 def _converse(asking: "verify.Elicitation", output: Path, most: int | None, screen: TextIO) -> str:
     """Ask until there is a reason to stop, and give that reason."""
+    without_pair = "exhausted"
     while True:
         answered = len(asking.model.answers) if asking.model else 0
         if most is not None and answered >= most:
             return "budget"
         if (pair := asking.question()) is None:
-            return "small" if asking.is_small() else "exhausted"
+            return "small" if asking.is_small() else without_pair
         sides = (
             [f"[{k}] {shown(name)}", *(rounded(x, 15) for x in asking.candidates[name])]
             for k, name in enumerate(pair, start=1)
@@ -96,6 +105,7 @@ def _converse(asking: "verify.Elicitation", output: Path, most: int | None, scre
             return "quit"
         if reply == "s":
             asking.skip(*pair)
+            without_pair = "skipped"
         else:
             _record(asking, pair if reply == "1" else pair[::-1], output)
 

@@ -63,6 +63,7 @@ def learn(output: Path, data: str | None, as_json: bool, **given: Any) -> None:
     print(*estimate_lines(model), "", sep="\n")
     unmet = "only those dropped" if count else "none"
     print(f"Of the {counted(model.row_count, 'row')}, it contradicts {unmet}.")
+    print("That is checked exactly, before the estimate is rounded, and has no certificate.")
     if count:
         rest = "; the model lists them all" if count > 30 else ""
         print(f"Dropped {count:,}: {rows_named(model.dropped)}{rest}.")

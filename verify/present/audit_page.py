@@ -5,6 +5,7 @@ from verify.present.audit_figures import coverage_plot, margin_plot
 from verify.present.audit_report import (
     CAUSES,
     REMEDIES,
+    assumed,
     coverage_lines,
     evidence,
     margin_text,
@@ -18,6 +19,7 @@ from verify.present.report import direction_lines, summary
 from verify.present.terms import is_given, rule_in_words
 from verify.present.text import counted, shown
 from verify.results.audits import Audit, AxiomAudit, Explanation
+from verify.results.verdicts import Result
 
 _MOST_ROWS, _MOST_PAIRS = 1_000, 8
 _HEAD = """<!DOCTYPE html>
@@ -41,6 +43,10 @@ summary { cursor: pointer; margin: .6rem 0; }
 </style>"""
 
 
+def _table(header: list[str], rows: list[list[str]]) -> Markup:
+    return tag("div", table(header, rows), class_="scroll")
+
+
 def _violations(entries: tuple[Explanation, ...]) -> Markup:
     rows = [
         [
@@ -52,32 +58,29 @@ def _violations(entries: tuple[Explanation, ...]) -> Markup:
         ]
         for e in entries
     ]
-    return tag(
-        "div", table(["Preferred", "Over", "Margin", "Cause", "Evidence"], rows), class_="scroll"
-    )
+    return _table(["Preferred", "Over", "Margin", "Cause", "Evidence"], rows)
+
+
+def _failing(result: Result) -> str:
+    """Empty unless the count is known, or known to be at least 1."""
+    count = result.violation_count
+    if not result.demanded_count or not (count or result.verdict == "holds"):
+        return ""
+    least = "at least " if result.undecided_pairs else ""
+    return f"{least}{count or 0:,} of {result.demanded_count:,}"
 
 
 def _overview(audit: Audit) -> Markup:
+    def verdict(result: Result) -> Markup:
+        return tag("span", result.verdict, class_=result.verdict)
+
     rows = []
     for name, part in audit.axioms.items():
-        result = part.result
-        share = (
-            f"{result.violation_count or 0:,} of {result.demanded_count:,}"
-            if result.demanded_count and result.verdict != "no-minimiser"
-            else ""
-        )
         causes = ", ".join(f"{cause} {count:,}" for cause, count in part.causes.items())
-        rows.append(
-            [AXIOMS[name].title, tag("span", result.verdict, class_=result.verdict), share, causes]
-        )
+        rows.append([AXIOMS[name].title, verdict(part.result), _failing(part.result), causes])
     if audit.space is not None:
-        verdict = audit.space.verdict
-        rows.append(
-            ["Pareto optimality in all directions", tag("span", verdict, class_=verdict), "", ""]
-        )
-    return tag(
-        "div", table(["Axiom", "Verdict", "Pairs that fail", "Causes"], rows), class_="scroll"
-    )
+        rows.append(["Pareto optimality in all directions", verdict(audit.space), "", ""])
+    return _table(["Axiom", "Verdict", "Pairs that fail", "Causes"], rows)
 
 
 def _axiom(name: str, part: AxiomAudit, top: int, same: str | None) -> list[Markup]:
@@ -122,10 +125,7 @@ def page(audit: Audit, top: int) -> str:
         tag("p", f"{sizes}. {subject}: {rule_in_words(instance)}."),
         _overview(audit),
     ]
-    assumed = dict.fromkeys(
-        x for p in audit.axioms.values() for r in (p.result, p.optimum) if r for x in r.assumptions
-    )
-    if notes := [*single_voter_note(audit), *(f"Assumed, not proved: {x}." for x in assumed)]:
+    if notes := [*single_voter_note(audit), *assumed(audit)]:
         blocks.append(tag("p", " ".join(notes), class_="note"))
     for name, part in audit.axioms.items():
         blocks += _axiom(name, part, top, repeated(audit, name))
@@ -139,7 +139,8 @@ def page(audit: Audit, top: int) -> str:
             tag("h2", "Distance from uniform data"),
             tag(
                 "p",
-                "Comparisons spread evenly over all directions make a linear reward PO. ",
+                "By a written argument, comparisons spread evenly over all directions make a "
+                "linear reward PO, if the loss is convex and increasing and has a minimiser. ",
                 " ".join(coverage_lines(coverage)),
             ),
             image(

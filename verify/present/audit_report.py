@@ -1,9 +1,9 @@
 """An audit in words, for the terminal and for the page."""
 
-import textwrap
 from collections.abc import Callable
 
 from verify.analysis.coverage import Coverage
+from verify.formats.written import wrapped
 from verify.present.headlines import headline
 from verify.present.numerals import approximately
 from verify.present.report import TOP, direction_lines, summary, training_errors
@@ -14,7 +14,7 @@ from verify.results.audits import Audit, AxiomAudit, Explanation
 CAUSES = {
     "class": "no reward of this class respects it together with the other demanded pairs",
     "loss": "the loss traded it away for other comparisons",
-    "model": "the given model is short of the optimum, which respects it",
+    "model": "the optimum respects it, or if there is none, training raises its margin without end",
     "rule": "the rule puts other aims first",
     "unknown": "the cause could not be proved",
 }
@@ -69,13 +69,9 @@ def repeated(audit: Audit, name: str) -> str | None:
 
 
 def _axiom_lines(part: AxiomAudit, top: int) -> list[str]:
-    lines = [
-        f"  {cause} ({count:,}): {CAUSES[cause]}. {REMEDIES[cause]}"
-        for cause, count in part.causes.items()
-    ]
-    lines = [
-        wrapped for line in lines for wrapped in textwrap.wrap(line, 96, subsequent_indent="    ")
-    ]
+    lines = []
+    for cause, count in part.causes.items():
+        lines += wrapped(f"  {cause} ({count:,}): {CAUSES[cause]}. {REMEDIES[cause]}", 4)
     rows = [
         (shown(e.winner), shown(e.loser), margin_text(e), e.cause, evidence(e, 2))
         for e in part.explanations[:top]
@@ -96,18 +92,27 @@ def describe_audit(audit: Audit, top: int = TOP) -> str:
     if audit.extra is not None:
         blocks.append(summary(audit.extra))
     if audit.coverage is not None:
-        blocks.append(
-            [part for line in coverage_lines(audit.coverage) for part in textwrap.wrap(line, 96)]
-        )
-    blocks.append([*terms(next(iter(audit.axioms.values())).result), trust(audit)])
+        blocks.append([x for line in coverage_lines(audit.coverage) for x in wrapped(line, 0)])
+    stated = dict.fromkeys([*terms(next(iter(audit.axioms.values())).result), *assumed(audit)])
+    blocks.append([*stated, *wrapped(trust(audit), 0)])
     return "\n\n".join("\n".join(block) for block in blocks if block)
 
 
+def assumed(audit: Audit) -> list[str]:
+    """The cause of a given model's violation rests on the optimum, and so on its assumptions."""
+    results = (r for part in audit.axioms.values() for r in (part.result, part.optimum) if r)
+    return list(dict.fromkeys(f"Assumed, not proved: {x}." for r in results for x in r.assumptions))
+
+
 def trust(audit: Audit) -> str:
-    solver = any(part.result.checked_by == "solver" for part in audit.axioms.values())
-    checked = (
-        "The ranking rests on the solver alone"
-        if solver
-        else "The kernel checked the verdicts and conflicts"
-    )
-    return f"{checked}. Pulls, angles and coverage are estimates."
+    results = {name: part.result for name, part in audit.axioms.items()}
+    others = {"all of space": audit.space, "the range or uniform data": audit.extra}
+    results |= {name: result for name, result in others.items() if result}
+    checked = [name for name, result in results.items() if result.checked_by == "kernel"]
+    sentences = ["The kernel checked the verdicts and conflicts."]
+    if len(checked) < len(results):
+        sentences = [f"Verdicts that the kernel checked: {', '.join(checked) or 'none'}."]
+    if any(result.checked_by == "solver" for result in results.values()):
+        sentences.append("The ranking rests on the solver alone.")
+    rest = "Other causes have no certificate. Pulls, angles, plots and coverage are estimates."
+    return " ".join([*sentences, rest])

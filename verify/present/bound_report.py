@@ -58,6 +58,7 @@ def describe_sizes(sizes: SampleSizes) -> str:
             *lines,
             "",
             "Samples must be independent, and labels free of noise.",
-            "The bounds rest on written arguments. Their values are enclosed rigorously.",
+            "All of this rests on written arguments, which the kernel does not check.",
+            "The numbers in them are enclosed rigorously.",
         ]
     )

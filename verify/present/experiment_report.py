@@ -1,7 +1,6 @@
 """An experiment's summary tables and notes, in words."""
 
-from textwrap import fill
-
+from verify.formats.written import wrapped
 from verify.present.text import columns, shown
 from verify.results.runs import Cell, ExperimentResult
 
@@ -12,7 +11,7 @@ def describe_experiment(result: ExperimentResult) -> str:
         if table.summary:
             rows = [table.columns, *(list(map(_in_text, row)) for row in table.rows)]
             lines += [name, *columns(rows), ""]
-    lines += [fill(shown(note), 100, subsequent_indent="  ") for note in result.notes]
+    lines += [line for note in result.notes for line in wrapped(shown(note), 2)]
     return "\n".join([*lines, f"Wrote {len(result.files)} files to {shown(result.folder)}."])
 
 

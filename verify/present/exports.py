@@ -57,4 +57,6 @@ def missing(shown: Shown) -> tuple[str, ...]:
     """Why a verdict or a part is not in the export."""
     if isinstance(shown, Result) and shown.verdict is Verdict.UNDECIDED:
         return (sentences(shown)[0],)
+    if isinstance(shown, Result) and shown.certificate is None:
+        return ("The verdict rests on the solver alone, so it is left out.",)
     return tuple(omissions(shown)) if isinstance(shown, RegionResult) else ()

@@ -324,6 +324,8 @@ def _captions(scene: Scene, subject: _Subject) -> None:
         if "scope" in question or "data" in question:
             scope = f" ({question.get('scope') or question['data']})"
         scene.caption([f"{axiom}: {claim['verdict']}{scope}"])
+    if "rewards" in question or "coefficients" in question:
+        scene.caption(["The reward was given, not fitted"])
     if (rule := subject.instance.rule.name) != "loss":
         scene.caption([f"Rule: {rule}"])
     for assumption in claim.get("assumptions", ()):

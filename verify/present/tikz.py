@@ -1,8 +1,6 @@
 """A scene as a TikZ picture, which needs no TikZ library."""
 
-import textwrap
-
-from verify.formats.written import Written
+from verify.formats.written import Written, wrapped
 from verify.present.scene import WIDTH, Label, Point, Scene, Stroke
 from verify.present.tex import document, missing_characters, typeset
 
@@ -44,8 +42,7 @@ def _stroke(stroke: Stroke) -> str:
     if stroke.dashes:
         options.append("dash pattern=on {}pt off {}pt".format(*stroke.dashes))
     path = " -- ".join([*map(_point, stroke.points), *["cycle"] * stroke.closed])
-    lines = textwrap.wrap(path, 96, break_on_hyphens=False)
-    return rf"\path[{', '.join(options)}] " + "\n  ".join(lines) + ";"
+    return rf"\path[{', '.join(options)}] " + "\n".join(wrapped(path, 2)) + ";"
 
 
 def _label(label: Label) -> str:

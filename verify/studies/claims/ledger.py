@@ -115,21 +115,12 @@ def entry_of(statement: Statement, cases: Cases) -> LedgerEntry:
         outcome = statement.check(cases)
     except UndecidedError as error:
         outcome, failure = Outcome("the check did not pass"), str(error)
-        statement = replace(statement, status="open", evidence=None, checked_by=None)
+        statement = replace(
+            statement, status="open", evidence=None, checked_by=None, correction=None
+        )
     info = {**outcome.figures, "seconds": round(time.perf_counter() - started, 3)}
     return LedgerEntry(
-        **{
-            key: getattr(statement, key)
-            for key in (
-                "id",
-                "status",
-                "evidence",
-                "checked_by",
-                "says",
-                "hypotheses",
-                "correction",
-            )
-        },
+        **{key: x for key, x in vars(statement).items() if key not in ("check", "losses")},
         scope=outcome.scope,
         failure=failure,
         info=fields.frozen(info, "info"),

@@ -1,7 +1,9 @@
 """The ledger's statements on other rules and axioms. Each rests on certified examples."""
 
+from collections import Counter
 from collections.abc import Callable
 
+from verify.formats.comparisons import instance_system
 from verify.kernel.profile import Profile
 from verify.kernel.tallies import majority_pairs
 from verify.model.certificate import Certificate
@@ -44,10 +46,19 @@ def _infeasible_majority(_: Cases) -> Outcome:
     return Outcome(name, proof, _rankings(name, "lcpo", "kemeny"))
 
 
+def _unanimous(instance: Instance) -> set[tuple[str, str]]:
+    votes = Counter(instance_system(instance)[1])
+    return {pair for pair, count in votes.items() if count == len(instance.voters)}
+
+
 def _same_majorities(_: Cases) -> Outcome:
     names = ["ge-c1", "ge-c1-2", "ge-c1-3", "ge-c1-4"]
     graphs = {frozenset(majority_pairs(Profile(example(name)))) for name in names}
     insist(len(graphs) == 1, "the four profiles have the same majority pairs")
+    # A rule that reads only those gives all four one ranking, and no ranking suits them all.
+    pairs = {pair for name in names for pair in _unanimous(example(name)) if pair[0] == "s"}
+    pooled = Instance(example("ge-c1").candidates, [{"comparisons": sorted(pairs)}])
+    certified(pooled, Question("po", scope="class"), "unattainable")
     for i, name in enumerate(names, start=1):
         failed = violated_pairs(_proof(name, "majority-loss", "po-ranking", "violated"))
         insist(("s", f"p{i}") in failed, f"the majority loss puts p{i} above s")

@@ -21,6 +21,8 @@ from verify.studies.claims.statement import (
     violated_pairs,
 )
 
+_PROFILES = "every two or three rankings, with the weights 1, 2 and 3,"
+
 
 def violated_throughout(
     instance: Instance, parameter: str, high: Fraction, pair: tuple[str, str]
@@ -57,14 +59,12 @@ def never_violated(instance: Instance) -> int:
 
 
 def _three_candidates(cases: Cases) -> Outcome:
-    steps, instance = (
-        identities.prove_zero(identities.three_candidates()),
-        example("three-candidates"),
-    )
+    steps = identities.prove_zero(identities.three_candidates())
+    instance = example("three-candidates")
     counts = [never_violated(changed(instance, loss=loss)) for loss in cases.losses]
     insist(all(counts), "some profile demands a pair")
     proof = certified(instance, for_all("t", Fraction(10)), "holds")
-    scope = f"all cases; also every two or three rankings under {listed(cases.losses)}"
+    scope = f"all cases; also {_PROFILES} under {listed(cases.losses)}"
     return Outcome(scope, proof, {"identities": steps})
 
 
