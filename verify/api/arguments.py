@@ -2,13 +2,22 @@
 
 from collections.abc import Collection, Mapping
 
+from flint import fmpq
+
 from verify.model import fields, limits
+from verify.model.errors import InputError
 
 
 def require_known(options: Mapping[str, object], known: Collection[str]) -> None:
     """Refuse a misspelt keyword argument, as Python would for a plain signature."""
     for name in options.keys() - known:
         raise TypeError(f"unexpected keyword argument {name!r}{fields.suggestion(name, known)}")
+
+
+def chance_option(value: object, name: str) -> fmpq:
+    if not 0 < (number := fields.rational(value, f"the option {name}")) < 1:
+        raise InputError(f"the option {name}", "must lie strictly between 0 and 1")
+    return number
 
 
 def digit_option(digits: object) -> int:

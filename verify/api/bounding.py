@@ -5,6 +5,7 @@ from pathlib import Path
 
 from flint import fmpq
 
+from verify.api.arguments import chance_option
 from verify.api.files import origin
 from verify.api.fitting import Number
 from verify.formats.matrices import exact_matrix, read_square_matrix
@@ -14,12 +15,6 @@ from verify.results.sizes import SampleSizes
 from verify.studies.claims.sample_sizes import sample_sizes
 
 _MOST_FEATURES = 10**6
-
-
-def _chance(value: object, name: str) -> fmpq:
-    if not 0 < (number := fields.rational(value, f"the option {name}")) < 1:
-        raise InputError(f"the option {name}", "must lie strictly between 0 and 1")
-    return number
 
 
 def _share(n: int, mean: object, covariance: object) -> fmpq:
@@ -61,7 +56,7 @@ def bound(
     (1276, 587, 369, 'enough')
     """
     n = fields.integer(dimension, "the option dimension", 2, _MOST_FEATURES)
-    error, risk = fields.positive(epsilon, "the option epsilon"), _chance(delta, "delta")
+    error, risk = fields.positive(epsilon, "the option epsilon"), chance_option(delta, "delta")
     if error**2 >= 2:
         raise InputError("the option epsilon", "must be below sqrt(2), the distance at 90 degrees")
     if levels is not None and (mean is not None or covariance is not None):
@@ -70,5 +65,5 @@ def bound(
         levels = fields.integer(levels, "the option levels", 1, 10**18)
         mislabel_rate = "1/20" if mislabel_rate is None else mislabel_rate
     share = _share(n, mean, covariance)
-    rate = None if mislabel_rate is None else _chance(mislabel_rate, "mislabel-rate")
+    rate = None if mislabel_rate is None else chance_option(mislabel_rate, "mislabel-rate")
     return sample_sizes(n, error, risk, share, levels, rate)

@@ -7,13 +7,12 @@ from functools import partial
 from itertools import product
 from math import prod
 from pathlib import Path
-from typing import Any
 
-from verify.api.arguments import require_known, seed_option
+from verify.api.arguments import chance_option, require_known, seed_option
 from verify.api.checking import check
 from verify.api.files import FilePath, save
 from verify.api.fitting import Number, with_options
-from verify.formats.documents import dumps, make_folder, number_form, to_dict
+from verify.formats.documents import dumps, make_folder, number_form, plain, to_dict
 from verify.model import fields, limits
 from verify.model.certificate import Certificate
 from verify.model.errors import AxiomcertError, InputError, quoted, within
@@ -49,23 +48,22 @@ def generate_polynomial(
     )
 
 
-def _example(name: str, loss: str, **parameters: Fraction) -> Instance:
+def _example(name: str, loss: str, **parameters: Number) -> Instance:
     for key, value in parameters.items():
-        fields.positive(number_form(value), f"the option {key}")
+        fields.positive(value, f"the option {key}")
     instance = with_options(example(name), {"loss": loss, "parameters": parameters})
     return _described(instance, f"The family {name}, of the paper's Section 3.")
 
 
-def _uniform(alpha: Fraction, dimension: Fraction, loss: str) -> Instance:
-    if not 0 < alpha < 1:
-        raise InputError("the option alpha", "must lie strictly between 0 and 1")
-    size = fields.integer(number_form(dimension), "the option dimension", 2, 1_000)
-    return with_options(right_angle(alpha, size), {"loss": loss})
+def _uniform(alpha: Number, dimension: Number, loss: str) -> Instance:
+    share = to_fraction(chance_option(alpha, "alpha"))
+    size = fields.integer(dimension, "the option dimension", 2, 1_000)
+    return with_options(right_angle(share, size), {"loss": loss})
 
 
-def _random(seed: Fraction, degree: Fraction, loss: str, **sizes: Fraction) -> Instance:
+def _random(seed: Number, degree: int, loss: str, **sizes: Number) -> Instance:
     count, voters, dimension, grid = (
-        fields.integer(number_form(sizes[key]), f"the option {key}", least, _MOST_RANDOM_NUMBERS)
+        fields.integer(sizes[key], f"the option {key}", least, _MOST_RANDOM_NUMBERS)
         for key, least in (("candidates", 2), ("voters", 1), ("dimension", 1), ("grid", 1))
     )
     if (count + voters) * dimension > _MOST_RANDOM_NUMBERS:
@@ -73,18 +71,8 @@ def _random(seed: Fraction, degree: Fraction, loss: str, **sizes: Fraction) -> I
         raise InputError("the option dimension", reason)
     if count > (grid + 1) ** min(dimension, 20):
         raise InputError("the option grid", f"has no room for {count:,} different candidates")
-    chosen = seed_option(number_form(seed))
-    instance = random_instance(chosen, count, voters, dimension, grid)
-    return with_options(instance, {"loss": loss, "degree": number_form(degree)})
-
-
-def _polynomial(degree: Fraction | None, **options: Any) -> Instance:
-    if degree is None:
-        raise InputError("the option degree", "is needed")
-    size = fields.integer(number_form(degree), "the option degree", 1, limits.DEGREE)
-    if options["delta"] is not None:
-        options["delta"] = number_form(options["delta"])
-    return generate_polynomial(size, **options)
+    instance = random_instance(seed_option(seed), count, voters, dimension, grid)
+    return with_options(instance, {"loss": loss, "degree": degree})
 
 
 def _described(instance: Instance, description: str) -> Instance:
@@ -96,7 +84,7 @@ def _family(name: str) -> tuple[Callable[..., Instance], dict[str, object]]:
     examples = ("four-candidates", "six-candidates", "one-copy", "three-candidates", "one-voter")
     sizes = {"candidates": 5, "voters": 3, "dimension": 2, "grid": 10}
     families: dict[str, tuple[Callable[..., Instance], Mapping[str, object]]] = {
-        "polynomial": (_polynomial, {"degree": None, "alpha": "2/3", "delta": None}),
+        "polynomial": (generate_polynomial, {"degree": None, "alpha": "2/3", "delta": None}),
         **{key: (partial(_example, key), example(key).parameters) for key in examples},
         "uniform": (_uniform, {"alpha": "3/4", "dimension": 2}),
         "random": (_random, {"seed": 0, **sizes, "degree": 1}),
@@ -112,10 +100,6 @@ def _value(key: str, given: object) -> Fraction | str:
     )
 
 
-def _text(value: Fraction | str) -> str:
-    return value if isinstance(value, str) else str(number_form(value))
-
-
 def generate(family: str, **options: Number | None) -> Instance:
     """One member of a family of docs/export.md. Its description ends with the command for it.
 
@@ -125,9 +109,11 @@ def generate(family: str, **options: Number | None) -> Instance:
     build, defaults = _family(family)
     require_known(options, defaults)
     merged = defaults | {key: given for key, given in options.items() if given is not None}
-    values = {key: _value(key, given) for key, given in merged.items() if given is not None}
-    instance = build(**(merged | values))
-    flags = (word for key, value in values.items() for word in (f"--{key}", _text(value)))
+    values = {key: plain(_value(key, given)) for key, given in merged.items() if given is not None}
+    if "degree" in merged.keys() - values.keys():
+        raise InputError("the option degree", "is needed")
+    instance = build(**values)
+    flags = (word for key, value in values.items() for word in (f"--{key}", str(value)))
     command = shlex.join(["axiomcert", "generate", family, *flags])
     return _described(instance, f"{instance.description} Made by: {command}")
 
@@ -184,7 +170,7 @@ def generate_sweep(family: str, **options: object) -> dict[str, Instance]:
 
 def _label(value: Fraction | str, among: list[Fraction | str]) -> str:
     """The value as part of a file's name, or else its place in the list."""
-    text = _text(value).replace("/", "over") if isinstance(value, Fraction) else value
+    text = str(number_form(value)).replace("/", "over") if isinstance(value, Fraction) else value
     fits = len(text) <= 24 and all(c.isascii() and (c.isalnum() or c in ".-") for c in text)
     return text if fits else f"no{among.index(value) + 1}"
 
