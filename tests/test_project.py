@@ -11,6 +11,9 @@ import pytest
 
 import verify
 from support.places import ROOT
+from verify.formats.titles import AXIOM_WORDS, RULE_TITLES
+from verify.kernel.axioms import AXIOMS
+from verify.kernel.rules import RULES
 from verify.model import limits
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -31,19 +34,43 @@ def test_shell_examples_run(page, tmp_path):
     assert run.returncode == 0, run.stderr
 
 
-def test_an_axiom_a_rule_and_a_loss_take_one_file_each(tmp_path):
+def with_the_documented_additions(folder, rename=str):
     page = ROOT / "docs/rules.md"
-    shutil.copytree(ROOT / "verify", tmp_path / "verify")
-    paths = re.findall(r"`(verify/\S+\.py)`", page.read_text(encoding="utf-8"))
-    for path, code in zip(paths, blocks(page, "py"), strict=True):
-        (tmp_path / path).write_text(code)
+    text = page.read_text(encoding="utf-8")
+    shutil.copytree(ROOT / "verify", folder / "verify")
+    for path, code in zip(re.findall(r"As `(verify/\S+)`", text), blocks(page, "py"), strict=True):
+        (folder / path).write_text(code)
+    for path, table, row in re.findall(r"^\| `(verify/\S+)` \| `(\w+)` \| `(.*)` \|", text, re.M):
+        before = (folder / path).read_text()
+        end = re.compile(r"^[)}]", re.M).search(before, before.index(f"\n{table} = ")).start()
+        (folder / path).write_text(f"{before[:end]}{rename(row)}\n{before[end:]}")
     script = (
-        "import sys, verify; print(verify.certify(sys.argv[1], 'unopposed', loss='steep').verdict,"
-        "*verify.fit(sys.argv[1], rule='leximax-borda').ranking)"
+        "import sys, verify; print(verify.certify(sys.argv[1], 'unopposed'), end=' ');"
+        "print(*verify.fit(sys.argv[1], rule='leximax-borda').ranking)"
     )
     command = [sys.executable, "-c", script, ROOT / "instances/four-candidates.json"]
-    printed = subprocess.check_output(command, cwd=tmp_path, text=True).split()
-    assert printed == [verify.certify("four-candidates", loss="exp(2*x)").verdict, *"bacd"]
+    return subprocess.run(command, cwd=folder, text=True, capture_output=True, check=False)
+
+
+def test_an_axiom_and_a_rule_are_added_as_the_docs_say(tmp_path):
+    printed = with_the_documented_additions(tmp_path).stdout
+    assert printed.startswith("Respect for unopposed pairs is violated")
+    assert printed.endswith("b a c d\n")
+
+
+def test_a_second_axiom_cannot_take_the_name_of_another(tmp_path):
+    run = with_the_documented_additions(tmp_path, lambda row: row.replace('("unopposed"', '("po"'))
+    assert "the name 'po' is defined twice" in run.stderr
+    assert run.stdout == ""
+
+
+@pytest.mark.parametrize(("table", "words"), [(AXIOMS, AXIOM_WORDS), (RULES, RULE_TITLES)])
+def test_every_axiom_and_rule_is_listed_and_has_its_words(table, words):
+    listed = {place.split(":")[0] for place in table.places.values()}
+    package = min(listed).rpartition(".")[0]
+    files = (ROOT / package.replace(".", "/")).glob("[!_]*.py")
+    assert listed == {f"{package}.{file.stem}" for file in files}
+    assert set(words) == set(table)
 
 
 def test_the_readme_shows_the_real_output():

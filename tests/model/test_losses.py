@@ -5,7 +5,7 @@ from flint import arb, ctx, fmpq
 
 import verify
 from support import oracle
-from verify.kernel.positivity import is_convex
+from verify.kernel.objective import is_proved_convex
 from verify.model.formulas import Formula
 from verify.model.losses import make_loss
 from verify.model.symbolic import sign
@@ -36,7 +36,7 @@ def test_values_and_derivatives_match_numerical_ones(name, x):
     ],
 )
 def test_convex_formulas_are_proved(text):
-    assert is_convex(make_loss(text, {}))
+    assert is_proved_convex(make_loss(text, {}))
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,7 @@ def test_convex_formulas_are_proved(text):
     ],
 )
 def test_formulas_that_bend_or_break_somewhere_are_not_proved(text):
-    assert not is_convex(make_loss(text, {}))
+    assert not is_proved_convex(make_loss(text, {}))
     assert verify.certify("four-candidates", loss=text).verdict == "undecided"
 
 

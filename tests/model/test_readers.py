@@ -124,7 +124,7 @@ def test_a_question_is_written_as_it_was_read(terms):
 
 
 def test_a_question_about_a_region_needs_a_digit():
-    assert refuses("at least 1", RegionQuestion.from_dict, {"parts": [], "digits": 0}, "", [])
+    assert refuses("at least 1", RegionQuestion.from_dict, {"parts": [], "digits": 0}, "")
 
 
 def test_a_certificate_of_another_format_is_refused_as_such():

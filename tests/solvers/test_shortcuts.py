@@ -6,6 +6,7 @@ from flint import arb, ctx
 
 import verify
 from verify.formats import pairs
+from verify.kernel.objective import Objective
 from verify.kernel.problem import Problem
 from verify.model.question import Question
 from verify.solvers.newton import Newton
@@ -22,8 +23,8 @@ def sides(count=2_600, width=8):
 @pytest.fixture
 def passes(monkeypatch):
     """An entry for each pass over the comparisons in ball arithmetic."""
-    made, usual = [], Problem.arguments
-    monkeypatch.setattr(Problem, "arguments", lambda *given: made.append(1) or usual(*given))
+    made, usual = [], Objective.arguments
+    monkeypatch.setattr(Objective, "arguments", lambda *given: made.append(1) or usual(*given))
     return made
 
 
@@ -74,12 +75,14 @@ def test_separate_pairs_import_as_any_others_do(monkeypatch, repeated):
 
 @pytest.mark.parametrize("loss", ["bradley-terry", "squared", "exponential", "sqrt(1+x^2)+x"])
 def test_merged_links_give_the_gradient_of_the_kernel(loss):
-    problem = Problem(verify.generate_polynomial(2, loss=loss, delta="1e-3"), Question(None))
-    newton = Newton(problem)
+    objective = Problem(
+        verify.generate_polynomial(2, loss=loss, delta="1e-3"), Question(None)
+    ).objective
+    newton = Newton(objective)
     for bits in (80, 300):
         with ctx.workprec(bits):
-            theta = [arb(k - 2) / 700 for k in range(problem.features.width)]
-            true = problem.loss_gradient(theta)[0]
+            theta = [arb(k - 2) / 700 for k in range(objective.features.width)]
+            true = objective.loss_gradient(theta)[0]
             for found, wanted in zip(newton.gradient(theta, arb(0)), true, strict=True):
                 assert abs(found - wanted) < arb(2) ** (40 - bits)
 

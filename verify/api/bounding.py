@@ -1,35 +1,20 @@
 """How many comparisons are enough."""
 
 import os
-from collections.abc import Callable, Mapping
-from functools import partial
 from pathlib import Path
-from typing import Any
 
-from flint import arb, fmpq
+from flint import fmpq
 
+from verify.api.arguments import chance_option
 from verify.api.files import origin
 from verify.api.fitting import Number
-from verify.formats.enclosures import enclosure
 from verify.formats.matrices import exact_matrix, read_square_matrix
 from verify.model import fields, limits
 from verify.model.errors import InputError, within
-from verify.model.rationals import to_fraction
 from verify.results.sizes import SampleSizes
-from verify.results.verdicts import Enclosure, enclosure_from
-from verify.studies.claims import sample_sizes as sizes
+from verify.studies.claims.sample_sizes import sample_sizes
 
 _MOST_FEATURES = 10**6
-
-
-def _enclosed(value: arb) -> Enclosure:
-    return enclosure_from(enclosure(value, 12))
-
-
-def _chance(value: object, name: str) -> fmpq:
-    if not 0 < (number := fields.rational(value, f"the option {name}")) < 1:
-        raise InputError(f"the option {name}", "must lie strictly between 0 and 1")
-    return number
 
 
 def _share(n: int, mean: object, covariance: object) -> fmpq:
@@ -71,50 +56,14 @@ def bound(
     (1276, 587, 369, 'enough')
     """
     n = fields.integer(dimension, "the option dimension", 2, _MOST_FEATURES)
-    error, risk = fields.positive(epsilon, "the option epsilon"), _chance(delta, "delta")
+    error, risk = fields.positive(epsilon, "the option epsilon"), chance_option(delta, "delta")
     if error**2 >= 2:
         raise InputError("the option epsilon", "must be below sqrt(2), the distance at 90 degrees")
     if levels is not None and (mean is not None or covariance is not None):
         raise InputError("the option levels", "cannot be combined with a Gaussian's parameters")
-    question: dict[str, object] = {"dimension": n, "epsilon": str(error), "delta": str(risk)}
-    failures: dict[str, Callable[[int], arb]] = {}
-    floor = share = None
-    if levels is None:
-        share = _share(n, mean, covariance)
-        terms: dict[str, Any] = {"epsilon": error, "share": share}
-        failures["any_consistent"] = partial(sizes.any_consistent_failure, n, **terms)
-        failures["max_margin"] = partial(sizes.max_margin_failure, n, **terms)
-    else:
-        question["levels"] = levels = fields.integer(levels, "the option levels", 1, 10**18)
-        floor = sizes.lattice_floor(levels)
+    if levels is not None:
+        levels = fields.integer(levels, "the option levels", 1, 10**18)
         mislabel_rate = "1/20" if mislabel_rate is None else mislabel_rate
-    if mislabel_rate is not None:
-        question["mislabel_rate"] = str(rate := _chance(mislabel_rate, "mislabel-rate"))
-        failures["prediction"] = partial(sizes.prediction_failure, n, rate=rate)
-    least = {name: sizes.least_size(failure, n, risk) for name, failure in failures.items()}
-    thesis = sizes.thesis_size(n, error, risk)
-    hopeless = sizes.is_below(sizes.most_success(n, thesis, error), 1 - risk)
-    return SampleSizes(
-        thesis,
-        least.get("any_consistent"),
-        least.get("max_margin"),
-        _status(thesis, least, hopeless or (floor is not None and floor > arb(error))),
-        None if share is None else to_fraction(share),
-        None if floor is None else _enclosed(floor),
-        least.get("prediction"),
-        fields.FrozenDict(
-            (
-                name,
-                fields.FrozenDict((j, _enclosed(failures[name](j))) for j in (k - 1, k) if j >= n),
-            )
-            for name, k in least.items()
-        ),
-        fields.frozen(question, "question"),
-    )
-
-
-def _status(thesis: int, least: Mapping[str, int], refuted: bool) -> str:
-    for name, status in (("any_consistent", "enough"), ("max_margin", "enough-for-max-margin")):
-        if name in least and least[name] <= thesis:
-            return status
-    return "not-enough" if refuted else "open"
+    share = _share(n, mean, covariance)
+    rate = None if mislabel_rate is None else chance_option(mislabel_rate, "mislabel-rate")
+    return sample_sizes(n, error, risk, share, levels, rate)

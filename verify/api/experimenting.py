@@ -8,21 +8,19 @@ from pathlib import Path
 
 from verify.api.arguments import seed_option
 from verify.api.files import FilePath, origin
-from verify.api.importing import Columns, column_list
+from verify.api.importing import Columns, column_list, optional_list
 from verify.formats.dissection import read_dissection
 from verify.formats.documents import make_folder, write_whole
-from verify.formats.spreadsheets import csv_text
 from verify.formats.tables import TableOptions
+from verify.formats.written import refuse_input
 from verify.model import fields, limits
 from verify.model.errors import InputError, quoted, within
 from verify.model.system import exact_row
-from verify.present.text import shown
 from verify.results.runs import ExperimentResult
-from verify.solvers.threads import one_thread
 from verify.studies.experiments.datasets import FEATURES, Dataset, dissection_dataset
-from verify.studies.experiments.ratings import RatingsLayout, ratings_dataset
-from verify.studies.experiments.registry import EXPERIMENTS
-from verify.studies.experiments.study import Experiment, Study
+from verify.studies.experiments.rated_pairs import RatingsLayout, ratings_dataset
+from verify.studies.experiments.registry import EXPERIMENTS, studied
+from verify.studies.experiments.study import Experiment
 
 _RUNS = limits.Limit(20_000, "runs")
 
@@ -48,10 +46,6 @@ def _named(name: str, has_data: bool) -> list[Experiment]:
     return [EXPERIMENTS[name]]
 
 
-def _listed(names: Columns | None) -> list[str] | None:
-    return None if names is None else column_list(names)
-
-
 def _dataset(data: FilePath, layout: RatingsLayout, table: TableOptions | None) -> Dataset:
     with within(origin(data)):
         if not os.path.isdir(data):
@@ -70,22 +64,6 @@ def _tuned(dataset: Dataset, keep: int | None, target: str | Sequence[object] | 
         weights = exact_row(given, "the option target", len(dataset.features))
         dataset = replace(dataset, target=tuple(map(Fraction, weights)))
     return dataset
-
-
-def _write(study: Study, folder: Path, data: FilePath | None) -> list[str]:
-    files: dict[str, str | bytes] = {
-        **study.figures,
-        **{name: csv_text(table.columns, table.rows) for name, table in study.tables.items()},
-        f"{study.name}-notes.txt": "\n".join(
-            [f"Seed: {study.seed}. Runs: {study.runs}.", *map(shown, study.notes), ""]
-        ),
-    }
-    for path in map(folder.joinpath, files):
-        if data is not None and os.path.exists(path) and path.samefile(data):
-            raise InputError(str(path), "is also the input; choose another folder for the output")
-    for name, content in files.items():
-        write_whole(folder / name, content)
-    return list(files)
 
 
 def run_experiment(
@@ -112,24 +90,25 @@ def run_experiment(
     experiments, seed = _named(name, data is not None), seed_option(seed)
     runs = None if runs is None else fields.integer(runs, "the option runs", 1, _RUNS)
     fields.choice(figures, "the option figures", ("png", "svg", "pdf"))
-    layout, dataset = RatingsLayout(_listed(features), _listed(human), _listed(judges), group), None
+    layout = RatingsLayout(
+        optional_list(features), optional_list(human), optional_list(judges), group
+    )
+    dataset = None
     if data is not None:
         dataset = _tuned(_dataset(data, layout, table), keep, target)
     elif layout != RatingsLayout() or keep is not None or target is not None:
         raise InputError(name, "the options that describe a table need --data")
     make_folder(Path(folder))
 
-    studies, files = [], []
+    studies, files = [], list[str]()
     for experiment in experiments:
-        count = runs if runs and experiment.runs > 1 else experiment.runs
-        studies.append(study := Study(experiment.name, seed, count, figures))
-        with one_thread():
-            if dataset is not None and experiment.needs_data:
-                study.notes += dataset.notes
-                experiment.run(study, dataset)
-            else:
-                experiment.run(study)
-        files += _write(study, Path(folder), data)
+        studies.append(study := studied(experiment, seed, runs, figures, dataset))
+        contents = study.files()
+        for file in contents:
+            refuse_input(Path(folder, file), origin(data))
+        for file, content in contents.items():
+            write_whole(Path(folder, file), content)
+        files += contents
     notes = list(dict.fromkeys(note for study in studies for note in study.notes))
     if name == "all" and dataset is None:
         skipped = ", ".join(key for key, e in EXPERIMENTS.items() if e.needs_data)

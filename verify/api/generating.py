@@ -7,21 +7,19 @@ from functools import partial
 from itertools import product
 from math import prod
 from pathlib import Path
-from random import Random
-from typing import Any
 
-from verify.api.arguments import require_known, seed_option
+from verify.api.arguments import chance_option, require_known, seed_option
 from verify.api.checking import check
 from verify.api.files import FilePath, save
 from verify.api.fitting import Number, with_options
-from verify.formats.documents import number_form
+from verify.formats.documents import dumps, make_folder, number_form, plain, to_dict
 from verify.model import fields, limits
 from verify.model.certificate import Certificate
 from verify.model.errors import AxiomcertError, InputError, quoted, within
 from verify.model.instance import Instance
 from verify.model.losses import make_loss
 from verify.model.rationals import to_fraction
-from verify.studies.claims.examples import example, named_instances
+from verify.studies.claims.examples import example, named_instances, random_instance, right_angle
 from verify.studies.claims.polynomial import Construction
 
 _MOST_IN_A_SWEEP = 10_000
@@ -50,29 +48,22 @@ def generate_polynomial(
     )
 
 
-def _example(name: str, loss: str, **parameters: Fraction) -> Instance:
+def _example(name: str, loss: str, **parameters: Number) -> Instance:
     for key, value in parameters.items():
-        fields.positive(number_form(value), f"the option {key}")
+        fields.positive(value, f"the option {key}")
     instance = with_options(example(name), {"loss": loss, "parameters": parameters})
     return _described(instance, f"The family {name}, of the paper's Section 3.")
 
 
-def _uniform(alpha: Fraction, dimension: Fraction, loss: str) -> Instance:
-    if not 0 < alpha < 1:
-        raise InputError("the option alpha", "must lie strictly between 0 and 1")
-    size = fields.integer(number_form(dimension), "the option dimension", 2, 1_000)
-    voters = [
-        {"direction": [int(k == i) for k in range(size)], "weight": weight}
-        for i, weight in enumerate((alpha, 1 - alpha))
-    ]
-    text = "Theorem 5.2: two voters at a right angle, for certify --data uniform."
-    return with_options(Instance({}, voters, name="uniform", description=text), {"loss": loss})
+def _uniform(alpha: Number, dimension: Number, loss: str) -> Instance:
+    share = to_fraction(chance_option(alpha, "alpha"))
+    size = fields.integer(dimension, "the option dimension", 2, 1_000)
+    return with_options(right_angle(share, size), {"loss": loss})
 
 
-def _random(seed: Fraction, degree: Fraction, loss: str, **sizes: Fraction) -> Instance:
-    """Different points of {0..grid}^n, directions in {-grid..grid}^n, and weights from 1 to 3."""
+def _random(seed: Number, degree: int, loss: str, **sizes: Number) -> Instance:
     count, voters, dimension, grid = (
-        fields.integer(number_form(sizes[key]), f"the option {key}", least, _MOST_RANDOM_NUMBERS)
+        fields.integer(sizes[key], f"the option {key}", least, _MOST_RANDOM_NUMBERS)
         for key, least in (("candidates", 2), ("voters", 1), ("dimension", 1), ("grid", 1))
     )
     if (count + voters) * dimension > _MOST_RANDOM_NUMBERS:
@@ -80,31 +71,8 @@ def _random(seed: Fraction, degree: Fraction, loss: str, **sizes: Fraction) -> I
         raise InputError("the option dimension", reason)
     if count > (grid + 1) ** min(dimension, 20):
         raise InputError("the option grid", f"has no room for {count:,} different candidates")
-    chosen = seed_option(number_form(seed))
-    draw = Random(chosen).random  # The one method whose values Python keeps across versions.
-
-    def vector(low: int) -> tuple[int, ...]:
-        return tuple(low + int(draw() * (grid + 1 - low)) for _ in range(dimension))
-
-    points: dict[tuple[int, ...], None] = {}
-    while len(points) < count:
-        points[vector(0)] = None
-    panel: list[dict[str, object]] = []
-    while len(panel) < voters:
-        if any(direction := vector(-grid)):
-            panel.append({"direction": direction, "weight": 1 + int(3 * draw())})
-    candidates = {f"c{i}": point for i, point in enumerate(points, start=1)}
-    instance = Instance(candidates, panel, name=f"random-{chosen}", description="At random.")
-    return with_options(instance, {"loss": loss, "degree": number_form(degree)})
-
-
-def _polynomial(degree: Fraction | None, **options: Any) -> Instance:
-    if degree is None:
-        raise InputError("the option degree", "is needed")
-    size = fields.integer(number_form(degree), "the option degree", 1, limits.DEGREE)
-    if options["delta"] is not None:
-        options["delta"] = number_form(options["delta"])
-    return generate_polynomial(size, **options)
+    instance = random_instance(seed_option(seed), count, voters, dimension, grid)
+    return with_options(instance, {"loss": loss, "degree": degree})
 
 
 def _described(instance: Instance, description: str) -> Instance:
@@ -116,7 +84,7 @@ def _family(name: str) -> tuple[Callable[..., Instance], dict[str, object]]:
     examples = ("four-candidates", "six-candidates", "one-copy", "three-candidates", "one-voter")
     sizes = {"candidates": 5, "voters": 3, "dimension": 2, "grid": 10}
     families: dict[str, tuple[Callable[..., Instance], Mapping[str, object]]] = {
-        "polynomial": (_polynomial, {"degree": None, "alpha": "2/3", "delta": None}),
+        "polynomial": (generate_polynomial, {"degree": None, "alpha": "2/3", "delta": None}),
         **{key: (partial(_example, key), example(key).parameters) for key in examples},
         "uniform": (_uniform, {"alpha": "3/4", "dimension": 2}),
         "random": (_random, {"seed": 0, **sizes, "degree": 1}),
@@ -132,10 +100,6 @@ def _value(key: str, given: object) -> Fraction | str:
     )
 
 
-def _text(value: Fraction | str) -> str:
-    return value if isinstance(value, str) else str(number_form(value))
-
-
 def generate(family: str, **options: Number | None) -> Instance:
     """One member of a family of docs/export.md. Its description ends with the command for it.
 
@@ -145,9 +109,11 @@ def generate(family: str, **options: Number | None) -> Instance:
     build, defaults = _family(family)
     require_known(options, defaults)
     merged = defaults | {key: given for key, given in options.items() if given is not None}
-    values = {key: _value(key, given) for key, given in merged.items() if given is not None}
-    instance = build(**(merged | values))
-    flags = (word for key, value in values.items() for word in (f"--{key}", _text(value)))
+    values = {key: plain(_value(key, given)) for key, given in merged.items() if given is not None}
+    if "degree" in merged.keys() - values.keys():
+        raise InputError("the option degree", "is needed")
+    instance = build(**values)
+    flags = (word for key, value in values.items() for word in (f"--{key}", str(value)))
     command = shlex.join(["axiomcert", "generate", family, *flags])
     return _described(instance, f"{instance.description} Made by: {command}")
 
@@ -204,7 +170,7 @@ def generate_sweep(family: str, **options: object) -> dict[str, Instance]:
 
 def _label(value: Fraction | str, among: list[Fraction | str]) -> str:
     """The value as part of a file's name, or else its place in the list."""
-    text = _text(value).replace("/", "over") if isinstance(value, Fraction) else value
+    text = str(number_form(value)).replace("/", "over") if isinstance(value, Fraction) else value
     fits = len(text) <= 24 and all(c.isascii() and (c.isalnum() or c in ".-") for c in text)
     return text if fits else f"no{among.index(value) + 1}"
 
@@ -214,24 +180,27 @@ def generate_bundled(folder: FilePath) -> tuple[Path, ...]:
 
     Witnesses differ between machines, so a proof is replaced only if it is stale.
     """
-    from verify.studies.claims.stored import stored_proofs  # The ledger loads SymPy.
+    from verify.studies.claims.bundled_proofs import stored_proofs  # The ledger loads SymPy.
 
     instances, proofs, changed = Path(folder, "instances"), Path(folder, "proofs"), []
-    try:
-        for parent in (instances, proofs):
-            parent.mkdir(parents=True, exist_ok=True)
-        for instance in named_instances():
-            path = instances / f"{instance.name}.json"
-            before = path.read_bytes() if path.exists() else None
+    make_folder(instances)
+    make_folder(proofs)
+    for instance in named_instances():
+        if _differs(path := instances / f"{instance.name}.json", instance):
             save(instance, path)
-            changed += [path] if path.read_bytes() != before else []
-    except OSError as error:
-        raise InputError(str(folder), f"cannot be written ({error.strerror})") from None
+            changed.append(path)
     for name, fresh in stored_proofs():
         if _is_stale(path := proofs / f"{name}.json", fresh):
             save(fresh, path)
             changed.append(path)
     return tuple(changed)
+
+
+def _differs(path: Path, instance: Instance) -> bool:
+    try:
+        return path.read_bytes() != f"{dumps(to_dict(instance))}\n".encode()
+    except OSError:
+        return True
 
 
 def _is_stale(path: Path, fresh: Certificate) -> bool:

@@ -5,14 +5,13 @@ from dataclasses import dataclass, fields
 from typing import Any, Self
 
 import numpy as np
-from flint import arb, fmpq
 
 from verify.analysis.evaluation import Evaluation, evaluation
-from verify.analysis.prediction import label_of
+from verify.analysis.prediction import label_of, second_leads
 from verify.api.arguments import require_known
 from verify.api.learning import learn, predict_samples, tie_option
 from verify.api.regions import Region
-from verify.formats.arrays import array_samples
+from verify.formats.array_samples import array_samples
 from verify.formats.comparisons import Samples
 from verify.formats.models import Model
 from verify.kernel.regions.linear import inner
@@ -73,10 +72,8 @@ class CuttingPlaneLearner:
 
     def decision_function(self, X: object) -> Any:
         """The second side's score minus the first's, so that a positive value means label 1."""
-        rows, direction = self._samples(X).differences, scaled(self.model_.direction)[0]
-        length = arb(inner(direction, direction)).sqrt()
-        scores = (fmpq(-inner(x, direction), denominator) for x, denominator in rows)
-        return np.array([float(arb(score) / length) for score in scores])
+        rows = self._samples(X).differences
+        return np.array(second_leads(rows, scaled(self.model_.direction)[0]))
 
     def evaluate(self, X: object, y: object) -> Evaluation:
         samples, tie_label = self._samples(X, y), tie_option(self.tie_label)

@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from verify.cli import tables
+from verify.cli import table_input
 from verify.cli.output import print_json, progress
-from verify.cli.parameters import argument, json_flag, option, output_option
+from verify.cli.parameters import argument, json_flag, list_option, option, output_option
 from verify.model.errors import InputError
 from verify.present.text import columns
 
@@ -19,32 +19,17 @@ from verify.present.text import columns
 @option("--runs", "N", "Default: 1,000, or 100 if slow.", type=int)
 @option("--figures", "FORMAT", "png, svg or pdf.", default="png")
 @option("--data", "PATH", "A ratings table, or a Preference Dissection folder.")
-@option("--features", "COLS", "The features to choose from.")
-@option("--human", "COLS", "Their mean decides the human's vote.")
-@option("--judges", "COLS", "A column for each judge, or a pattern such as 'gpt_*'.")
-@tables.group
+@list_option("--features", "COLS", "The features to choose from.")
+@list_option("--human", "COLS", "Their mean decides the human's vote.")
+@list_option("--judges", "COLS", "A column for each judge, or a pattern such as 'gpt_*'.")
+@table_input.group
 @option("--keep", "N", "How many features to keep (7).", type=int)
 @option("--target", "VECTOR", "v*: a weight for each feature.")
-@tables.decimal
-@tables.encoding
-@tables.exact_names
+@table_input.decimal
+@table_input.encoding
+@table_input.exact_names
 @json_flag
-def experiment(
-    name: str | None,
-    output: Path | None,
-    seed: int,
-    runs: int | None,
-    figures: str,
-    data: str | None,
-    features: str | None,
-    human: str | None,
-    judges: str | None,
-    group: str | None,
-    keep: int | None,
-    target: str | None,
-    as_json: bool,
-    **given: Any,
-) -> None:
+def experiment(name: str | None, output: Path | None, as_json: bool, **given: Any) -> None:
     """Run an experiment of the CPPL thesis or the paper, and write figures and CSV files."""
     from verify.api.experimenting import list_experiments, run_experiment  # Slow to import.
 
@@ -58,21 +43,7 @@ def experiment(
     if name is None or output is None:
         raise InputError("experiment", "needs a NAME and -o FOLDER; with neither, it lists names")
     with progress():
-        result = run_experiment(
-            name,
-            output,
-            seed=seed,
-            runs=runs,
-            figures=figures,
-            data=data,
-            features=features,
-            human=human,
-            judges=judges,
-            group=group,
-            keep=keep,
-            target=target,
-            table=tables.table_options(given),
-        )
+        result = run_experiment(name, output, **table_input.with_table(given))
     if as_json:
         print_json(result.to_dict())
     else:

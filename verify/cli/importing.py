@@ -6,10 +6,18 @@ from typing import Any
 import click
 
 import verify
-from verify.cli import tables
+from verify.cli import table_input
 from verify.cli.instances import instance_output, write_instance
 from verify.cli.output import print_json, progress, require_writable
-from verify.cli.parameters import PATH, argument, flag, json_flag, option, output_option
+from verify.cli.parameters import (
+    PATH,
+    argument,
+    flag,
+    json_flag,
+    list_option,
+    option,
+    output_option,
+)
 from verify.formats.documents import write_whole
 
 import_group = click.Group(
@@ -20,39 +28,21 @@ _table = argument("file", "FILE", "CSV, JSON Lines or Parquet.", type=PATH)
 
 @import_group.command()
 @_table
-@option("--voters", "COLS", "Each column ranks the candidates.", required=True)
+@list_option("--voters", "COLS", "Each column ranks the candidates.", required=True)
 @instance_output
-@option("--features", "COLS", "Default: the voters' columns.")
-@option("--id id_column", "COL", "Names.")
-@tables.group
-@option("--lower-is-better", "COLS", "Voters who prefer less.")
-@tables.decimal
-@tables.encoding
-@tables.exact_names
+@list_option("--features", "COLS", "Default: the voters' columns.")
+@option("--id", "COL", "Names.")
+@table_input.group
+@list_option("--lower-is-better", "COLS", "Voters who prefer less.")
+@table_input.decimal
+@table_input.encoding
+@table_input.exact_names
 @json_flag
-def ratings(
-    file: Path,
-    voters: str,
-    output: Path,
-    features: str | None,
-    id_column: str | None,
-    group: str | None,
-    lower_is_better: str | None,
-    as_json: bool,
-    **given: Any,
-) -> None:
+def ratings(file: Path, output: Path, as_json: bool, **given: Any) -> None:
     """A row for each candidate, and a column for each voter."""
     require_writable(output, file)
     with progress():
-        instance = verify.import_ratings(
-            file,
-            voters=voters,
-            features=features,
-            id=id_column,
-            group=group,
-            lower_is_better=lower_is_better or (),
-            table=tables.table_options(given),
-        )
+        instance = verify.import_ratings(file, **table_input.with_table(given))
     write_instance(instance, output, as_json)
 
 
@@ -61,28 +51,28 @@ def ratings(
 @argument(
     "file", "[FILE]", "CSV, JSON Lines or Parquet. Arrays need none.", type=PATH, required=False
 )
-@tables.pairs_group
+@table_input.pairs_group
 @json_flag
 def pairs(output: Path, file: Path | None, as_json: bool, **given: Any) -> None:
     """A row for each comparison, with both sides' features and a label."""
-    require_writable(output, *tables.inputs(given, file))
+    require_writable(output, *table_input.inputs(given, file))
     with progress():
-        instance = verify.import_pairs(file, **tables.pairs_options(given))
+        instance = verify.import_pairs(file, **table_input.with_table(given))
     write_instance(instance, output, as_json)
 
 
 @import_group.command()
 @_table
 @instance_output
-@tables.decimal
-@tables.encoding
-@tables.exact_names
+@table_input.decimal
+@table_input.encoding
+@table_input.exact_names
 @json_flag
 def wins(file: Path, output: Path, as_json: bool, **given: Any) -> None:
     """The columns winner, loser and perhaps count."""
     require_writable(output, file)
     with progress():
-        instance = verify.import_wins(file, table=tables.table_options(given))
+        instance = verify.import_wins(file, **table_input.with_table(given))
     write_instance(instance, output, as_json)
 
 
@@ -99,30 +89,21 @@ def preflib(file: Path, output: Path, as_json: bool) -> None:
 @import_group.command()
 @argument("folder", "FOLDER", "Its visualization/data.", type=PATH)
 @output_option("FILE", "An instance, or a .csv pairs table.", required=True)
-@option("--features", "NAMES", "Or all. Default: the 20 basic.")
-@option("--judges", "NAMES", "Default: every NAME_labels.json.")
+@list_option("--features", "NAMES", "Or all. Default: the 20 basic.")
+@list_option("--judges", "NAMES", "Default: every NAME_labels.json.")
 @option("--subset", "NAME", "Of query_aware_idxs.json.")
 @flag("--signs", "The authors' comparisons, instead of the ratings.")
 @json_flag
-def dissection(
-    folder: Path,
-    output: Path,
-    features: str | None,
-    judges: str | None,
-    subset: str | None,
-    signs: bool,
-    as_json: bool,
-) -> None:
+def dissection(folder: Path, output: Path, as_json: bool, **given: Any) -> None:
     """The data folder of Preference Dissection."""
     require_writable(output, *folder.glob("*"))
-    options: dict[str, Any] = {"features": features, "judges": judges, "subset": subset}
     if output.suffix.lower() != ".csv":
         with progress():
-            instance = verify.import_dissection(folder, signs=signs, **options)
+            instance = verify.import_dissection(folder, **given)
         write_instance(instance, output, as_json)
         return
     with progress():
-        write_whole(output, verify.dissection_table(folder, signs=signs, **options))
+        write_whole(output, verify.dissection_table(folder, **given))
     if as_json:
         print_json({"file": str(output)})
     else:

@@ -4,7 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import verify
-from verify.cli import tables
+from verify.cli import table_input
 from verify.cli.output import Exit, complain
 from verify.cli.parameters import (
     COUNT,
@@ -14,6 +14,7 @@ from verify.cli.parameters import (
     flag,
     option,
     output_option,
+    repeatable,
     together,
 )
 from verify.kernel.axioms import AXIOMS
@@ -42,7 +43,7 @@ rule_group = together(
     flag("--assume-convex", "Take a formula's convexity on trust, and say so."),
 )
 fit_group = together(
-    option("--set settings", "NAME=Q", "Set a parameter. Repeatable.", multiple=True),
+    repeatable("--set settings", "NAME=Q", "Set a parameter. Repeatable."),
     option("--data", "finite|uniform", "Uniform: every direction of space."),
     digits,
     flag("--all-rewards", "List the rewards even of over 5,000 candidates."),
@@ -90,7 +91,7 @@ def question_options(given: dict[str, Any]) -> dict[str, Any]:
         known = [verdict.value for verdict in verify.Verdict if verdict != "fitted"]
         fields.choice(given["expect"], "the option expect", known)
     asked = {key: given[key] for key in ("for_all", "tolerance", "rewards", "coefficients")}
-    return asked | {"table": tables.table_options(given)}
+    return asked | {"table": table_input.table_options(given)}
 
 
 def require_one_fit(given: dict[str, Any]) -> None:

@@ -93,6 +93,8 @@ def read(record: type[_T], given: object, place: str = "witness") -> _T:
     """The record that this JSON object states. A field with a default may be left out."""
     shapes, optional = record.__annotations__, vars(record)["_field_defaults"]
     keys = fields.record(given, place, [key for key in shapes if key not in optional], optional)
+    for key, value in keys.items():
+        require(value is not None, f"{place}.{key}", "must not be null")
     return record(**{key: _reader(shapes[key])(x, f"{place}.{key}") for key, x in keys.items()})
 
 

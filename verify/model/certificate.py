@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from verify.model import fields, relations, system
-from verify.model.errors import within
+from verify.model.errors import InputError, within
 from verify.model.instance import Instance
 from verify.model.relations import Relations
 from verify.model.system import System
@@ -44,11 +44,27 @@ class Certificate:
         """Read the JSON form, without checking it. Arrays that it names are in ``folder``."""
         stated = fields.mapping(document, "").get("format", FORMAT)
         version = fields.choice(stated, "format", [FIRST_FORMAT, FORMAT])
-        keys = fields.record(document, "", ["format", "kind", "input", *_PARTS])
+        keys = fields.record(document, "", ["format", "kind", "input", *_PARTS], ["order"])
+        given = fields.mapping(keys["input"], "input")
+        named = given.get("candidates")
+        by_key = isinstance(named, Mapping) and not isinstance(named.get("file"), str)
+        if by_key and version != FIRST_FORMAT:
+            given = {**given, "candidates": _in_order(named, keys.get("order"))}
+        elif "order" in keys:
+            raise InputError("order", "is only for candidates that are the keys of an object")
         with within("input"):
-            subject = _input(fields.mapping(keys["input"], ""), folder)
+            subject = _input(given, folder)
         question, claim, witness = (fields.mapping(keys[part], part) for part in _PARTS)
         return cls(fields.text(keys["kind"], "kind"), subject, question, claim, witness, version)
+
+
+def _in_order(given: object, order: object) -> dict[str, object]:
+    """The order of the candidates matters, and that of a JSON object's keys does not."""
+    names = [fields.text(name, "order") for name in fields.sequence(order, "order")]
+    candidates = fields.mapping(given, "input: candidates")
+    if sorted(names) != sorted(candidates):
+        raise InputError("order", "must list each candidate once")
+    return {name: candidates[name] for name in names}
 
 
 def _input(document: Mapping[str, object], folder: Path | None) -> Instance | System | Relations:

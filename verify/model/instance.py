@@ -19,7 +19,6 @@ from verify.model.rationals import to_fraction
 from verify.model.symbolic import FUNCTIONS, NAME
 
 FORMAT = "axiomcert-instance/1"
-ORDERED_FORMAT = "axiomcert-instance/2"  # It lists the candidates' order, which JSON may lose.
 VOTER_KINDS = ("direction", "scores", "ranking", "comparisons")
 _OPTIONAL = ("name", "description", "rule", "groups", "features", "parameters")
 
@@ -105,19 +104,11 @@ class Instance:
     @classmethod
     def from_dict(cls, document: object, folder: Path | None = None) -> Instance:
         """Read the JSON form of an instance. Arrays that it names are in ``folder``."""
-        stated = fields.mapping(document, "").get("format", FORMAT)
-        required = ["format", "candidates", "voters"]
-        if fields.choice(stated, "format", [FORMAT, ORDERED_FORMAT]) == ORDERED_FORMAT:
-            required.append("order")
-        keys = dict(fields.record(document, "", required, _OPTIONAL))
+        fields.choice(fields.mapping(document, "").get("format", FORMAT), "format", [FORMAT])
+        keys = dict(fields.record(document, "", ["format", "candidates", "voters"], _OPTIONAL))
         del keys["format"]
         candidates = fields.mapping(keys["candidates"], "candidates")
-        if "order" in keys:
-            order = [fields.text(c, "order") for c in fields.sequence(keys.pop("order"), "order")]
-            if sorted(order) != sorted(candidates):
-                raise InputError("order", "must list each candidate once")
-            candidates = {name: candidates[name] for name in order}
-        elif isinstance(candidates.get("file"), str):
+        if isinstance(candidates.get("file"), str):
             fields.record(candidates, "candidates", ["file", "sha256", "names"])
             listed = fields.sequence(candidates["names"], "candidates.names")
             names = [fields.text(name, "candidates.names") for name in listed]

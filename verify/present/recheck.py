@@ -7,7 +7,6 @@ import json
 import sys
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 
 def main(folder: Path) -> int:
@@ -15,7 +14,7 @@ def main(folder: Path) -> int:
     sys.path.insert(0, str(folder))  # This copy of the kernel, even if another is installed.
     from verify.kernel.door import Door
     from verify.model import fields
-    from verify.model.certificate import Certificate
+    from verify.model.certificate import FIRST_FORMAT, Certificate
     from verify.model.errors import AxiomcertError, CertificateError, InputError, within
 
     def read(name: str) -> Mapping[str, object]:
@@ -26,8 +25,13 @@ def main(folder: Path) -> int:
             document = read("certificate.json")
             certificate = Certificate.from_dict(document, folder)
         with within("instance.json"):
-            stated = Certificate.from_dict({**document, "input": read("instance.json")}, folder)
-        if stated.input != certificate.input or _order(stated) != _order(certificate):
+            plain = {key: part for key, part in document.items() if key != "order"}
+            plain |= {
+                "format": FIRST_FORMAT,
+                "input": read("instance.json"),
+            }  # Read in its own order.
+            stated = Certificate.from_dict(plain, folder).input
+        if stated != certificate.input or _order(stated) != _order(certificate.input):
             raise CertificateError("instance.json", "is not the input of the certificate")
         with within("certificate.json"):
             checked = Door().check(certificate)
@@ -43,9 +47,9 @@ def main(folder: Path) -> int:
     return 0
 
 
-def _order(certificate: Any) -> list[str]:
+def _order(subject: object) -> list[str]:
     """That of the candidates, which breaks ties."""
-    return list(getattr(certificate.input, "candidates", ()))
+    return list(getattr(subject, "candidates", ()))
 
 
 def _plain(value: object) -> object:

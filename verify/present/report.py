@@ -1,19 +1,19 @@
 """A result in words: the verdict, the offending pairs, the reward, and what to try next."""
 
-import textwrap
 from fractions import Fraction
 
 from verify.formats.documents import number_form
+from verify.formats.written import wrapped
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.rules import RULES
 from verify.present.headlines import headline, interval
+from verify.present.numerals import approximately, between
 from verify.present.terms import is_given, terms
-from verify.present.text import approximately, columns, counted, more, rounded, shown
+from verify.present.text import columns, counted, more, shown
 from verify.results.relation_results import RelationsResult
 from verify.results.verdicts import Enclosure, Result, Verdict
 
 TOP = 10
-_WIDTH = 96
 
 
 def describe(result: Result, top: int = TOP) -> str:
@@ -73,15 +73,9 @@ def _ranking(result: Result) -> list[str]:
     if result.ranking is None:
         return []
     text = "Ranking: " + " > ".join(shown(name).replace(" ", "\xa0") for name in result.ranking)
-    lines = textwrap.wrap(
-        text, _WIDTH, subsequent_indent=" " * 9, break_long_words=False, break_on_hyphens=False
-    )
-    cost = (
-        []
-        if result.cost is None
-        else [f"Disagreements with the voters: {number_form(result.cost)}"]
-    )
-    return [line.replace("\xa0", " ") for line in lines] + cost
+    if result.cost is None:
+        return wrapped(text, 9)
+    return [*wrapped(text, 9), f"Disagreements with the voters: {number_form(result.cost)}"]
 
 
 def summary(result: Result) -> list[str]:
@@ -132,8 +126,7 @@ def _violations(result: Result, top: int) -> list[str]:
         tie = violation.margin == Enclosure(Fraction(0), Fraction(0))
         margin = "0 (an exact tie)" if tie else _number(result, violation.margin)
         if result.pieces and not tie:
-            ends = (rounded(x, 6) for x in (violation.margin.lower, violation.margin.upper))
-            margin = f"between {' and '.join(ends)}"
+            margin = between(violation.margin.lower, violation.margin.upper, 6)
         rows.append((shown(violation.winner), shown(violation.loser), margin))
     return columns(rows) + more(len(result.violations), top)
 
@@ -200,14 +193,7 @@ def _formula(result: Result, most: int) -> list[str]:
         parts.append(f"{'-' if size[0] == '-' else '+'}\xa0{size.lstrip('-')}*{shown(monomial)}")
     formula = " ".join(parts).removeprefix("+\xa0")
     formula = "-" + formula[2:] if formula.startswith("-") else formula
-    lines = textwrap.wrap(
-        f"Reward: r = {formula}",
-        _WIDTH,
-        subsequent_indent=" " * 10,
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
-    lines = [line.replace("\xa0", " ") for line in lines] + more(len(coefficients), most)
+    lines = wrapped(f"Reward: r = {formula}", 10) + more(len(coefficients), most)
     if any(value is None for _, value in coefficients[:most]):
         lines.append("  (? is undetermined: minimisers differ in it)")
     return lines

@@ -8,7 +8,8 @@ from verify.formats.titles import RULE_TITLES
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.rules import RULES
 from verify.model.instance import VOTER_KINDS, Instance
-from verify.present.text import columns, rounded, shown
+from verify.present.numerals import rounded
+from verify.present.text import columns, shown
 from verify.results.verdicts import Result
 
 _MOST_LISTED = 40

@@ -115,7 +115,7 @@ def sharpest(proofs: Proofs, examine: Callable[[Proof], tuple[_T, bool]]) -> _T:
             except CertificateError as error:
                 reason = f"the kernel refused the proposal ({error})"
             except LimitError as error:
-                reason = f"the answer is too large to write ({error})"
+                raise UndecidedError(f"the answer is too large to write ({error})") from None
             else:
                 taken = [result]
                 if sharp:

@@ -6,7 +6,9 @@ from flint import fmpq, fmpq_mat
 
 from verify.kernel.objective import Objective
 from verify.kernel.stationary import Stationary
+from verify.model import limits
 from verify.model.errors import LimitError, UndecidedError
+from verify.model.rationals import digit_count
 from verify.prove.proposal import Proofs, proof, rationals
 from verify.solvers.independence import shuffled, spanning_comparisons
 
@@ -14,9 +16,10 @@ _BITS = 128
 
 
 def squared_proofs(objective: Objective) -> Proofs:
-    """There is none where the minimiser is irrational. It may also lie outside the bound."""
+    """None if the minimiser is irrational or too long to write. It may lie outside the bound."""
     with suppress(UndecidedError, LimitError):
         theta = _least_norm_solution(objective).entries()
+        limits.DIGITS.enforce(max(map(digit_count, theta)))
         yield proof("stationary/1", _BITS, Stationary(theta, fmpq(0), []))
 
 

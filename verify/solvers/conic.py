@@ -42,10 +42,10 @@ def guess_minimiser(objective: Objective) -> Guess | None:
     kinks = [above >= 1 + x] if objective.loss.name == "hinge" else []
     losses = above if kinks else _LOSSES.get(objective.loss.name, lambda x: x)(x)
     ball = [] if objective.bound is None else [cp.norm(theta) <= bound]
-    objective = data.weights @ losses + ridge / 2 * cp.sum_squares(theta)
+    value = data.weights @ losses + ridge / 2 * cp.sum_squares(theta)
     try:
         with warnings.catch_warnings(action="ignore"):
-            cp.Objective(cp.Minimize(objective), kinks + ball).solve(solver=cp.CLARABEL)
+            cp.Problem(cp.Minimize(value), kinks + ball).solve(solver=cp.CLARABEL)
     except cp.SolverError:
         return None
     if theta.value is None or not np.isfinite(theta.value).all():

@@ -13,7 +13,7 @@ from verify.kernel.tallies import first_places, majority_pairs, unanimous_pairs
 from verify.model.symbolic import ZERO, Real, sign
 
 
-def _leximax(scores: Callable[[Profile], Mapping[int, Real]]) -> Method:
+def leximax(scores: Callable[[Profile], Mapping[int, Real]]) -> Method:
     def priority(profile: Profile) -> list[int]:
         score = scores(profile)
 
@@ -39,6 +39,6 @@ def _copeland_scores(profile: Profile) -> dict[int, Real]:
     return {c: fmpq(n) for c, n in wins.items()}
 
 
-COPELAND = _leximax(_copeland_scores)
+COPELAND = leximax(_copeland_scores)
 LCPO = replace(COPELAND, keeps=unanimous_pairs)
-PLURALITY = _leximax(lambda profile: first_places(profile, of_all=False))
+PLURALITY = leximax(lambda profile: first_places(profile, of_all=False))
