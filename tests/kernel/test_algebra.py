@@ -15,10 +15,13 @@ from support.small import (
     question,
 )
 from verify.kernel import rank
-from verify.kernel.features import FreeFeatures, PolynomialFeatures, length, spanning_forest
+from verify.kernel.features import PolynomialFeatures
+from verify.kernel.free import FreeFeatures
 from verify.kernel.positivity import is_convex, is_positive
 from verify.kernel.problem import Problem
+from verify.kernel.spans import spanning_forest
 from verify.kernel.stored import StoredFeatures
+from verify.kernel.vectors import length
 from verify.model import arrays
 from verify.model.errors import InputError, UndecidedError
 from verify.model.instance import Instance

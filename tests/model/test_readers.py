@@ -7,6 +7,7 @@ import pytest
 from flint import fmpq
 
 from support.small import array, needs, question
+from verify.formats.reading import read_text
 from verify.model import fields, system
 from verify.model.arrays import Array, Listed, Points
 from verify.model.certificate import Certificate
@@ -168,14 +169,14 @@ def test_json_keeps_numbers_as_written_and_refuses_repeats():
 
 def test_a_file_that_cannot_be_read_is_refused(tmp_path):
     path = tmp_path / "file"
-    for read in (fields.read_text, fields.read_bytes):
+    for read in (read_text, fields.read_bytes):
         assert refuses("cannot be read", read, tmp_path / "absent")
         path.write_bytes(b"abc")
         needs("FILE_BYTES", 3, lambda read=read: read(path))
     assert refuses("not a regular file", fields.read_bytes, tmp_path)
-    assert refuses("in the encoding", fields.read_text, path, "none")
+    assert refuses("in the encoding", read_text, path, "none")
     path.write_bytes(b"\na\n\xff")
-    assert refuses("line 3", fields.read_text, path)
+    assert refuses("line 3", read_text, path)
 
 
 def test_an_error_keeps_its_kind_and_gains_a_place():

@@ -4,16 +4,15 @@ from collections.abc import Mapping
 from typing import Any
 
 from verify.api.files import FilePath, locate, origin
+from verify.formats.reading import read_json
 from verify.kernel.door import Door
-from verify.model import fields
 from verify.model.certificate import Certificate
 from verify.model.errors import within
 from verify.model.instance import Instance
 from verify.model.question import Question
-from verify.model.relations import Relations
 from verify.prove.decision import Decision
 from verify.results.region_results import RegionResult, region_result
-from verify.results.relation_results import RelationsResult
+from verify.results.relation_results import RelationsResult, relations_result
 from verify.results.verdicts import Result, result_from
 
 
@@ -32,11 +31,10 @@ def check(
             certificate = Certificate.from_dict(certificate)
         elif not isinstance(certificate, Certificate):
             path = locate(certificate, "proofs", "a certificate")
-            document = fields.parse_json(fields.read_text(path))
+            document = read_json(path)
             certificate = Certificate.from_dict(document, path.parent)
         checked = Door().check(certificate)
-    if isinstance(certificate.input, Relations):
-        return RelationsResult(certificate.input.relations, certificate)
-    if isinstance(certificate.input, Instance) and isinstance(checked.question, Question):
-        return result_from(Decision(certificate.input, checked.question, checked, {}))
-    return region_result(checked, {})
+    subject, question = certificate.input, checked.question
+    if isinstance(subject, Instance) and isinstance(question, Question):
+        return result_from(Decision(subject, question, checked, {}))
+    return relations_result(checked) if question is None else region_result(checked, {})

@@ -11,6 +11,7 @@ from verify.formats.bundled import INSTANCE_SCHEMA, bundled
 from verify.formats.documents import dumps, to_dict, write_arrays, write_whole
 from verify.formats.frames import is_frame
 from verify.formats.models import Model
+from verify.formats.reading import read_json
 from verify.model import certificate, fields
 from verify.model.certificate import Certificate
 from verify.model.errors import InputError, within
@@ -63,7 +64,7 @@ def kind_of(source: object, unknown: Kind | None = None) -> Kind:
         if unknown and suffix != ".json":
             return unknown
         with suppress(InputError):
-            source = fields.mapping(fields.parse_json(fields.read_text(Path(name))), "")
+            source = fields.mapping(read_json(Path(name)), "")
     if isinstance(source, Mapping) and source.get("format") in _OTHER_FORMATS:
         return "model" if source["format"] == models.FORMAT else "certificate"
     return "table" if source is None or is_frame(source) else "instance"
@@ -85,7 +86,7 @@ def load(source: InstanceLike) -> Instance:
             return preflib.read_preflib(path)
         if kind == "table":
             raise InputError("", "is a table; make an instance of it with 'axiomcert import'")
-        document = fields.parse_json(fields.read_text(path))
+        document = read_json(path)
         if kind_of(fields.mapping(document, "")) == "certificate":
             raise InputError("", "is a certificate, not an instance; use 'axiomcert check'")
         return Instance.from_dict(document, path.parent)
@@ -96,7 +97,7 @@ def load_model(source: Model | Mapping[str, Any] | FilePath) -> Model:
     if isinstance(source, Model | Mapping):
         return source if isinstance(source, Model) else Model.from_dict(source)
     with within(origin(source)):
-        return Model.from_dict(fields.parse_json(fields.read_text(Path(source))))
+        return Model.from_dict(read_json(Path(source)))
 
 
 def save(document: Instance | Certificate | Model, path: FilePath) -> None:

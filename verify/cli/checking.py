@@ -5,7 +5,6 @@ import click
 import verify
 from verify.cli.output import Exit, complain, print_json
 from verify.cli.parameters import argument, json_flag
-from verify.present.region_report import headline
 from verify.present.report import summary
 from verify.present.text import shown
 
@@ -39,6 +38,8 @@ def check(files: tuple[str, ...], as_json: bool) -> int:
 def _outline(result: object) -> list[str]:
     if isinstance(result, verify.Result):
         return summary(result)
+    from verify.present.region_report import headline
+
     return (
         [headline(result)] if isinstance(result, verify.RegionResult) else str(result).split("\n")
     )

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from verify.formats.dissection_properties import BASIC, KEYS, Annotation
 from verify.formats.documents import number_form
+from verify.formats.reading import read_json
 from verify.formats.sides import Point
 from verify.formats.sources import read_grid
 from verify.formats.spreadsheets import csv_text
@@ -98,7 +99,7 @@ def _judges(folder: Path, names: Sequence[str] | None, count: int) -> dict[str, 
         if name in votes:
             raise InputError("the option judges", f"names {quoted(name)} twice")
         with within(name + _LABELS_ENDING):
-            document = fields.parse_json(fields.read_text(folder / (name + _LABELS_ENDING)))
+            document = read_json(folder / (name + _LABELS_ENDING))
             votes[name] = [
                 _VOTES.index(fields.choice(vote, f"entry {i + 1}", _VOTES))
                 for i, vote in enumerate(fields.sequence(document, "", count))
@@ -110,7 +111,7 @@ def _positions(folder: Path, subset: str | None, count: int) -> Sequence[int]:
     if subset is None:
         return range(count)
     with within(SUBSETS_FILE):
-        subsets = fields.mapping(fields.parse_json(fields.read_text(folder / SUBSETS_FILE)), "")
+        subsets = fields.mapping(read_json(folder / SUBSETS_FILE), "")
         listed = subsets[fields.choice(subset, "the option subset", subsets)]
         return sorted(
             {fields.integer(i, subset, 0, count - 1) for i in fields.sequence(listed, subset)}

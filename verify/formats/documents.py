@@ -6,19 +6,21 @@ from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from verify.formats import models
 from verify.formats.models import Model
-from verify.model import certificate, instance, relations, system
+from verify.model import certificate, instance
 from verify.model.arrays import Array, Listed, Points
 from verify.model.certificate import Certificate
 from verify.model.errors import InputError, within
 from verify.model.fields import Numeral, read_bytes
 from verify.model.instance import Instance, Rule, Voter
 from verify.model.rationals import to_fmpq
-from verify.model.relations import Relations
-from verify.model.system import System
+
+if TYPE_CHECKING:
+    from verify.model.relations import Relations
+    from verify.model.system import System
 
 _LINE_WIDTH = 100
 _LONG_LIST = 10_000
@@ -77,16 +79,6 @@ def _rule_form(rule: Rule) -> dict[str, object]:
     return _given(vars(rule) | {"name": None if rule.name == Rule.name else rule.name})
 
 
-def _system_form(rows: System) -> dict[str, object]:
-    body, marks = ("comparisons", "strict") if rows.comparisons else ("inequalities", "equations")
-    return {
-        "format": system.FORMAT,
-        "features": rows.features,
-        body: [[Fraction(x, denominator) for x in row] for row, denominator in rows.rows],
-        marks: sorted(getattr(rows, marks)),
-    }
-
-
 def _order(document: Certificate) -> list[str] | None:
     """Other tools may sort an object's keys, so the order of the candidates is listed apart."""
     subject = document.input
@@ -95,7 +87,7 @@ def _order(document: Certificate) -> list[str] | None:
     return None if isinstance(subject.candidates, Points) else list(subject.candidates)
 
 
-def to_dict(document: Instance | System | Relations | Certificate | Model) -> dict[str, Any]:
+def to_dict(document: "Instance | System | Relations | Certificate | Model") -> dict[str, Any]:
     """The JSON form of an instance, a certificate or a model, as a fresh dict."""
     keys: dict[str, object]
     if isinstance(document, Certificate):
@@ -103,11 +95,9 @@ def to_dict(document: Instance | System | Relations | Certificate | Model) -> di
         keys |= vars(document) | {"input": to_dict(document.input)}
     elif isinstance(document, Model):
         keys = {"format": models.FORMAT, "estimate": document.estimate, **vars(document)}
-        keys["constraints"] = _system_form(document.constraints)
-    elif isinstance(document, System):
-        keys = _system_form(document)
-    elif isinstance(document, Relations):
-        keys = {"format": relations.FORMAT, **vars(document)}
+        keys["constraints"] = document.constraints.to_dict()
+    elif not isinstance(document, Instance):
+        keys = document.to_dict()
     else:
         default_names = tuple(f"x{i + 1}" for i in range(len(document.features)))
         keys = {

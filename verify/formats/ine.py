@@ -6,6 +6,7 @@ from pathlib import Path
 
 from flint import fmpq
 
+from verify.formats.reading import read_text
 from verify.formats.written import Written, one_line
 from verify.model import fields, limits
 from verify.model.errors import InputError, quoted, within
@@ -19,7 +20,7 @@ _UNKNOWN_COUNT = re.compile(r"^\s*\*{5}(?=\s+[0-9]+\s+(?:integer|rational|real))
 
 def read_ine(path: Path) -> System:
     """Like lrs, this reads word by word, and passes over words that are not options."""
-    lines = (_UNKNOWN_COUNT.sub("?", line) for line in fields.read_text(path).split("\n"))
+    lines = (_UNKNOWN_COUNT.sub("?", line) for line in read_text(path).split("\n"))
     everything = [
         (n, word.lower())
         for n, line in enumerate(lines, start=1)

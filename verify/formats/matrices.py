@@ -8,6 +8,7 @@ from flint import fmpq
 
 from verify.formats.cells import readings
 from verify.formats.frames import frame_columns, frame_rows, is_frame
+from verify.formats.reading import read_text
 from verify.model import fields, limits
 from verify.model.errors import InputError, quoted
 
@@ -67,7 +68,7 @@ def read_square_matrix(path: Path, size: int) -> list[list[fmpq]]:
     """In text, one row more than ``size`` is a header, and then one column more holds labels."""
     if path.suffix.lower() == ".npy":
         return exact_matrix(read_npy(path), size)
-    text = fields.read_text(path)
+    text = read_text(path)
     if text.lstrip().startswith("["):
         return exact_matrix(fields.parse_json(text), size)
     delimiter = next((mark for mark in "\t;," if mark in text), " ")

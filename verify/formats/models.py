@@ -5,11 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from fractions import Fraction
 from math import hypot
+from typing import TYPE_CHECKING
 
-from verify.kernel.regions.linear import inner
 from verify.model import fields
 from verify.model.errors import InputError, within
-from verify.model.system import System, exact_row, scaled
+
+if TYPE_CHECKING:
+    from verify.model.system import System
 
 FORMAT = "axiomcert-model/1"
 ESTIMATORS = ("mean", "centroid", "chebyshev", "analytic", "max-margin")
@@ -48,6 +50,10 @@ class Model:
 
     @classmethod
     def from_dict(cls, document: object) -> Model:
+        # Loaded late, so that a check of a reward loads nothing about regions.
+        from verify.kernel.regions.linear import inner
+        from verify.model.system import System, exact_row, scaled
+
         fields.choice(fields.mapping(document, "").get("format"), "format", [FORMAT])
         keys = fields.record(document, "", ["format", "estimate", *cls.__dataclass_fields__])
         with within("constraints"):
@@ -59,14 +65,12 @@ class Model:
         inside = all(inner(system.homogeneous(i), point) >= system.is_strict(i) for i in numbers)
         if not (system.comparisons and any(point) and inside):
             raise InputError("direction", "does not lie in the region of the constraints")
-        if not isinstance(keys["approximate"], bool):
-            raise fields.expected("true or false", keys["approximate"], "approximate")
         answers = (
             fields.sequence(x, "answers", 2) for x in fields.sequence(keys["answers"], "answers")
         )
         model = cls(
             fields.choice(keys["estimator"], "estimator", ESTIMATORS),
-            keys["approximate"],
+            fields.flag(keys["approximate"], "approximate"),
             tuple(map(Fraction, direction)),
             system,
             fields.integer(keys["row_count"], "row_count", 0, _MOST),

@@ -9,9 +9,10 @@ from pathlib import Path
 from flint import fmpq
 
 from verify.formats.ballots import Tiers, rankings
+from verify.formats.reading import read_text
 from verify.formats.written import Written, one_line
 from verify.kernel.profile import Profile, voter_weight
-from verify.model import fields, limits
+from verify.model import limits
 from verify.model.errors import InputError, quoted
 from verify.model.instance import Instance, Rule
 from verify.model.rationals import to_fraction
@@ -29,7 +30,7 @@ def read_preflib(path: Path) -> Instance:
     """One voter for each distinct ballot, weighted by its count, and free rewards."""
     header: dict[str, str] = {}
     ballots: list[_Ballot] = []
-    for number, line in enumerate(fields.read_text(path).split("\n"), start=1):
+    for number, line in enumerate(read_text(path).split("\n"), start=1):
         if line.lstrip().startswith("#"):
             key, _, value = line.strip()[1:].partition(":")
             header[" ".join(key.upper().split())] = value.strip()

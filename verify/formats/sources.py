@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from verify.formats.cells import readings
+from verify.formats.reading import read_text
 from verify.model import fields, limits
 from verify.model.errors import InputError, quoted, within
 
@@ -53,7 +54,7 @@ def read_grid(path: Source, wanted: Collection[str], encoding: str) -> Grid:
         return _parquet(path)
     if suffix in (".xlsx", ".xls", ".ods", ".json"):
         raise InputError("", "tables are read as CSV, JSON Lines (.jsonl) or Parquet; save it so")
-    text = fields.read_text(path, encoding, ", or give its --encoding").removeprefix("\ufeff")
+    text = read_text(path, encoding, ", or give its --encoding").removeprefix("\ufeff")
     return _json_lines(text) if suffix in (".jsonl", ".ndjson") else _delimited(text, wanted)
 
 

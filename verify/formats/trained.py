@@ -11,6 +11,7 @@ from flint import fmpq
 from verify.formats.cells import readings
 from verify.formats.frames import is_frame
 from verify.formats.matrices import read_npy
+from verify.formats.reading import read_json, read_text
 from verify.formats.sources import Source, column_key
 from verify.formats.tables import Table, TableOptions
 from verify.model import fields
@@ -81,14 +82,12 @@ def _from_file(path: Path, names: Sequence[str], what: str, options: TableOption
     if suffix == ".npy":
         return read_npy(path)
     if suffix == ".json":
-        document = fields.parse_json(fields.read_text(path))
+        document = read_json(path)
         if isinstance(document, Mapping) and isinstance(document.get(what), Mapping | list):
             document = document[what]
         return fields.mapping(document, "") if isinstance(document, Mapping) else document
     if suffix not in (".parquet", ".pq"):
-        lines = (
-            fields.read_text(path, (options or TableOptions()).encoding).lstrip("\ufeff").split()
-        )
+        lines = read_text(path, (options or TableOptions()).encoding).lstrip("\ufeff").split()
         # Bare numbers, one on each line or all on one, as numpy.savetxt writes them.
         cells = lines[0].split(",") if len(lines) == 1 else lines
         if cells and all("," not in cell and "." in readings(cell) for cell in cells):

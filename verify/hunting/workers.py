@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from verify.formats.documents import write_whole
+from verify.formats.reading import read_json
 from verify.model import fields
 from verify.model.errors import AxiomcertError, InputError, within
 from verify.solvers.threads import one_thread
@@ -62,7 +63,7 @@ class Workers:
             return []
         with within(str(self._progress)):
             keys = fields.record(
-                fields.parse_json(fields.read_text(self._progress)),
+                read_json(self._progress),
                 "",
                 ["format", "job", "results"],
             )

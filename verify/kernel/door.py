@@ -18,7 +18,6 @@ from verify.model.errors import InputError
 from verify.model.instance import Instance
 from verify.model.question import Question, RegionQuestion
 from verify.model.registry import Registry
-from verify.model.system import System
 
 KINDS = Registry[Callable[..., Mapping[str, Any]]](
     "verify.kernel",
@@ -126,10 +125,8 @@ def _question(certificate: Certificate) -> Question | RegionQuestion | None:
         question = Question.from_dict(certificate.question, "question", AXIOMS)
         fields.choice(certificate.kind, "kind", fitting_kinds(question))
         return question
-    if isinstance(certificate.input, System):
-        fields.choice(certificate.kind, "kind", ["region/1", "empty-region/1"])
+    if fields.choice(certificate.kind, "kind", certificate.input.kinds) != "relations/1":
         return RegionQuestion.from_dict(certificate.question, "question")
-    fields.choice(certificate.kind, "kind", ["relations/1"])
     fields.record({**certificate.question, **certificate.witness}, "question and witness", [])
     return None
 

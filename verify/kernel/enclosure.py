@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 from flint import arb, ctx, fmpq
 
-from verify.kernel.features import length
 from verify.kernel.objective import Objective
 from verify.kernel.outcome import Minimisers
-from verify.kernel.profile import Pair, dot
-from verify.kernel.ties import proved_ties
+from verify.kernel.profile import Pair
 from verify.kernel.values import Value
+from verify.kernel.vectors import dot, length
 from verify.kernel.witness import read, require, require_not_negative, require_positions, sized
 from verify.model.symbolic import ZERO, Real, ball, sign
 
@@ -79,7 +78,7 @@ def check_curvature(objective: Objective, given: object) -> Minimisers:
     if objective.bound is not None:
         inside = length(box) < arb(objective.bound)
         require(inside, "witness.theta", "is not strictly inside the norm bound")
-    tied = proved_ties(objective, witness.ties, regularised=False)
+    tied = _tied(objective, witness.ties, regularised=False)
     return _Box(objective, centre, box, None if everything else pairs, tied)
 
 
@@ -101,7 +100,15 @@ def check_strong_convexity(objective: Objective, given: object) -> Minimisers:
     radius = _radius(stated_radius, distance)
     require(distance <= radius, "witness.theta", _TOO_FAR)
     box = [t + arb(0, radius) for t in centre.theta]
-    return _Box(objective, centre, box, None, proved_ties(objective, ties, regularised=True))
+    return _Box(objective, centre, box, None, _tied(objective, ties, regularised=True))
+
+
+def _tied(objective: Objective, ties: Sequence[Sequence[int]], *, regularised: bool) -> list[Pair]:
+    if not ties:
+        return []
+    from verify.kernel.ties import proved_ties
+
+    return proved_ties(objective, ties, regularised=regularised)
 
 
 class _Box(Minimisers):

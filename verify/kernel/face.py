@@ -7,9 +7,10 @@ from typing import NamedTuple
 from verify.kernel.demands import Demands
 from verify.kernel.objective import Objective, combination
 from verify.kernel.outcome import Judgement, judgement
-from verify.kernel.profile import Pair, dot
+from verify.kernel.profile import Pair
 from verify.kernel.stationary import Exact, Stationary, room_left, stationary_slopes
 from verify.kernel.values import NO, UNKNOWN, YES, Truth, is_met
+from verify.kernel.vectors import dot
 from verify.kernel.witness import read, require, require_positions, sized
 from verify.model.losses import HINGE
 from verify.model.symbolic import ONE, ZERO, Real, sign, total

@@ -5,7 +5,8 @@ from itertools import pairwise
 
 from flint import fmpq_mat
 
-from verify.kernel.features import Features, FreeFeatures
+from verify.kernel.features import Features
+from verify.kernel.free import FreeFeatures
 from verify.kernel.rank import rational_matrix
 from verify.kernel.regions.cone import Cone
 from verify.kernel.regions.linear import directions, inner

@@ -10,8 +10,8 @@ from typing import TypeAlias
 
 from flint import arb, arb_mat, ctx
 
-from verify.kernel.profile import Pair, dot
-from verify.kernel.rank import Vector, axes_in_span, ball_inverse, ball_matrix, in_span, rank
+from verify.kernel.profile import Pair
+from verify.kernel.vectors import Vector, ball_inverse, ball_matrix, dot, length
 from verify.model import limits
 from verify.model.errors import InputError
 from verify.model.rationals import digit_count
@@ -19,24 +19,6 @@ from verify.model.symbolic import ONE, ZERO, Real, terms
 
 Combination: TypeAlias = Mapping[int, Real]
 """Candidate to coefficient. It stands for the sum of coefficient * phi(candidate)."""
-
-
-def spanning_forest(pairs: Sequence[Pair], size: int) -> tuple[list[int], list[int]]:
-    """The positions of the pairs that close no cycle, and each candidate's component."""
-    parent = list(range(size))
-
-    def root(c: int) -> int:
-        while parent[c] != c:
-            parent[c] = parent[parent[c]]
-            c = parent[c]
-        return c
-
-    kept = []
-    for position, (a, b) in enumerate(pairs):
-        if (top := root(a)) != root(b):
-            parent[top] = root(b)
-            kept.append(position)
-    return kept, [root(c) for c in range(size)]
 
 
 def net_forces(pairs: Iterable[Pair], forces: Iterable[arb], size: int) -> list[arb]:
@@ -111,51 +93,6 @@ class Features(ABC):
         ]
 
 
-class FreeFeatures(Features):
-    """Each candidate has a reward of its own, so spans are components of a graph."""
-
-    def __init__(self, size: int) -> None:
-        self.size, self.width, self.names = size, size, None
-
-    def rewards(self, theta: Sequence[arb]) -> list[arb]:
-        return list(theta)
-
-    def exact_rewards(self, theta: Vector) -> list[Real]:
-        return list(theta)
-
-    def combine_balls(self, coefficients: Sequence[arb]) -> list[arb]:
-        return list(coefficients)
-
-    def combine(self, combination: Combination) -> list[Real]:
-        return [combination.get(c, ZERO) for c in range(self.size)]
-
-    def alike(self, a: int, b: int) -> bool:
-        return a == b
-
-    def spanned(self, pairs: Sequence[Pair], queries: Sequence[Pair]) -> list[bool]:
-        _, component = spanning_forest(pairs, self.size)
-        return [component[a] == component[b] for a, b in queries]
-
-    def spanned_axes(self, pairs: Sequence[Pair]) -> list[bool]:
-        return [False] * self.size
-
-    def reach(self, pairs: Sequence[Pair]) -> list[arb]:
-        is_forest = len(spanning_forest(pairs, self.size)[0]) == len(pairs)
-        return [arb(self.size).sqrt() if is_forest else arb.nan()] * self.size
-
-    def orthogonal(self, left: Sequence[Combination], right: Sequence[Combination]) -> bool:
-        touching: dict[int, list[Combination]] = {}
-        for u in left:
-            for c in u:
-                touching.setdefault(c, []).append(u)
-        return all(
-            dot(u.values(), (v.get(c, ZERO) for c in u)) == 0
-            for v in right
-            for shared in v
-            for u in touching.get(shared, ())
-        )
-
-
 class PolynomialFeatures(Features):
     """The monomials of degree 1 to ``degree`` in the coordinates."""
 
@@ -207,26 +144,15 @@ class PolynomialFeatures(Features):
     def alike(self, a: int, b: int) -> bool:
         return self.rows[a] == self.rows[b]
 
-    def _generators(self, pairs: Sequence[Pair]) -> list[list[Real]] | None:
-        """Vectors with the span of the pairs, or None if that is the whole space."""
-        if len(pairs) > self.width:
-            pairs = [pairs[j] for j in spanning_forest(pairs, self.size)[0]]
-        rows = self.vectors(pairs)
-        return None if rank(rows, self.width) == self.width else rows
-
     def spanned(self, pairs: Sequence[Pair], queries: Sequence[Pair]) -> list[bool]:
-        if (rows := self._generators(pairs)) is None:
-            return [True] * len(queries)
-        # Queries that close a cycle follow from the others when those all lie in the span.
-        forest = [queries[j] for j in spanning_forest(queries, self.size)[0]]
-        if len(forest) < len(queries) and all(in_span(rows, self.vectors(forest), self.width)):
-            return [True] * len(queries)
-        return in_span(rows, self.vectors(queries), self.width)
+        from verify.kernel.spans import pairs_in_span
+
+        return pairs_in_span(self, pairs, queries)
 
     def spanned_axes(self, pairs: Sequence[Pair]) -> list[bool]:
-        if (rows := self._generators(pairs)) is None:
-            return [True] * self.width
-        return axes_in_span(rows, self.width)
+        from verify.kernel.spans import spanned_axes
+
+        return spanned_axes(self, pairs)
 
     def reach(self, pairs: Sequence[Pair]) -> list[arb]:
         if len(pairs) > self.width:
@@ -241,11 +167,6 @@ class PolynomialFeatures(Features):
     def orthogonal(self, left: Sequence[Combination], right: Sequence[Combination]) -> bool:
         columns = [self.combine(v) for v in right]
         return all(dot(row, column) == 0 for row in map(self.combine, left) for column in columns)
-
-
-def length(vector: Sequence[arb]) -> arb:
-    """An upper bound on the Euclidean length."""
-    return sum((entry * entry for entry in vector), start=arb(0)).abs_upper().sqrt()
 
 
 def _monomial_table(points: Sequence[Vector], monomials: list[tuple[int, ...]]) -> list[Vector]:

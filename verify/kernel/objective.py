@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
-from flint import arb, arb_mat
+from flint import arb
 
 from verify.kernel.features import Features
 from verify.kernel.profile import Pair
-from verify.kernel.rank import Vector
+from verify.kernel.vectors import Vector
 from verify.model.instance import Rule
 from verify.model.losses import Loss
 from verify.model.rationals import to_fmpq
@@ -83,13 +83,3 @@ def combination(factors: Iterable[tuple[Pair, Real]]) -> dict[int, Real]:
         net[loser] = net.get(loser, ZERO) + factor
         net[winner] = net.get(winner, ZERO) - factor
     return {c: factor for c, factor in net.items() if factor != 0}
-
-
-def laplacian(curvatures: Mapping[Pair, arb], size: int) -> arb_mat:
-    """The Hessian in the candidates' rewards, given each pair's weighted curvature."""
-    entries = [arb(0)] * size**2
-    for (a, b), curvature in curvatures.items():
-        entries[a * size + a] += curvature
-        entries[b * size + b] += curvature
-        entries[a * size + b] = entries[b * size + a] = entries[a * size + b] - curvature
-    return arb_mat(size, size, entries)

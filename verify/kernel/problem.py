@@ -6,7 +6,7 @@ from typing import Self
 
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.demands import Demands
-from verify.kernel.features import Features, FreeFeatures, PolynomialFeatures
+from verify.kernel.features import Features, PolynomialFeatures
 from verify.kernel.objective import Objective
 from verify.kernel.outcome import Outcome
 from verify.kernel.profile import Pair, Profile
@@ -29,6 +29,8 @@ def assumed(question: Question, convexity_proved: bool) -> list[str]:
 def reward_class(profile: Profile) -> Features:
     instance = profile.instance
     if instance.rule.degree == "free":
+        from verify.kernel.free import FreeFeatures
+
         return FreeFeatures(len(profile.names))
     if instance.rule.degree == 1 and isinstance(instance.candidates, Points):
         from verify.kernel.stored import StoredFeatures

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 
 from flint import fmpq
 
+from verify.kernel.vectors import dot
 from verify.model import limits
 from verify.model.arrays import Listed, Points, Rows
 from verify.model.errors import InputError, UndecidedError, quoted, within
@@ -19,10 +20,6 @@ from verify.model.symbolic import ONE, ZERO, Real, sign, total
 
 Pair: TypeAlias = tuple[int, int]
 """The positions of a winner and a loser among the candidates."""
-
-
-def dot(left: Iterable[Real], right: Iterable[Real]) -> Real:
-    return sum((a * b for a, b in zip(left, right, strict=True)), start=ZERO)
 
 
 def real_value(value: Quantity, place: str, parameters: Mapping[str, Real]) -> Real:

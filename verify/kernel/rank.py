@@ -1,33 +1,19 @@
 """Exact rank, and membership of a span."""
 
 from collections.abc import Iterable, Sequence
-from typing import TypeAlias
 
-from flint import arb_mat, fmpq, fmpq_mat
+from flint import fmpq, fmpq_mat
 
+from verify.kernel.vectors import Vector, ball_matrix
 from verify.model import limits
 from verify.model.errors import UndecidedError
-from verify.model.symbolic import ZERO, Real, ball, terms
-
-Vector: TypeAlias = Sequence[Real]
+from verify.model.symbolic import ZERO, terms
 
 
 def rational_matrix(rows: Sequence[Vector], width: int) -> fmpq_mat | None:
     """The rows as a matrix, or None if an entry is irrational."""
     entries = [entry for row in rows for entry in row if isinstance(entry, fmpq)]
     return fmpq_mat(len(rows), width, entries) if len(entries) == len(rows) * width else None
-
-
-def ball_matrix(rows: Sequence[Vector], width: int) -> arb_mat:
-    return arb_mat(len(rows), width, [ball(entry) for row in rows for entry in row])
-
-
-def ball_inverse(matrix: arb_mat) -> arb_mat:
-    """Enclose the inverse. The entries are finite only if the matrix is invertible."""
-    size = matrix.nrows()
-    identity = arb_mat(size, size, [i == j for i in range(size) for j in range(size)])
-    # Plain elimination, which FLINT picks at high precision, loses digits in every row.
-    return matrix.solve(identity, nonstop=True, algorithm="precond")
 
 
 def _rank_over_rationals(rows: Iterable[Vector]) -> int:

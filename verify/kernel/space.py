@@ -8,9 +8,9 @@ from flint import arb, arb_mat, ctx, fmpq
 from verify.kernel.claim import Findings
 from verify.kernel.kinds import outcome_of
 from verify.kernel.problem import Problem
-from verify.kernel.profile import dot, real_value
-from verify.kernel.rank import Vector, ball_inverse, ball_matrix
+from verify.kernel.profile import real_value
 from verify.kernel.values import NO, Value, as_ball, is_met
+from verify.kernel.vectors import Vector, ball_inverse, ball_matrix, dot
 from verify.kernel.witness import (
     Proof,
     read,

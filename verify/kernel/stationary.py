@@ -8,8 +8,9 @@ from flint import arb, fmpq
 
 from verify.kernel.objective import Objective
 from verify.kernel.outcome import Minimisers
-from verify.kernel.profile import Pair, dot
+from verify.kernel.profile import Pair
 from verify.kernel.values import Value
+from verify.kernel.vectors import dot
 from verify.kernel.witness import read, require, require_positions, sized
 from verify.model.losses import HINGE, SQUARED
 from verify.model.symbolic import ONE, ZERO, Real, ball, inverse, sign, total

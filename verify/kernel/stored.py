@@ -9,7 +9,7 @@ from flint import arb, arb_mat, ctx, fmpq
 
 from verify.kernel.features import PolynomialFeatures
 from verify.kernel.profile import Pair
-from verify.kernel.rank import Vector
+from verify.kernel.vectors import Vector
 from verify.model.arrays import Array, Rows
 from verify.model.symbolic import Real
 

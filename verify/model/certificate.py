@@ -5,16 +5,24 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from verify.model import fields, relations, system
+from verify.model import fields
 from verify.model.errors import InputError, within
 from verify.model.instance import Instance
-from verify.model.relations import Relations
-from verify.model.system import System
+from verify.model.registry import Registry
+
+if TYPE_CHECKING:
+    from verify.model.relations import Relations
+    from verify.model.system import System
 
 FIRST_FORMAT, FORMAT = "axiomcert-certificate/1", "axiomcert-certificate/2"
 _PARTS = ("question", "claim", "witness")
+_OTHER_INPUTS: Registry[type[System | Relations]] = Registry(
+    "verify.model",
+    ("axiomcert-rows/1", "system:System"),
+    ("axiomcert-relations/1", "relations:Relations"),
+)
 
 
 @dataclass(frozen=True)
@@ -68,8 +76,6 @@ def _in_order(given: object, order: object) -> dict[str, object]:
 
 
 def _input(document: Mapping[str, object], folder: Path | None) -> Instance | System | Relations:
-    if document.get("format") == system.FORMAT:
-        return System.from_dict(document)
-    if document.get("format") == relations.FORMAT:
-        return Relations.from_dict(document)
+    if isinstance(stated := document.get("format"), str) and stated in _OTHER_INPUTS:
+        return _OTHER_INPUTS[stated].from_dict(document)
     return Instance.from_dict(document, folder)

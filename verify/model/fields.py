@@ -52,20 +52,6 @@ def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
     return result
 
 
-def read_text(path: Path, encoding: str = "utf-8-sig", advice: str = "") -> str:
-    try:
-        limits.FILE_BYTES.enforce(path.stat().st_size)
-        return path.read_text(encoding=encoding)
-    except OSError as error:
-        raise InputError("", f"cannot be read ({error.strerror})") from None
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        reason = f"not {error.encoding} text; save the file as UTF-8{advice}"
-        raise InputError(f"line {line}", reason) from None
-    except (LookupError, UnicodeError):
-        raise InputError("", f"cannot be read in the encoding {quoted(encoding)}") from None
-
-
 def read_bytes(path: Path) -> bytes:
     """The contents of a regular file. A pipe or a device might never end."""
     try:
@@ -77,7 +63,7 @@ def read_bytes(path: Path) -> bytes:
         raise InputError("", f"cannot be read ({error.strerror})") from None
 
 
-def parse_json(source: str) -> object:
+def parse_json(source: str | bytes) -> object:
     try:
         return json.loads(
             source,
@@ -89,6 +75,8 @@ def parse_json(source: str) -> object:
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         raise InputError(place, f"not valid JSON ({error.msg})") from None
+    except UnicodeDecodeError:
+        raise InputError("", "is not UTF-8 text") from None
     except RecursionError:
         raise limits.JSON_NESTING.error("") from None
 

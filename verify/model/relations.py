@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from verify.model import fields
 
@@ -16,6 +17,10 @@ class Relations:
     """Each entry is a formula, a relation and a formula."""
 
     relations: tuple[tuple[str, str, str], ...]
+    kinds: ClassVar = ("relations/1",)  # Of the certificates about it.
+
+    def to_dict(self) -> dict[str, object]:
+        return {"format": FORMAT, "relations": self.relations}
 
     @classmethod
     def from_dict(cls, document: object) -> Relations:

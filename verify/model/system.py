@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import gcd, lcm
-from typing import TypeAlias
+from typing import ClassVar, TypeAlias
 
 from verify.model import fields, limits
 from verify.model.errors import InputError
@@ -54,6 +54,7 @@ class System:
     rows: tuple[tuple[Integers, int], ...]
     strict: frozenset[int] = frozenset()
     equations: frozenset[int] = frozenset()
+    kinds: ClassVar = ("region/1", "empty-region/1")  # Of the certificates about it.
 
     def __post_init__(self) -> None:
         if not self.features or len(set(self.features)) < len(self.features):
@@ -75,6 +76,17 @@ class System:
             fields.integer(i, marks, 1, len(rows)) for i in fields.sequence(keys[marks], marks)
         )
         return cls(comparisons, tuple(names), rows, **{marks: frozenset(marked)})
+
+    def to_dict(self) -> dict[str, object]:
+        body, marks = (
+            ("comparisons", "strict") if self.comparisons else ("inequalities", "equations")
+        )
+        return {
+            "format": FORMAT,
+            "features": self.features,
+            body: [[Fraction(x, denominator) for x in row] for row, denominator in self.rows],
+            marks: sorted(getattr(self, marks)),
+        }
 
     def homogeneous(self, number: int) -> Integers:
         """A row as a linear form in (t, v). Row 0 is t > 0, and the region is the slice t = 1."""

@@ -18,7 +18,7 @@ def main(folder: Path) -> int:
     from verify.model.errors import AxiomcertError, CertificateError, InputError, within
 
     def read(name: str) -> Mapping[str, object]:
-        return fields.mapping(fields.parse_json(fields.read_text(folder / name)), "")
+        return fields.mapping(fields.parse_json(fields.read_bytes(folder / name)), "")
 
     try:
         with within("certificate.json"):

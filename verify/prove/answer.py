@@ -7,9 +7,9 @@ from typing import Any
 
 from verify.formats.enclosures import written_findings
 from verify.kernel.door import Checked, Door, fitting_kinds
-from verify.kernel.features import length
 from verify.kernel.kinds import MINIMISING
 from verify.kernel.problem import Problem
+from verify.kernel.vectors import length
 from verify.kernel.witness import Proof, real
 from verify.model.certificate import Certificate
 from verify.model.errors import UndecidedError

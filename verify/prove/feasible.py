@@ -10,9 +10,10 @@ import numpy as np
 from flint import fmpq, fmpq_mat
 
 from verify.kernel.features import Features, PolynomialFeatures
-from verify.kernel.profile import Pair, dot
+from verify.kernel.profile import Pair
 from verify.kernel.rank import rational_matrix
 from verify.kernel.regions.linear import directions
+from verify.kernel.vectors import dot
 from verify.model.errors import UndecidedError
 from verify.model.symbolic import Real, sign
 from verify.solvers.floats import float_table

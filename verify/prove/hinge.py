@@ -9,8 +9,9 @@ from flint import fmpq
 from verify.kernel.demands import Demands
 from verify.kernel.face import DualBound, HingeFace
 from verify.kernel.objective import Objective
-from verify.kernel.profile import Pair, dot
+from verify.kernel.profile import Pair
 from verify.kernel.stationary import Stationary
+from verify.kernel.vectors import dot
 from verify.kernel.witness import Proof
 from verify.model.symbolic import ONE, ZERO, Real, sign, total
 from verify.prove.proposal import proof, rationals, sparse

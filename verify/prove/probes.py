@@ -11,7 +11,7 @@ from verify.kernel.problem import Problem
 from verify.kernel.profile import parameter_values
 from verify.kernel.ranges.cell import CellWitness
 from verify.kernel.ranges.span import Span
-from verify.kernel.rank import ball_matrix
+from verify.kernel.vectors import ball_matrix
 from verify.kernel.witness import Proof
 from verify.model.errors import CertificateError, UndecidedError
 from verify.model.instance import Instance

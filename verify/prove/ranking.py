@@ -7,7 +7,8 @@ from itertools import pairwise
 from flint import fmpq
 
 from verify.formats.titles import RULE_TITLES
-from verify.kernel.features import FreeFeatures, PolynomialFeatures
+from verify.kernel.features import PolynomialFeatures
+from verify.kernel.free import FreeFeatures
 from verify.kernel.kinds import findings_of
 from verify.kernel.problem import Problem
 from verify.kernel.profile import Pair

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from flint import arb, ctx, fmpq
 
 from verify.kernel.descent import Descent
-from verify.kernel.features import FreeFeatures
+from verify.kernel.free import FreeFeatures
 from verify.kernel.objective import Objective
-from verify.kernel.profile import dot
-from verify.kernel.rank import Vector, rational_matrix
+from verify.kernel.rank import rational_matrix
+from verify.kernel.vectors import Vector, dot
 from verify.kernel.witness import Proof
 from verify.model.losses import Loss
 from verify.model.rationals import to_fmpq, to_fraction

@@ -13,13 +13,13 @@ from verify.kernel.enclosure import (
     check_curvature,
     check_strong_convexity,
 )
-from verify.kernel.features import PolynomialFeatures, length
+from verify.kernel.features import PolynomialFeatures
 from verify.kernel.kinds import LISTED_REWARDS
 from verify.kernel.objective import Objective
 from verify.kernel.problem import Problem
 from verify.kernel.profile import Pair
-from verify.kernel.rank import ball_matrix
 from verify.kernel.values import as_ball
+from verify.kernel.vectors import ball_dot, ball_matrix, length
 from verify.kernel.witness import Proof
 from verify.model import limits
 from verify.model.errors import CertificateError, LimitError, UndecidedError
@@ -30,7 +30,7 @@ from verify.prove.symmetry import tie_labellings
 from verify.solvers.hessian import mids
 from verify.solvers.independence import shuffled, spanning_comparisons
 from verify.solvers.line_search import DivergenceError
-from verify.solvers.newton import Newton, inner
+from verify.solvers.newton import Newton
 from verify.solvers.sphere import onto_sphere
 
 _log = logging.getLogger(__name__)
@@ -140,7 +140,7 @@ class _Search:
         while trial <= most:
             with ctx.workprec(trial):
                 reach = objective.features.reach([objective.pairs[j] for j in basis])
-                condition = inner(reach, self._feature_sizes())
+                condition = ball_dot(reach, self._feature_sizes())
                 if condition.is_finite():
                     self._slack_bits = _magnitude(condition)
                     return max(bits + 3 * _magnitude(condition), 128)
@@ -157,7 +157,7 @@ class _Search:
             box = list(map(as_ball, check(self.objective, written(witness)).theta))
         except CertificateError:
             return []
-        error = 4 * inner([t.rad() for t in box], self._feature_sizes())
+        error = 4 * ball_dot([t.rad() for t in box], self._feature_sizes())
         if not error < 1e-6:
             return []
         _log.info("Looking for exact ties")

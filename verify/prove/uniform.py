@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from flint import arb, ctx, fmpq, fmpq_mat
 
-from verify.kernel.features import length
 from verify.kernel.rank import rational_matrix
 from verify.kernel.regions.linear import directions, negated, positive_dependency
 from verify.kernel.uniform.integrals import area
@@ -15,7 +14,8 @@ from verify.kernel.uniform.minimiser import (
     least_curvature,
     working_precision,
 )
-from verify.kernel.uniform.spread import UniformProblem, ball_dot
+from verify.kernel.uniform.spread import UniformProblem
+from verify.kernel.vectors import ball_dot, length
 from verify.model import limits
 from verify.model.errors import LimitError, UndecidedError
 from verify.model.instance import Instance

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, TypeAlias, cast
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 from verify.formats.documents import plain
 from verify.kernel.door import Checked
@@ -13,8 +13,10 @@ from verify.model import fields
 from verify.model.certificate import Certificate
 from verify.model.display import display
 from verify.model.rationals import to_fraction
-from verify.model.system import System
 from verify.results.verdicts import Enclosure, enclosure_from
+
+if TYPE_CHECKING:
+    from verify.model.system import System
 
 Vector: TypeAlias = tuple[Fraction, ...]
 
@@ -99,7 +101,7 @@ def region_result(checked: Checked, info: Mapping[str, object]) -> RegionResult:
     return RegionResult(
         claim["status"],
         claim["dimension"],
-        cast(System, certificate.input).features,
+        cast("System", certificate.input).features,
         question=certificate.question,
         info=fields.frozen(info, "info"),
         certificate=certificate,

@@ -1,10 +1,14 @@
 """What ``check`` returns for the arithmetic behind a written argument."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
+from verify.kernel.door import Checked
 from verify.model.certificate import Certificate
 from verify.model.display import display
+
+if TYPE_CHECKING:
+    from verify.model.relations import Relations
 
 
 @dataclass(frozen=True)
@@ -22,3 +26,8 @@ class RelationsResult:
 
     def __str__(self) -> str:
         return display(self, "text")
+
+
+def relations_result(checked: Checked) -> RelationsResult:
+    subject = cast("Relations", checked.certificate.input)
+    return RelationsResult(subject.relations, checked.certificate)

@@ -6,10 +6,12 @@ from functools import cached_property
 
 from flint import arb, arb_mat
 
-from verify.kernel.features import PolynomialFeatures, spanning_forest
-from verify.kernel.objective import Objective, laplacian
+from verify.kernel.features import PolynomialFeatures
+from verify.kernel.free import laplacian
+from verify.kernel.objective import Objective
 from verify.kernel.profile import Pair
-from verify.kernel.rank import ball_matrix
+from verify.kernel.spans import spanning_forest
+from verify.kernel.vectors import ball_matrix
 from verify.solvers.independence import shuffled, spanning_comparisons
 from verify.solvers.line_search import StallError
 from verify.solvers.links import Links

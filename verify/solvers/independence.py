@@ -7,9 +7,10 @@ from random import Random
 
 from flint import ctx, fmpq, nmod_mat
 
-from verify.kernel.features import FreeFeatures, spanning_forest
+from verify.kernel.free import FreeFeatures
 from verify.kernel.objective import Objective
-from verify.kernel.rank import Vector, ball_matrix
+from verify.kernel.spans import spanning_forest
+from verify.kernel.vectors import Vector, ball_matrix
 
 # An unlucky prime only makes the rank look smaller, and the kernel then refuses the proposal.
 _PRIME = 4_611_686_018_427_387_733

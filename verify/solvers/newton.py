@@ -9,6 +9,7 @@ from flint import arb, ctx
 
 from verify.kernel.features import PolynomialFeatures
 from verify.kernel.objective import Objective
+from verify.kernel.vectors import ball_dot
 from verify.model.errors import UndecidedError
 from verify.solvers.hessian import Hessian, Solve, mids
 from verify.solvers.line_search import DivergenceError, StallError, step_length
@@ -26,10 +27,6 @@ _SPARE_BITS = 48
 _FLOAT_GAIN = 2.0**-34  # About how much one step with a float Hessian shrinks the error.
 
 
-def inner(left: Sequence[arb], right: Sequence[arb]) -> arb:
-    return sum((a * b for a, b in zip(left, right, strict=True)), start=arb(0))
-
-
 def moved(theta: Sequence[arb], length: arb | float, step: Sequence[arb]) -> list[arb]:
     return [(t + length * s).mid() for t, s in zip(theta, step, strict=True)]
 
@@ -44,7 +41,7 @@ def descend(
     def slope(length: float) -> float:
         nonlocal trial, gradient
         gradient = gradient_at(trial := moved(point, length, step))
-        value = inner(gradient, step) / scale
+        value = ball_dot(gradient, step) / scale
         return float(value) if value.is_finite() else float("nan")
 
     for _ in range(most_steps):
@@ -53,7 +50,7 @@ def descend(
         step, is_last = advice(point, gradient)
         if is_last:
             return moved(point, 1, step)
-        scale = slack * abs(inner(gradient, step).mid())
+        scale = slack * abs(ball_dot(gradient, step).mid())
         step_length(slope)
         point = trial
     raise DivergenceError("Newton's method did not settle, so there may be no minimiser")
@@ -134,7 +131,7 @@ class Newton:
                 return stay, True
             _log.info("Newton step %d at %d bits", len(changes), ctx.prec)
             step = [-s for s in self.solver(theta, ridge)(mids(gradient))]
-            descent = inner(gradient, step)
+            descent = ball_dot(gradient, step)
             change = self._largest_margin(step) / self._largest_margin(moved(theta, 1, step)).min(1)
             if self.floats is not None and 1e-6 > change > changes[-1] / 100:
                 raise StallError("the float Hessian is too rough")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from flint import ctx, fmpq
 
-from verify.kernel.profile import dot
+from verify.kernel.vectors import dot
 from verify.model.errors import UndecidedError
 from verify.model.functions import sqrt
 from verify.model.symbolic import ONE, ZERO, Real, ball, sign

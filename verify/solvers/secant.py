@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from flint import arb
 
-from verify.solvers.newton import Gradient, descend, inner, moved
+from verify.kernel.vectors import ball_dot
+from verify.solvers.newton import Gradient, descend, moved
 
 _MOST_STEPS = 200
 
@@ -19,11 +20,11 @@ class Secants:
     def _step(self, gradient: Sequence[arb]) -> list[arb]:
         step, shares = [-g for g in gradient], []
         for move, change in reversed(self.pairs):
-            shares.append(inner(move, step) / inner(move, change))
+            shares.append(ball_dot(move, step) / ball_dot(move, change))
             step = moved(step, -shares[-1], change)
         step = [s / self.stiffness for s in step]
         for move, change in self.pairs:
-            step = moved(step, shares.pop() - inner(change, step) / inner(move, change), move)
+            step = moved(step, shares.pop() - ball_dot(change, step) / ball_dot(move, change), move)
         return [s.mid() for s in step]
 
     def minimise(self, gradient_at: Gradient, point: list[arb], bits: int) -> list[arb]:
@@ -33,10 +34,10 @@ class Secants:
         def advice(point: list[arb], gradient: list[arb]) -> tuple[list[arb], bool]:
             nonlocal last
             move, change = moved(point, -1, last[0]), moved(gradient, -1, last[1])
-            if inner(move, change) > 0:
+            if ball_dot(move, change) > 0:
                 self.pairs.append((move, change))
-            last, size = (point, gradient), inner(gradient, gradient).sqrt().mid()
-            if size <= self.stiffness * inner(point, point).sqrt().min(1) * arb(2) ** (4 - bits):
+            last, size = (point, gradient), ball_dot(gradient, gradient).sqrt().mid()
+            if size <= self.stiffness * ball_dot(point, point).sqrt().min(1) * arb(2) ** (4 - bits):
                 return [arb(0)] * len(point), True
             return self._step(gradient), False
 

@@ -2,11 +2,12 @@
 
 from flint import arb, ctx
 
+from verify.kernel.vectors import ball_dot
 from verify.model import limits
 from verify.model.symbolic import ball
 from verify.solvers.hessian import mids
 from verify.solvers.line_search import DivergenceError, StallError
-from verify.solvers.newton import Newton, inner, moved
+from verify.solvers.newton import Newton, moved
 
 _SETTLED = 2.0**-64
 
@@ -22,7 +23,7 @@ def onto_sphere(newton: Newton, theta: list[arb], multiplier: arb) -> tuple[list
         if stiffness < arb(10) ** -limits.EXPONENT.most:
             raise DivergenceError("the loss is too flat at the norm bound; try a smaller bound")
         theta = newton.minimise(newton.rough_start(theta, stiffness), stiffness)
-        norm = inner(theta, theta).sqrt().mid()
+        norm = ball_dot(theta, theta).sqrt().mid()
         excess = (norm / bound - 1).mid()
         # A tiny multiplier magnifies rounding, so the excess may stop falling above the tolerance.
         if abs(excess) < tolerance or previous / 2 < abs(excess) < _SETTLED:
@@ -30,7 +31,7 @@ def onto_sphere(newton: Newton, theta: list[arb], multiplier: arb) -> tuple[list
         previous = abs(excess)
         low, high = (multiplier, high) if excess > 0 else (low, multiplier)
         drift = newton.solver(theta, stiffness)(theta)  # Minus d theta / d multiplier.
-        sensitivity = (inner(theta, drift) / (norm * norm)).mid()
+        sensitivity = (ball_dot(theta, drift) / (norm * norm)).mid()
         if not sensitivity > 0 or (high - low < tolerance * low):
             break
         # 1/|theta| is nearly linear in the multiplier, unless the data is separable: then

@@ -7,13 +7,16 @@ from typing import NamedTuple
 from flint import arb, arb_mat, ctx, fmpq
 
 from verify.kernel.demands import Demands
-from verify.kernel.features import PolynomialFeatures, length, net_forces, spanning_forest
-from verify.kernel.objective import Objective, laplacian
+from verify.kernel.features import PolynomialFeatures, net_forces
+from verify.kernel.free import laplacian
+from verify.kernel.objective import Objective
 from verify.kernel.outcome import Judgement, judge, judgement
-from verify.kernel.profile import Pair, dot
+from verify.kernel.profile import Pair
 from verify.kernel.ranges.span import MOST_DERIVATIVES, Span
-from verify.kernel.rank import Vector, most_rank
+from verify.kernel.rank import most_rank
+from verify.kernel.spans import spanning_forest
 from verify.kernel.values import NO, UNKNOWN, YES, Value, is_met
+from verify.kernel.vectors import Vector, dot, length
 from verify.kernel.witness import read, require, require_not_negative, require_positions, sized
 from verify.model import limits
 from verify.model.functions import derivative, substitute

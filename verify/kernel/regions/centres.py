@@ -5,12 +5,10 @@ from typing import NamedTuple
 
 from flint import arb, arb_mat, ctx, fmpq, fmpq_mat
 
-from verify.kernel.features import length
-from verify.kernel.profile import dot
-from verify.kernel.rank import ball_inverse
 from verify.kernel.regions.linear import matrix_of, positive_dependency
 from verify.kernel.regions.shape import Shape
 from verify.kernel.values import Value
+from verify.kernel.vectors import ball_inverse, dot, length
 from verify.kernel.witness import read, require, require_positions, sized
 from verify.model import fields, limits
 from verify.model.symbolic import ONE, ZERO, Real, atom, ball, sign, total

@@ -5,11 +5,11 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from verify.kernel.profile import dot
 from verify.kernel.rank import rational_matrix
 from verify.kernel.regions.cone import Cone
 from verify.kernel.regions.linear import directions, inner
-from verify.kernel.uniform.spread import UniformProblem, ball_dot, is_zero
+from verify.kernel.uniform.spread import UniformProblem, is_zero
+from verify.kernel.vectors import ball_dot, dot
 from verify.model import limits
 from verify.model.rationals import digit_count
 from verify.model.symbolic import ONE, ZERO, Real, ball, sign, terms, total

@@ -6,14 +6,13 @@ from typing import NamedTuple
 from flint import arb, ctx, fmpq
 
 from verify.kernel.claim import Enclosed, Findings
-from verify.kernel.features import length
 from verify.kernel.positivity import is_positive
-from verify.kernel.profile import dot
 from verify.kernel.rank import rank
 from verify.kernel.space import combines_to
 from verify.kernel.uniform.directions import judge_directions
 from verify.kernel.uniform.integrals import area
-from verify.kernel.uniform.spread import UniformProblem, ball_dot, is_zero
+from verify.kernel.uniform.spread import UniformProblem, is_zero
+from verify.kernel.vectors import ball_dot, dot, length
 from verify.kernel.witness import (
     read,
     reading_input,

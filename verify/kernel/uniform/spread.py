@@ -9,8 +9,9 @@ from flint import arb, fmpq
 
 from verify.kernel.objective import is_proved_convex
 from verify.kernel.problem import assumed
-from verify.kernel.profile import dot, parameter_values, real_value, voter_weight
+from verify.kernel.profile import parameter_values, real_value, voter_weight
 from verify.kernel.uniform.integrals import Function, area, half_sphere, turning_rate
+from verify.kernel.vectors import ball_dot, dot
 from verify.model import limits
 from verify.model.errors import InputError, UndecidedError, within
 from verify.model.functions import sqrt
@@ -19,10 +20,6 @@ from verify.model.losses import make_loss
 from verify.model.question import Question
 from verify.model.rationals import to_fmpq
 from verify.model.symbolic import ONE, ZERO, Real, ball, inverse, sign, total
-
-
-def ball_dot(left: Sequence[arb], right: Sequence[arb]) -> arb:
-    return sum((a * b for a, b in zip(left, right, strict=True)), start=arb(0))
 
 
 def is_zero(value: Real) -> bool:

@@ -9,6 +9,7 @@ from verify.kernel.regions.centres import check_analytic, check_chebyshev, eucli
 from verify.kernel.regions.linear import directions
 from verify.kernel.regions.shape import Shape
 from verify.kernel.values import Value
+from verify.kernel.vectors import ball_dot
 from verify.model import limits
 from verify.model.errors import CertificateError, UndecidedError
 from verify.model.symbolic import ONE, ZERO, terms
@@ -17,7 +18,7 @@ from verify.solvers.active_set import Program, Row
 from verify.solvers.hessian import approximate_solve, mids
 from verify.solvers.line_search import DivergenceError, StallError
 from verify.solvers.nearest import least_point
-from verify.solvers.newton import descend, inner
+from verify.solvers.newton import descend
 from verify.solvers.piecewise import minimise
 
 
@@ -99,7 +100,7 @@ def _newton(walls: Sequence[Integers], start: Sequence[fmpq]) -> list[arb]:
         scaled = zip(normals, inverse_slacks(point), strict=True)
         pulls = arb_mat([[x * s for x in normal] for normal, s in scaled]).mid()
         step = approximate_solve(pulls.transpose() * pulls, -arb_mat(len(point), 1, gradient))
-        gain = abs(inner(gradient, step.entries()).mid())
+        gain = abs(ball_dot(gradient, step.entries()).mid())
         return step.entries(), gain < arb(2) ** -(ctx.prec * 3 // 4)
 
     return descend(gradient_at, advice, [arb(x).mid() for x in start], 100 + ctx.prec)

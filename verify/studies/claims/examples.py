@@ -5,14 +5,14 @@ from functools import cache
 from random import Random
 
 from verify.formats.bundled import bundled
-from verify.model import fields
+from verify.formats.reading import read_json
 from verify.model.instance import Instance
 from verify.studies.claims.polynomial import Construction
 
 
 @cache
 def example(name: str) -> Instance:
-    return Instance.from_dict(fields.parse_json(fields.read_text(bundled("instances")[name])))
+    return Instance.from_dict(read_json(bundled("instances")[name]))
 
 
 def named_instances() -> list[Instance]:

@@ -9,6 +9,7 @@ from itertools import combinations, pairwise, product
 from flint import ctx, fmpq
 
 from verify.formats.bundled import bundled
+from verify.formats.reading import read_text
 from verify.kernel.door import Door
 from verify.kernel.problem import Problem
 from verify.kernel.ranges.cover import varying
@@ -141,7 +142,7 @@ def threshold_proof(case: Construction) -> Certificate:
     high = case.violation[0]
     instance, probes = case.exact(high), Probes(case.rounded(high), Question("po"), "delta")
     with suppress(KeyError, AxiomcertError):
-        text = fields.read_text(bundled("proofs")[f"threshold-{case.degree}"])
+        text = read_text(bundled("proofs")[f"threshold-{case.degree}"])
         stored = Certificate.from_dict(fields.parse_json(text))
         if (
             isinstance(stored.input, Instance)
