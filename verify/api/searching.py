@@ -92,8 +92,9 @@ def search(
 ) -> SearchResult:
     """Look for an instance on which the rule violates the axiom, for ``time`` seconds (30).
 
-    ``exhaustive`` decides every instance with coordinates in 0..grid and up to ``voters`` (4)
-    voters instead, with no time limit unless one is given.
+    ``exhaustive`` instead covers all distinct candidates with integer coordinates in 0..grid, and
+    up to ``voters`` (4) directions of weight 1, with no time limit unless one is given.
+    ``info["covered"]`` then says how far it got without a find.
 
     The work runs in this process, unless it is given local Dask ``workers`` or the address of a
     ``scheduler``. A ``progress`` file lets an interrupted run go on.
@@ -128,10 +129,14 @@ def search(
     limits.SEARCH_MONOMIALS.enforce(problem.features.width, "the option degree")
     seconds = seconds_option((10**9 if exhaustive else 30) if time is None else time)
     counts, found, complete = Counter[str](), None, False
-    with _workers((target, grid, seed), seconds, workers, scheduler, progress, eager=False) as pool:
+    cleared: dict[int, int] = {}
+    job: tuple[object, ...] = (target, grid, seed)
+    if exhaustive or target.draws_ties:  # Progress that was made without ties must not count.
+        job += ("ties",)
+    with _workers(job, seconds, workers, scheduler, progress, eager=False) as pool:
         try:
             found = (
-                searches.exhaustively(target, sizes[3], pool, counts)
+                searches.exhaustively(target, sizes[3], pool, counts, cleared)
                 if exhaustive
                 else searches.at_random(target, seed, pool, counts)
             )
@@ -144,7 +149,10 @@ def search(
         raise InputError(origin(progress), "holds a counterexample that is none; remove the file")
     outcome = "found" if found else "none" if complete and not counts["undecided"] else "undecided"
     tried, decided, undecided = (counts.pop(key, 0) for key in ("tried", "decided", "undecided"))
-    info = {**counts, "complete": complete, "seconds": round(clock.perf_counter() - started, 3)}
+    seconds = round(clock.perf_counter() - started, 3)
+    info: dict[str, object] = {**counts, "complete": complete, "seconds": seconds}
+    if exhaustive:
+        info["covered"] = searches.coverage(target, cleared, problem.assumptions)
     return SearchResult(outcome, found, result, tried, decided, undecided, fields.FrozenDict(info))
 
 

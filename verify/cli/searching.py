@@ -13,9 +13,13 @@ from verify.cli.learning import seed_option
 from verify.cli.output import Exit, print_json, progress, require_writable
 from verify.cli.parameters import flag, json_flag, option
 from verify.present.report import TOP, describe
-from verify.present.terms import describe_instance
+from verify.present.terms import describe_instance, rule_in_words
 
 _MORE = "\nThe same command goes on from the .progress file beside the output."
+_NOT_COUNTEREXAMPLES = {
+    "ambiguous": "some minimisers violate the axiom and some do not",
+    "no-minimiser": "the loss has no minimiser",
+}
 
 
 @click.command()
@@ -74,7 +78,7 @@ def search(
     else:
         print(
             _shown(found.result, output) if found.result else "",
-            _effort(found, grid),
+            _grid_effort(found) if exhaustive else _random_effort(found),
             sep="\n" if found.result else "",
         )
     return Exit.UNDECIDED if found.outcome == "undecided" else Exit.ANSWER
@@ -91,23 +95,44 @@ def _shown(result: "verify.Result", output: Path, top: int | None = None) -> str
     return f"{describe_instance(result.instance)}\n\n{verdict}\nThe instance is in {output}."
 
 
-def _effort(found: "verify.SearchResult", grid: int | None) -> str:
-    left = f"{found.undecided:,} stayed undecided"
-    if grid is None:
-        tried = f"Of {found.tried:,} instances, the kernel saw {found.decided + found.undecided:,}"
-        if found.result is not None:
-            return f"{tried}. 'axiomcert reduce' makes this one smaller."
-        return f"No counterexample was found, which proves nothing. {tried}, and {left}.{_MORE}"
-    tried = f"Up to symmetry, {found.decided:,} instances were decided, and {left}."
-    if ambiguous := found.info.get("ambiguous"):
-        tried += f" In {ambiguous:,}, some minimisers violate the axiom and some do not."
+def _random_effort(found: "verify.SearchResult") -> str:
+    tried = f"Of {found.tried:,} instances, the kernel saw {found.decided + found.undecided:,}"
     if found.result is not None:
-        return f"None that was decided has a smaller grid, or fewer voters on this one.\n{tried}"
-    if not found.info["complete"]:
-        cleared = found.info.get("cleared_grid", 0)
-        return f"The time ran out, with grids up to {cleared} done. {tried}{_MORE}"
-    which = "No decided instance" if found.undecided else "No instance"
-    return f"{which} on the grid 0..{grid} is a counterexample. {tried}"
+        return f"{tried}. 'axiomcert reduce' makes this one smaller."
+    left = f"{found.undecided:,} stayed undecided"
+    return f"No counterexample was found, which proves nothing. {tried}, and {left}.{_MORE}"
+
+
+def _grid_effort(found: "verify.SearchResult") -> str:
+    """What was covered without a find, and how the instances came out."""
+    covered = found.info["covered"]
+    lines = [] if found.info["complete"] else ["The time ran out."]
+    if covered["grids"]:
+        which = "No decided instance" if found.undecided else "No instance"
+        reach = ", or ".join(
+            f"on the grid 0..{entry['grid']} with {_up_to(entry['most_voters'])}"
+            for entry in covered["grids"]
+        )
+        rule = rule_in_words(verify.Instance({}, [{"ranking": []}], rule=covered["rule"]))
+        lines += [
+            f"{which} of {covered['distinct_candidates']} distinct candidates in dimension "
+            f"{covered['dimension']} is a counterexample to {covered['axiom']} {reach}.",
+            "Each voter has weight 1 and any direction, and may tie some candidates or all.",
+            f"Rule: {rule}.",
+            *(f"Assumed, not proved: {assumption}." for assumption in covered["assumptions"]),
+        ]
+    lines.append(
+        f"Counting equivalent instances once, {found.decided:,} were decided, "
+        f"and {found.undecided:,} stayed undecided."
+    )
+    for verdict, words in _NOT_COUNTEREXAMPLES.items():
+        if count := found.info.get(verdict):
+            lines.append(f"In {count:,}, {words}. That does not count as a counterexample.")
+    return "\n".join(lines) + ("" if found.info["complete"] else _MORE)
+
+
+def _up_to(voters: int) -> str:
+    return "1 voter" if voters == 1 else f"up to {voters} voters"
 
 
 @click.command()

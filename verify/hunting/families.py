@@ -7,15 +7,18 @@ import numpy as np
 from verify.hunting.screen import Batch
 
 
+def _across(step: Any, other: Any) -> Any:
+    """The part of ``other`` at right angles to ``step``, scaled to the least integers."""
+    along = (step * other).sum(axis=2, keepdims=True)
+    across = other * (step * step).sum(axis=2, keepdims=True) - step * along
+    return across // np.maximum(np.gcd.reduce(across, axis=2, keepdims=True), 1)
+
+
 def opposed_voters(points: Any, count: int, tilt: int, random: np.random.Generator) -> Any:
     """Voters who all prefer the second candidate to the first, and disagree on most else."""
     step = (points[:, 1] - points[:, 0])[:, None, :]
     step = step // np.maximum(np.gcd.reduce(step, axis=2, keepdims=True), 1)
-    other = random.integers(-3, 4, step.shape)
-    across = other * (step * step).sum(axis=2, keepdims=True) - step * (step * other).sum(
-        axis=2, keepdims=True
-    )
-    across //= np.maximum(np.gcd.reduce(across, axis=2, keepdims=True), 1)
+    across = _across(step, random.integers(-3, 4, step.shape))
     sizes = np.rint(tilt ** random.random((len(points), count, 1))).astype(int)
     return step + across * sizes * np.resize([1, -1], count)[:, None]
 
@@ -56,6 +59,14 @@ def scattered(
     directions = lean + random.integers(-19, 20, (count, voters, dimension))
     weights = random.integers(1, random.choice([2, 4, 30], (count, 1)), (count, voters))
     return Batch(points, np.ones(count, dtype=int), directions, weights)
+
+
+def with_ties(batch: Batch, random: np.random.Generator) -> Batch:
+    """About a third of the voters are turned, so that they tie the first two candidates."""
+    step = (batch.points[:, 1] - batch.points[:, 0])[:, None, :]
+    level = _across(step, random.integers(-3, 4, batch.directions.shape))
+    turned = random.random((*batch.weights.shape, 1)) < 1 / 3
+    return Batch(batch.points, batch.unit, np.where(turned, level, batch.directions), batch.weights)
 
 
 def rescaled(batch: Batch, random: np.random.Generator) -> Batch:

@@ -1,31 +1,31 @@
-"""Every instance on a grid, up to symmetry, each decided by the kernel.
+"""Every instance on a grid, with one of each class of equivalent ones decided by the kernel.
 
-The voters are directions that tie no two candidates, and each has weight 1; equal ones add up.
+A voter has weight 1 and any direction, ties included. docs/search.md proves the equivalences.
 """
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations, combinations_with_replacement, islice, permutations, product
-from math import comb, gcd
+from math import gcd
 from typing import Any
 
 from flint import fmpq_mat
 
 from verify.formats.documents import to_dict
 from verify.hunting.hunt import Target, verdict_of
-from verify.hunting.screen import direction_instance
-from verify.kernel.problem import Problem
+from verify.hunting.screen import MAJORITY, PARETO, direction_instance
 from verify.kernel.regions.cone import Cone
-from verify.kernel.regions.linear import inner
-from verify.model.errors import UndecidedError
-from verify.model.instance import Instance, Rule
+from verify.kernel.regions.linear import inner, negated
+from verify.model.instance import Rule
 from verify.model.system import Integers, primitive
-from verify.prove.decide import prove
 
 Shape = tuple[Integers, ...]
-_PROFILES_PER_TASK = 200
-_MOST_BITS = 512
+Profile = tuple[Integers, ...]  # A direction for each voter.
+_PROFILES_PER_TASK = 400
+# These read only the counts of the pairs, and which pairs most or all of the voters hold.
+_PAIRWISE_AXIOMS = (*PARETO, *MAJORITY, "po-counts", "dominance")
+_PAIRWISE_RULES = ("loss", "majority-loss", "leximax-copeland", "lcpo", "kemeny", "pareto-kemeny")
 
 
 def _unpenalised(rule: Rule) -> bool:
@@ -57,51 +57,86 @@ def new_shapes(target: Target, grid: int, seen: set[Hashable]) -> Iterator[Shape
 
 
 @lru_cache(maxsize=256)
-def rankings(shape: Shape) -> list[Integers]:
-    """One direction for each strict ranking that any direction gives."""
-    cones = [Cone(len(shape[0]))]
+def directions(shape: Shape) -> list[Integers]:
+    """One direction for each weak order that any direction gives. Zero ties all candidates."""
+    dimension = len(shape[0])
+    cones = [Cone(dimension)]  # Each stands for its relative interior.
     for a, b in combinations(shape, 2):
-        normal, split = tuple(x - y for x, y in zip(a, b, strict=True)), []
-        for cone in cones:
-            for side in sorted({cone.sign(inner(normal, g)) for g in cone.generators()} - {0}):
-                split.append(cone.copy())
-                split[-1].cut(tuple(side * x for x in normal))
-        cones = split
-    return sorted(primitive(map(sum, zip(*cone.rays.values(), strict=True))) for cone in cones)
+        normal = tuple(x - y for x, y in zip(a, b, strict=True))
+        cones = [part for cone in cones for part in _parts(cone, normal)]
+    inside = (
+        [sum(ray[k] for ray in cone.rays.values()) for k in range(dimension)] for cone in cones
+    )
+    return sorted(map(primitive, inside))
+
+
+def _parts(cone: Cone, normal: Integers) -> list[Cone]:
+    """The cone's parts above, on and below a hyperplane, if that passes through its interior."""
+    if not {-1, 1} <= {cone.sign(inner(normal, g)) for g in cone.generators()}:
+        return [cone]
+    above, below = cone.copy(), cone.copy()
+    above.cut(normal)
+    below.cut(negated(normal))
+    level = above.copy()
+    level.cut(negated(normal))
+    return [above, level, below]
+
+
+def _essence(target: Target, counts: Sequence[int], voters: int) -> Hashable:
+    """Equal for profiles that are counterexamples together or not at all.
+
+    ``counts`` has N(a, b) for each a before b, and then N(b, a) in the same order.
+    """
+    half = len(counts) // 2
+    opposite = [*counts[half:], *counts[:half]]
+    if target.axiom in PARETO and voters not in counts:
+        return "nothing is demanded"
+    if target.axiom == "dominance" and list(map(bool, counts)) == list(map(bool, opposite)):
+        return "nothing is demanded"
+    scale_free = target.rule.ridge == 0 or target.rule.reduction == "mean"
+    unit = (gcd(*counts) or 1) if scale_free else 1
+    views = [counts] if target.heeds_order else [counts, opposite]
+    return min(tuple((n // unit, 2 * n > voters, n == voters) for n in view) for view in views)
+
+
+def new_profiles(target: Target, shape: Shape, voters: int) -> Iterator[Profile | None]:
+    """One profile for each class that first has this many voters. None is a sign of life."""
+    if target.axiom not in _PAIRWISE_AXIOMS or target.rule.name not in _PAIRWISE_RULES:
+        yield from combinations_with_replacement(directions(shape), voters)
+        return
+    pairs = list(combinations(shape, 2))
+    pairs += [(b, a) for a, b in pairs]
+    held = {v: [inner(v, a) > inner(v, b) for a, b in pairs] for v in directions(shape)}
+    seen: set[Hashable] = set()
+    for size in range(1, voters + 1):
+        for profile in combinations_with_replacement(held, size):
+            counts = list(map(sum, zip(*(held[v] for v in profile), strict=True)))
+            essence = _essence(target, counts, size)
+            yield profile if size == voters and essence not in seen else None
+            seen.add(essence)
 
 
 def tasks(target: Target, shapes: Sequence[Shape], voters: int) -> Iterator[tuple[Any, ...]]:
     for shape in shapes:
-        count = comb(len(rankings(shape)) + voters - 1, voters)
-        yield from ((target, shape, voters, start) for start in range(0, count, _PROFILES_PER_TASK))
+        profiles = new_profiles(target, shape, voters)
+        while some := list(islice(profiles, _PROFILES_PER_TASK)):
+            yield target, shape, tuple(filter(None, some))
 
 
-def _verdict(instance: Instance, target: Target) -> str:
-    try:
-        problem = Problem(instance, target.question)
-        return prove(problem, _MOST_BITS).findings.verdict if problem.demanded else "vacuous"
-    except UndecidedError:
-        return "undecided"
-
-
-def decide_profiles(target: Target, shape: Shape, voters: int, start: int) -> dict[str, Any]:
-    """The counts of verdicts for some profiles of this many voters, and the first violation."""
+def decide_profiles(target: Target, shape: Shape, profiles: Sequence[Profile]) -> dict[str, Any]:
+    """The count of each verdict, and the first violation."""
     counts = Counter[str]()
     found: dict[str, Any] = {}
-    profiles = combinations_with_replacement(rankings(shape), voters)
-    for weights in map(Counter, islice(profiles, start, start + _PROFILES_PER_TASK)):
+    for profile in profiles:
         if target.relates_profiles:  # Equal voters stay apart, so that they can be split.
-            listed = list(weights.elements())
-            instance = direction_instance(shape, listed, [1] * voters, target.rule)
-            verdict = verdict_of(instance, target.question)
-        elif gcd(*weights.values()) > 1 and target.rule.ridge == 0:
-            continue  # A multiple of a smaller profile has the same minimisers.
+            instance = direction_instance(shape, profile, [1] * len(profile), target.rule)
         else:
-            instance = direction_instance(shape, list(weights), list(weights.values()), target.rule)
-            verdict = _verdict(instance, target)
-        counts.update(["tried", "undecided" if verdict == "undecided" else "decided"])
-        if verdict == "ambiguous":
-            counts["ambiguous"] += 1
+            weights = Counter(profile)
+            instance = direction_instance(shape, weights, weights.values(), target.rule)
+        verdict = verdict_of(instance, target.question)
+        counts.update(["tried", verdict])
+        if verdict != "undecided":
+            counts["decided"] += 1
         if verdict == "violated" and not found:
             found = {"found": to_dict(instance)}
     return {**counts, **found}

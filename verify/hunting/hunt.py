@@ -46,6 +46,11 @@ class Target:
         """Whether the order of the candidates, which breaks ties, may change a verdict."""
         return AXIOMS[self.axiom].ties == "priority" or RULES[self.rule.name].rank is not None
 
+    @property
+    def draws_ties(self) -> bool:
+        """Whether the random search draws voters who tie, without whom dominance is just PO."""
+        return self.axiom == "dominance"
+
 
 def verdict_of(instance: Instance, question: Question) -> str:
     certificate = decide(instance, question, all_rewards=False, most_bits=_MOST_BITS).certificate
@@ -68,6 +73,8 @@ def hunt(target: Target, seed: int, round_number: int) -> dict[str, Any]:
     if rule.name != "loss":  # Majorities become cyclic only among scattered voters.
         sizes = count, target.candidates, target.dimension, target.voters
         batch = batch.joined(families.scattered(*sizes, random)).take(slice(None, None, 2))
+    if target.draws_ties:
+        batch = families.with_ties(batch, random)
     if rule.ridge or rule.norm_bound:
         batch = families.rescaled(batch, random)
     scores, tried = margins(batch, rule, target.axiom), count
@@ -86,12 +93,15 @@ def hunt(target: Target, seed: int, round_number: int) -> dict[str, Any]:
 
 
 def _unscreened(target: Target, random: np.random.Generator) -> dict[str, Any]:
-    """The kernel decides every instance in which no voter ties two candidates."""
+    """The kernel decides a few instances, with no screen."""
     voters = int(random.integers(min(2, target.voters), target.voters + 1))
     family = families.scattered if random.random() < 0.7 else families.varied
     batch = family(8 * _UNSCREENED_PER_ROUND, target.candidates, target.dimension, voters, random)
     scores = np.sort(batch.directions.astype(float) @ batch.points.transpose(0, 2, 1))
+    # This also keeps out equal candidates, which a rule that ranks refuses.
     strict = np.flatnonzero((np.diff(scores) > 0).all(axis=(1, 2)))[:_UNSCREENED_PER_ROUND].tolist()
+    if target.draws_ties:
+        batch = families.with_ties(batch, random)
     return _first_violation([batch.instance(k, target.rule) for k in strict], target, len(strict))
 
 

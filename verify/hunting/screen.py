@@ -18,12 +18,12 @@ from verify.solvers.floats import Elementwise, float_derivatives
 
 _STEPS = 16
 _HINGE_SHARPNESS = 12
-_UNANIMOUS = ("po", "po-strict", "po-ranking", "dominance")
-_MAJORITY = ("pmc", "pmc-strict", "pmc-counts", "pmc-feasible")
+PARETO = ("po", "po-strict", "po-ranking")
+MAJORITY = ("pmc", "pmc-strict", "pmc-counts", "pmc-feasible")
 
 
 def can_screen(rule: Rule, axiom: str | None) -> bool:
-    return rule.name in ("loss", "majority-loss") and axiom in (*_UNANIMOUS, *_MAJORITY)
+    return rule.name in ("loss", "majority-loss") and axiom in (*PARETO, *MAJORITY, "dominance")
 
 
 @dataclass(frozen=True)
@@ -131,21 +131,25 @@ def _rewards(table: Any, held: Any, rule: Rule) -> Any:
 def margins(batch: Batch, rule: Rule, axiom: str) -> Any:
     """Each instance's least demanded margin for its distance; infinite if it has none.
 
-    As in the paper, no voter may tie two candidates.
+    As in the paper, no voter may tie two candidates, unless the axiom is dominance.
     """
     size = batch.points.shape[1]
     scores = batch.directions.astype(float) @ batch.points.transpose(0, 2, 1)
     prefers = scores[:, :, :, None] > scores[:, :, None, :]
     held = np.einsum("bk,bkij->bij", batch.weights.astype(float), prefers)
     whole = batch.weights.sum(axis=1)[:, None, None]
-    demanded = held == whole if axiom in _UNANIMOUS else 2 * held > whole
-    usable = (prefers.sum(axis=(2, 3)) == size * (size - 1) // 2).all(axis=1) & demanded.any(
-        axis=(1, 2)
-    )
-    if axiom in _MAJORITY:
+    if axiom == "dominance":
+        demanded = (held > 0) & (held.transpose(0, 2, 1) == 0)
+        usable = demanded.any(axis=(1, 2))
+    else:
+        demanded = held == whole if axiom in PARETO else 2 * held > whole
+        strict = (prefers.sum(axis=(2, 3)) == size * (size - 1) // 2).all(axis=1)
+        usable = strict & demanded.any(axis=(1, 2))
+    if axiom in MAJORITY:
         usable &= (np.sort(demanded.sum(axis=2)) == np.arange(size)).all(axis=1)
     if rule.name == "majority-loss":
         held = (2 * held > whole).astype(float)
+        usable &= (held >= demanded).all(axis=(1, 2))  # Or the kernel cannot decide it.
     found = np.full(len(usable), np.inf)
     if usable.any():
         points = batch.points[usable] / batch.unit[usable, None, None]

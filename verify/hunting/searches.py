@@ -2,14 +2,15 @@
 
 import logging
 from collections import Counter
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from itertools import count
 from typing import Any
 
+from verify.formats.documents import to_dict
 from verify.hunting import grid
 from verify.hunting.hunt import Target, hunt
 from verify.hunting.reduction import plainest_voters, size_of
-from verify.hunting.workers import Workers
+from verify.hunting.workers import OutOfTimeError, Workers
 from verify.model import fields
 from verify.model.instance import Instance
 
@@ -33,9 +34,12 @@ def at_random(target: Target, seed: int, workers: Workers, counts: Counter[str])
 
 
 def exhaustively(
-    target: Target, largest: int, workers: Workers, counts: Counter[str]
+    target: Target, largest: int, workers: Workers, counts: Counter[str], cleared: dict[int, int]
 ) -> Instance | None:
-    """A counterexample on the smallest grid that has one, and with the fewest voters there."""
+    """A counterexample on the smallest grid that has one, and with the fewest voters there.
+
+    ``cleared`` is given, for each grid, the most voters with which it was searched without a find.
+    """
     seen: set[Hashable] = set()
     for size in range(1, largest + 1):
         shapes = [
@@ -45,13 +49,38 @@ def exhaustively(
         ]
         for voters in range(1, target.voters + 1):
             found = []
-            for result in workers.results(grid.decide_profiles, grid.tasks(target, shapes, voters)):
-                found += _tally(counts, result)
-                _log.info(
-                    "Grid %d, %d voters: %s instances so far", size, voters, f"{counts['tried']:,}"
-                )
+            try:
+                tasks = grid.tasks(target, shapes, voters)
+                for result in workers.results(grid.decide_profiles, tasks):
+                    found += _tally(counts, result)
+                    tried = f"{counts['tried']:,}"
+                    _log.info("Grid %d, %d voters: %s instances so far", size, voters, tried)
+            except OutOfTimeError:
+                if not found:  # The rest could only give a find with smaller coordinates.
+                    raise
             if found:
                 best = min(found, key=size_of)
                 return Instance(**(vars(best) | {"voters": plainest_voters(best)}))
+            cleared[size] = voters
         counts["cleared_grid"] = size
     return None
+
+
+def coverage(
+    target: Target, cleared: Mapping[int, int], assumptions: Sequence[str]
+) -> Mapping[str, object]:
+    """The instances that an exhaustive search went through without a find."""
+    # A grid includes the smaller ones, so the largest for each number of voters says it all.
+    largest = {voters: size for size, voters in cleared.items()}
+    grids = (fields.FrozenDict(grid=size, most_voters=voters) for voters, size in largest.items())
+    rule = to_dict(Instance({}, [{"ranking": []}], rule=target.rule))["rule"]
+    return fields.FrozenDict(
+        axiom=target.axiom,
+        rule=fields.FrozenDict(rule),
+        assumptions=tuple(assumptions),
+        distinct_candidates=target.candidates,
+        dimension=target.dimension,
+        grids=tuple(grids),
+        voter_weight=1,
+        ties=True,
+    )
