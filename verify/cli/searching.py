@@ -1,6 +1,7 @@
 """The commands ``search`` and ``reduce``."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +31,7 @@ _NOT_COUNTEREXAMPLES = {
 @option("--voters", "K", "Directions (2 to 5), or on a grid the most voters (4).", type=int)
 @seed_option
 @option("--time", "SECONDS", "Default: 30, or no limit on a grid.")
-@flag("--exhaustive", "Decide every instance on a grid.")
+@flag("--exhaustive", "Cover all instances on a grid, up to --voters.")
 @option("--grid", "G", "Coordinates run from 0 to G.", type=int)
 @option("--workers", "N", "Local Dask workers. Default: one a core.", type=int)
 @option("--scheduler", "ADDRESS", "Of a Dask scheduler.")
@@ -76,11 +77,9 @@ def search(
     if as_json:
         print_json(found.to_dict())
     else:
-        print(
-            _shown(found.result, output) if found.result else "",
-            _grid_effort(found) if exhaustive else _random_effort(found),
-            sep="\n" if found.result else "",
-        )
+        if found.result is not None:
+            print(_shown(found.result, output))
+        print(_grid_effort(found) if exhaustive else _random_effort(found))
     return Exit.UNDECIDED if found.outcome == "undecided" else Exit.ANSWER
 
 
@@ -105,22 +104,9 @@ def _random_effort(found: "verify.SearchResult") -> str:
 
 def _grid_effort(found: "verify.SearchResult") -> str:
     """What was covered without a find, and how the instances came out."""
-    covered = found.info["covered"]
     lines = [] if found.info["complete"] else ["The time ran out."]
-    if covered["grids"]:
-        which = "No decided instance" if found.undecided else "No instance"
-        reach = ", or ".join(
-            f"on the grid 0..{entry['grid']} with {_up_to(entry['most_voters'])}"
-            for entry in covered["grids"]
-        )
-        rule = rule_in_words(verify.Instance({}, [{"ranking": []}], rule=covered["rule"]))
-        lines += [
-            f"{which} of {covered['distinct_candidates']} distinct candidates in dimension "
-            f"{covered['dimension']} is a counterexample to {covered['axiom']} {reach}.",
-            "Each voter has weight 1 and any direction, and may tie some candidates or all.",
-            f"Rule: {rule}.",
-            *(f"Assumed, not proved: {assumption}." for assumption in covered["assumptions"]),
-        ]
+    if found.info["covered"]["grids"]:
+        lines += _coverage(found.info["covered"])
     lines.append(
         f"Counting equivalent instances once, {found.decided:,} were decided, "
         f"and {found.undecided:,} stayed undecided."
@@ -129,6 +115,24 @@ def _grid_effort(found: "verify.SearchResult") -> str:
         if count := found.info.get(verdict):
             lines.append(f"In {count:,}, {words}. That does not count as a counterexample.")
     return "\n".join(lines) + ("" if found.info["complete"] else _MORE)
+
+
+def _coverage(covered: Mapping[str, Any]) -> list[str]:
+    which = "No decided instance" if covered["undecided"] else "No instance"
+    reach = ", or ".join(
+        f"on the grid 0..{entry['grid']} with {_up_to(entry['most_voters'])}"
+        for entry in covered["grids"]
+    )
+    rule = rule_in_words(verify.Instance({}, [{"ranking": []}], rule=covered["rule"]))
+    return [
+        f"{which} of {covered['distinct_candidates']} distinct candidates in dimension "
+        f"{covered['dimension']} is a counterexample to {covered['axiom']} {reach}.",
+        "Each voter has weight 1 and ranks by a direction, which may tie some candidates or all.",
+        f"Rule: {rule}.",
+        *(f"Assumed, not proved: {assumption}." for assumption in covered["assumptions"]),
+        "This has no certificate. It rests on a written argument that equivalent instances "
+        "stand or fall together, and on the kernel's verdict for one of each class.",
+    ]
 
 
 def _up_to(voters: int) -> str:
@@ -168,8 +172,7 @@ def reduce(
     if as_json:
         print_json(result.to_dict() | {"instance": verify.to_dict(result.instance)})
     else:
-        print(
-            _shown(result, output, top)
-            + "\nThe time ran out, so it may shrink further." * (not result.info["finished"])
-        )
+        print(_shown(result, output, top))
+        if not result.info["finished"]:
+            print("The time ran out, so it may shrink further.")
     return options.exit_status(given, result) if result.info["finished"] else Exit.UNDECIDED

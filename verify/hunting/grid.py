@@ -1,6 +1,6 @@
 """Every instance on a grid, with one of each class of equivalent ones decided by the kernel.
 
-A voter has weight 1 and any direction, ties included. docs/search.md proves the equivalences.
+A voter has weight 1 and any direction, ties included. docs/search.md argues the equivalences.
 """
 
 from collections import Counter
@@ -12,12 +12,11 @@ from typing import Any
 
 from flint import fmpq_mat
 
-from verify.formats.documents import to_dict
-from verify.hunting.hunt import Target, verdict_of
-from verify.hunting.screen import MAJORITY, PARETO, direction_instance
+from verify.hunting.hunt import Target, first_violation
+from verify.hunting.screen import MAJORITY, PARETO, direction_instance, unpenalised
 from verify.kernel.regions.cone import Cone
 from verify.kernel.regions.linear import inner, negated
-from verify.model.instance import Rule
+from verify.model.instance import Instance, Rule
 from verify.model.system import Integers, primitive
 
 Shape = tuple[Integers, ...]
@@ -28,13 +27,9 @@ _PAIRWISE_AXIOMS = (*PARETO, *MAJORITY, "po-counts", "dominance")
 _PAIRWISE_RULES = ("loss", "majority-loss", "leximax-copeland", "lcpo", "kemeny", "pareto-kemeny")
 
 
-def _unpenalised(rule: Rule) -> bool:
-    return rule.ridge == 0 and rule.norm_bound is None
-
-
 def _signature(shape: Shape, rule: Rule) -> Hashable:
     """Equal for two lists of points if a map that the rule cannot see takes one to the other."""
-    if _unpenalised(rule) or rule.degree == "free":  # Any affine map.
+    if unpenalised(rule) or rule.degree == "free":  # Any affine map.
         columns = [[1] * len(shape), *map(list, zip(*shape, strict=True))]
         return str(fmpq_mat(columns).rref()[0].entries())
     if rule.degree == 1:  # Any rigid motion.
@@ -124,19 +119,10 @@ def tasks(target: Target, shapes: Sequence[Shape], voters: int) -> Iterator[tupl
 
 
 def decide_profiles(target: Target, shape: Shape, profiles: Sequence[Profile]) -> dict[str, Any]:
-    """The count of each verdict, and the first violation."""
-    counts = Counter[str]()
-    found: dict[str, Any] = {}
-    for profile in profiles:
+    def instance(profile: Profile) -> Instance:
         if target.relates_profiles:  # Equal voters stay apart, so that they can be split.
-            instance = direction_instance(shape, profile, [1] * len(profile), target.rule)
-        else:
-            weights = Counter(profile)
-            instance = direction_instance(shape, weights, weights.values(), target.rule)
-        verdict = verdict_of(instance, target.question)
-        counts.update(["tried", verdict])
-        if verdict != "undecided":
-            counts["decided"] += 1
-        if verdict == "violated" and not found:
-            found = {"found": to_dict(instance)}
-    return {**counts, **found}
+            return direction_instance(shape, profile, [1] * len(profile), target.rule)
+        weights = Counter(profile)
+        return direction_instance(shape, weights, weights.values(), target.rule)
+
+    return first_violation(map(instance, profiles), target.question)

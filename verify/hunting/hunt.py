@@ -1,5 +1,7 @@
 """One round of the random search: draw, screen, breed from the best, and certify what survives."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from math import comb
 from typing import Any
@@ -53,8 +55,22 @@ class Target:
 
 
 def verdict_of(instance: Instance, question: Question) -> str:
+    """Every verdict in this package comes from here. What has no certificate is undecided."""
     certificate = decide(instance, question, all_rewards=False, most_bits=_MOST_BITS).certificate
     return "undecided" if certificate is None else str(certificate.claim["verdict"])
+
+
+def first_violation(instances: Iterable[Instance], question: Question) -> dict[str, Any]:
+    """The count of each verdict up to the first violation, and that instance's JSON form."""
+    counts = Counter[str]()
+    for instance in instances:
+        verdict = verdict_of(instance, question)
+        counts.update(["tried", verdict])
+        if verdict != "undecided":
+            counts["decided"] += 1
+        if verdict == "violated":
+            return {**counts, "found": to_dict(instance)}
+    return dict(counts)
 
 
 def batch_size(size: int, dimension: int, rule: Rule) -> int:
@@ -69,9 +85,9 @@ def hunt(target: Target, seed: int, round_number: int) -> dict[str, Any]:
     if not can_screen(rule, target.axiom):
         return _unscreened(target, random)
     count = batch_size(target.candidates, target.dimension, rule)
-    batch = families.varied(count, target.candidates, target.dimension, target.voters, random)
+    sizes = count, target.candidates, target.dimension, target.voters
+    batch = families.varied(*sizes, random)
     if rule.name != "loss":  # Majorities become cyclic only among scattered voters.
-        sizes = count, target.candidates, target.dimension, target.voters
         batch = batch.joined(families.scattered(*sizes, random)).take(slice(None, None, 2))
     if target.draws_ties:
         batch = families.with_ties(batch, random)
@@ -89,7 +105,8 @@ def hunt(target: Target, seed: int, round_number: int) -> dict[str, Any]:
     # Clear violations with small numbers are the likeliest to be real, and the easiest to read.
     order = np.lexsort((abs(batch.points[suspects]).max(axis=(1, 2)), scores[suspects] > -1e-4))
     chosen = suspects[order][:_CERTIFIED_PER_ROUND].tolist()
-    return _first_violation([batch.instance(k, rule) for k in chosen], target, tried)
+    counts = first_violation((batch.instance(k, rule) for k in chosen), target.question)
+    return counts | {"tried": tried}
 
 
 def _unscreened(target: Target, random: np.random.Generator) -> dict[str, Any]:
@@ -102,14 +119,4 @@ def _unscreened(target: Target, random: np.random.Generator) -> dict[str, Any]:
     strict = np.flatnonzero((np.diff(scores) > 0).all(axis=(1, 2)))[:_UNSCREENED_PER_ROUND].tolist()
     if target.draws_ties:
         batch = families.with_ties(batch, random)
-    return _first_violation([batch.instance(k, target.rule) for k in strict], target, len(strict))
-
-
-def _first_violation(instances: list[Instance], target: Target, tried: int) -> dict[str, Any]:
-    counts: dict[str, Any] = {"tried": tried, "decided": 0, "undecided": 0}
-    for instance in instances:
-        verdict = verdict_of(instance, target.question)
-        counts["undecided" if verdict == "undecided" else "decided"] += 1
-        if verdict == "violated":
-            return counts | {"found": to_dict(instance)}
-    return counts
+    return first_violation((batch.instance(k, target.rule) for k in strict), target.question)

@@ -1,6 +1,7 @@
 """Making a counterexample small. A step is kept only if the kernel confirms the violation."""
 
 import logging
+import re
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -10,11 +11,16 @@ from itertools import product
 from math import lcm
 from typing import Any
 
+from flint import fmpq
+
 from verify.hunting.hunt import verdict_of
 from verify.hunting.reshaping import reshaped
+from verify.kernel.profile import parameter_values, real_value
 from verify.model.errors import InputError
-from verify.model.instance import Instance, Voter
+from verify.model.instance import Instance, Quantity, Voter
 from verify.model.question import Question
+from verify.model.rationals import to_fraction
+from verify.model.symbolic import ball
 
 _log = logging.getLogger(__name__)
 
@@ -46,8 +52,28 @@ def size_of(instance: Instance) -> tuple[Any, ...]:
     )
 
 
-def _with(instance: Instance, **changes: object) -> Instance:
-    return Instance(**(vars(instance) | changes))
+def _in_numbers(instance: Instance) -> Instance:
+    """With each formula worked out, and rounded if it is irrational."""
+    values = parameter_values(instance)
+
+    def number(x: Quantity) -> Fraction:
+        exact = real_value(x, "", values)
+        return to_fraction(exact if isinstance(exact, fmpq) else ball(exact).mid().fmpq())
+
+    def voter(v: Voter) -> Voter:
+        direction = v.direction and tuple(map(number, v.direction))
+        scores = v.scores and {name: number(x) for name, x in v.scores.items()}
+        return replace(v, weight=number(v.weight), direction=direction, scores=scores)
+
+    used = re.findall(r"\w+", instance.rule.loss)
+    return replace(
+        instance,
+        candidates={name: tuple(map(number, x)) for name, x in instance.candidates.items()},
+        voters=tuple(map(voter, instance.voters)),
+        parameters={name: x for name, x in instance.parameters.items() if name in used},
+        name=instance.name and f"{instance.name}-reduced",
+        description=None,
+    )
 
 
 def _chunks(items: Sequence[Any]) -> Iterator[set[Any]]:
@@ -79,9 +105,8 @@ def _without(instance: Instance, gone: set[str]) -> dict[str, object]:
 
 
 def _voter_changes(voters: Sequence[Voter]) -> Iterator[list[Voter]]:
-    yield from (
-        [v for i, v in enumerate(voters) if i not in gone] for gone in _chunks(range(len(voters)))
-    )
+    for gone in _chunks(range(len(voters))):
+        yield [v for i, v in enumerate(voters) if i not in gone]
     weights = _numbers(v.weight for v in voters)
     for top in (1, 2, 3, 4, 6, 10, 30, 100):
         yield [
@@ -95,20 +120,15 @@ def _voter_changes(voters: Sequence[Voter]) -> Iterator[list[Voter]]:
             replace(voter, comparisons=tuple(c for k, c in enumerate(listed) if k not in gone))
             for gone in _chunks(range(len(listed)))
         ]
-        largest = max(map(abs, _numbers(voter.direction)), default=0)
+        direction = _numbers(voter.direction)
+        largest = max(map(abs, direction), default=0)
         for top in (1, 2, 3, 4, 5, 6, 8, 12, 20, 50, 200) if largest else ():
-            others.append(
-                replace(
-                    voter,
-                    direction=tuple(
-                        Fraction(round(x * top / largest)) for x in _numbers(voter.direction)
-                    ),
-                )
-            )
+            rounded = tuple(Fraction(round(x * top / largest)) for x in direction)
+            others.append(replace(voter, direction=rounded))
         yield from ([*voters[:i], other, *voters[i + 1 :]] for other in others)
 
 
-def _point_changes(points: Mapping[str, Sequence[Any]]) -> Iterator[dict[str, list[Any]]]:
+def _point_changes(points: Mapping[str, Sequence[Any]]) -> Iterator[Mapping[str, Sequence[Any]]]:
     lows = [min(column) for column in zip(*points.values(), strict=True)]
     shifted = {
         name: [x - low for x, low in zip(point, lows, strict=True)]
@@ -121,20 +141,16 @@ def _point_changes(points: Mapping[str, Sequence[Any]]) -> Iterator[dict[str, li
         yield {name: [round(x * top / largest) for x in point] for name, point in shifted.items()}
     for name, axis in product(points, range(len(lows))):
         x = points[name][axis]
-        for value in dict.fromkeys(
-            (0, int(x / 2), int(x * 7 / 8), int(x) - (x > 0) + (x < 0), round(x))
-        ):
-            yield {
-                key: [value if (key, k) == (name, axis) else y for k, y in enumerate(p)]
-                for key, p in points.items()
-            }
+        nearer = 0, int(x / 2), int(x * 7 / 8), int(x) - (x > 0) + (x < 0), round(x)
+        for value in dict.fromkeys(nearer):
+            yield {**points, name: [*points[name][:axis], value, *points[name][axis + 1 :]]}
 
 
-def plainest_voters(instance: Instance) -> list[Voter]:
-    """Each direction replaced by the shortest small one that gives the same ranking."""
+def with_plainest_voters(instance: Instance) -> Instance:
+    """Each direction replaced by the shortest small one that gives the same ranking and ties."""
     points, size = list(map(_numbers, instance.candidates.values())), len(instance.features)
     if size > 3 or len(points) > 30:
-        return list(instance.voters)
+        return instance
 
     def order(direction: Sequence[Any]) -> list[int]:
         scores = [sum(x * v for x, v in zip(p, direction, strict=True)) for p in points]
@@ -151,24 +167,23 @@ def plainest_voters(instance: Instance) -> list[Voter]:
         product(range(-reach, reach + 1), repeat=size),
         key=lambda v: (max(map(abs, v), default=0), sum(map(abs, v))),
     )
-    return [replace(v, direction=v.direction and plainest(v.direction)) for v in instance.voters]
+    voters = (replace(v, direction=v.direction and plainest(v.direction)) for v in instance.voters)
+    return replace(instance, voters=tuple(voters))
 
 
-def _steps(instance: Instance) -> Iterator[Mapping[str, object]]:
-    for gone in _chunks(
-        [name for group in instance.groups or () for name in group] or list(instance.candidates)
-    ):
-        yield _without(instance, gone)
+def _steps(instance: Instance) -> Iterator[Mapping[str, Any]]:
+    grouped = [name for group in instance.groups or () for name in group]
+    yield from (_without(instance, gone) for gone in _chunks(grouped or list(instance.candidates)))
     yield from ({"voters": voters} for voters in _voter_changes(instance.voters))
     yield from ({"candidates": points} for points in _point_changes(instance.candidates))
-    yield {"voters": plainest_voters(instance)}
+    yield {"voters": with_plainest_voters(instance).voters}
 
 
 class Reduction:
-    """``best`` has only rational numbers, and always violates the axiom."""
+    """``best`` has only rational numbers. It gives way only to a smaller certified violation."""
 
     def __init__(self, start: Instance, question: Question, seconds: float, seed: int) -> None:
-        self.best, self.question, self.seed = start, question, seed
+        self.best, self.question, self.seed = _in_numbers(start), question, seed
         self.deadline, self.finished = time.monotonic() + seconds, True
 
     def _offer(self, instance: Instance) -> bool:
@@ -186,17 +201,18 @@ class Reduction:
     def _one_step(self) -> bool:
         for changes in _steps(self.best):
             with suppress(InputError):  # Such as a weight of 0, or no candidate left.
-                if self._offer(_with(self.best, **changes)):
+                if self._offer(replace(self.best, **changes)):
                     return True
             if not self.finished:
                 break
         return False
 
+    def _one_leap(self) -> bool:
+        others = reshaped(self.best, str(self.question.axiom), self.seed, self.deadline)
+        return self.finished and any(map(self._offer, others))
+
     def run(self) -> Instance:
-        while self._one_step() or (
-            self.finished
-            and any(map(self._offer, reshaped(self.best, self.question, self.seed, self.deadline)))
-        ):
+        while self._one_step() or self._one_leap():
             pass
         self.finished = self.finished and time.monotonic() < self.deadline
         return self.best

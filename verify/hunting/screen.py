@@ -22,8 +22,12 @@ PARETO = ("po", "po-strict", "po-ranking")
 MAJORITY = ("pmc", "pmc-strict", "pmc-counts", "pmc-feasible")
 
 
-def can_screen(rule: Rule, axiom: str | None) -> bool:
+def can_screen(rule: Rule, axiom: str) -> bool:
     return rule.name in ("loss", "majority-loss") and axiom in (*PARETO, *MAJORITY, "dominance")
+
+
+def unpenalised(rule: Rule) -> bool:
+    return rule.ridge == 0 and rule.norm_bound is None
 
 
 @dataclass(frozen=True)
@@ -75,18 +79,14 @@ def _features(points: Any, rule: Rule) -> Any:
     count, size, dimension = points.shape
     if rule.degree == "free":
         return np.broadcast_to(np.eye(size), (count, size, size))
-    plain = rule.ridge == 0 and rule.norm_bound is None
-    if plain:
+    if unpenalised(rule):
         points = points - points.mean(axis=1, keepdims=True)
         points = points / np.maximum(abs(points).max(axis=1, keepdims=True), 1e-300)
-    powers = (
-        f
-        for d in range(1, rule.degree + 1)
-        for f in combinations_with_replacement(range(dimension), d)
-    )
+    degrees = range(1, rule.degree + 1)
+    powers = (f for d in degrees for f in combinations_with_replacement(range(dimension), d))
     table = np.stack([points[:, :, factors].prod(axis=2) for factors in powers], axis=2)
     table -= table.mean(axis=1, keepdims=True)
-    if not plain:
+    if not unpenalised(rule):
         return table
     left, values, _ = np.linalg.svd(table, full_matrices=False)
     return left * (values > 1e-11 * values[:, :1])[:, None, :]
@@ -95,9 +95,7 @@ def _features(points: Any, rule: Rule) -> Any:
 def _rewards(table: Any, held: Any, rule: Rule) -> Any:
     """Damped Newton steps for all at once. Where they do not settle, the rewards are nan."""
     (count, size, width), (slope, curvature) = table.shape, _derivatives(rule.loss)
-    ridge = float(rule.ridge) * (
-        held.sum(axis=(1, 2)) if rule.reduction == "mean" else np.ones(count)
-    )
+    ridge = float(rule.ridge) * (held.sum(axis=(1, 2)) if rule.reduction == "mean" else 1)
     multiplier = np.full(count, 0.0 if rule.norm_bound is None else 1.0)
     theta, across = np.zeros((count, width, 1)), table.transpose(0, 2, 1)
     for _ in range(_STEPS * (1 if rule.norm_bound is None and rule.loss != "hinge" else 2)):
@@ -106,9 +104,8 @@ def _rewards(table: Any, held: Any, rule: Rule) -> Any:
         forces, springs = held * slope(x), held * curvature(x)
         springs = springs + springs.transpose(0, 2, 1)
         stiffness = (ridge + multiplier)[:, None, None]
-        gradient = (
-            across @ (forces.sum(axis=1) - forces.sum(axis=2))[:, :, None] + stiffness * theta
-        )
+        net = forces.sum(axis=1) - forces.sum(axis=2)
+        gradient = across @ net[:, :, None] + stiffness * theta
         hessian = across @ (springs.sum(axis=2)[:, :, None] * table - springs @ table)
         hessian = np.nan_to_num(hessian, posinf=0, neginf=0) + stiffness * np.eye(width)
         hessian += np.eye(width) * (1e-12 + 1e-13 * abs(hessian).max(axis=(1, 2), keepdims=True))
@@ -116,13 +113,10 @@ def _rewards(table: Any, held: Any, rule: Rule) -> Any:
         change = abs(table @ solved[:, :, :1]).max(axis=1, keepdims=True)
         theta = theta - solved[:, :, :1] / np.maximum(1, change / 1.5)
         if rule.norm_bound is not None:
-            squared, softness = (
-                (theta**2).sum(axis=(1, 2)),
-                (theta * solved[:, :, 1:]).sum(axis=(1, 2)),
-            )
-            wanted = multiplier + (np.sqrt(squared) / float(rule.norm_bound) - 1) * squared / abs(
-                softness
-            )
+            squared = (theta**2).sum(axis=(1, 2))
+            softness = abs((theta * solved[:, :, 1:]).sum(axis=(1, 2)))
+            excess = np.sqrt(squared) / float(rule.norm_bound) - 1
+            wanted = multiplier + excess * squared / softness
             multiplier = np.clip(np.nan_to_num(wanted), multiplier / 4, multiplier * 4 + 1e-6)
     return np.where(change < 1e-4, table @ theta, np.nan).reshape(count, size)
 
@@ -155,10 +149,7 @@ def margins(batch: Batch, rule: Rule, axiom: str) -> Any:
         points = batch.points[usable] / batch.unit[usable, None, None]
         rewards = _rewards(_features(points, rule), held[usable], rule)
         distances = np.linalg.norm(points[:, :, None] - points[:, None, :], axis=3)
-        rates = (
-            (rewards[:, :, None] - rewards[:, None, :])
-            / distances
-            * distances.max(axis=(1, 2), keepdims=True)
-        )
+        gaps = rewards[:, :, None] - rewards[:, None, :]
+        rates = gaps / distances * distances.max(axis=(1, 2), keepdims=True)
         found[usable] = np.where(demanded[usable], rates, np.inf).min(axis=(1, 2))
     return np.nan_to_num(found, nan=np.inf, posinf=np.inf)

@@ -39,7 +39,7 @@ class Workers:
     """``count`` local workers start after ``patience`` seconds, so a quick job needs none.
 
     ``job`` names the work. Results are saved in ``progress``, and a later run of the same job
-    takes them from there. The file is removed by ``finish``.
+    takes them from there, which does not count towards ``seconds``. ``finish`` removes the file.
     """
 
     def __init__(
@@ -52,7 +52,7 @@ class Workers:
         progress: Path | None,
     ) -> None:
         self._job, self._count, self._scheduler, self._progress = job, count, scheduler, progress
-        self._saved_at = time.monotonic()
+        self._saved_at, self._seconds = time.monotonic(), seconds
         self._dask_at, self._deadline = self._saved_at + patience, self._saved_at + seconds
         self._stack, self._client = ExitStack(), None
         self._done, self._given = self._stored(), 0
@@ -61,22 +61,16 @@ class Workers:
         if self._progress is None or not self._progress.exists():
             return []
         with within(str(self._progress)):
-            keys = fields.record(
-                fields.parse_json(fields.read_text(self._progress)),
-                "",
-                ["format", "job", "results"],
-            )
+            document = fields.parse_json(fields.read_text(self._progress))
+            keys = fields.record(document, "", ["format", "job", "results"])
             fields.choice(keys["format"], "format", [FORMAT])
             if keys["job"] != self._job:
-                _log.warning(
-                    "%s is from another search, so this one starts afresh.", self._progress
-                )
+                other = "another search or version"
+                _log.warning("%s is from %s, so this one starts afresh.", self._progress, other)
                 return []
             _log.warning("Going on from %s.", self._progress)
-            return [
-                dict(fields.mapping(x, "results"))
-                for x in fields.sequence(keys["results"], "results")
-            ]
+            results = fields.sequence(keys["results"], "results")
+            return [dict(fields.mapping(result, "results")) for result in results]
 
     def __enter__(self) -> Self:
         return self
@@ -88,10 +82,8 @@ class Workers:
     def _save(self) -> None:
         self._saved_at = time.monotonic()
         if self._progress is not None and self._done:
-            write_whole(
-                self._progress,
-                json.dumps({"format": FORMAT, "job": self._job, "results": self._done}),
-            )
+            document = {"format": FORMAT, "job": self._job, "results": self._done}
+            write_whole(self._progress, json.dumps(document))
 
     def finish(self) -> None:
         if self._progress is not None:
@@ -136,6 +128,7 @@ class Workers:
         waiting, running = iter(tasks), deque[Any]()
         for _ in islice(waiting, len(self._done) - self._given):
             self._given += 1
+            self._deadline = time.monotonic() + self._seconds
             yield self._done[self._given - 1]
         while True:
             self.seconds_left()
