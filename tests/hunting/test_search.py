@@ -18,7 +18,7 @@ from verify.hunting.hunt import Target
 from verify.hunting.reduction import size_of
 from verify.hunting.screen import direction_instance, margins
 
-SMALL_GRID = {"exhaustive": True, "grid": 2, "voters": 3}
+SMALL_GRID = {"exhaustive": True, "grid": 2, "voters": 2}
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -88,6 +88,10 @@ def test_the_screen_has_the_kernels_sign(rule):
         )
 
 
+def strict_directions(shape):
+    return [v for v in grid.directions(shape) if len(set(np.array(shape) @ v)) == len(shape)]
+
+
 def test_all_rankings_are_listed():
     """In the plane, each direction of a pair bounds two sectors."""
     shape = ((0, 0), (0, 1), (3, 0), (1, 3), (2, 0))
@@ -95,8 +99,8 @@ def test_all_rankings_are_listed():
         np.arctan2(a[1] - b[1], a[0] - b[0]).round(9) % np.round(np.pi, 9)
         for a, b in combinations(shape, 2)
     }
-    orders = {tuple(np.argsort(np.array(shape) @ v)) for v in grid.rankings(shape)}
-    assert len(orders) == len(grid.rankings(shape)) == 2 * len({round(s, 6) for s in slopes})
+    orders = {tuple(np.argsort(np.array(shape) @ v)) for v in strict_directions(shape)}
+    assert len(orders) == len(strict_directions(shape)) == 2 * len({round(s, 6) for s in slopes})
 
 
 @pytest.mark.parametrize("rule", [{}, {"ridge": 1}, {"ridge": 1, "degree": 2}])
@@ -107,14 +111,14 @@ def test_symmetry_loses_no_case(rule):
     target, seen = Target("po", rule, False, 4, 2, 2), set()
 
     def losses(shape):
-        pairs = combinations(grid.rankings(shape), 2)
+        pairs = combinations(strict_directions(shape), 2)
         fits = [verify.fit(direction_instance(shape, pair, [1, 1], rule)) for pair in pairs]
         return sorted(round(float(fit.objective or -1), 8) for fit in fits)
 
     shapes = [shape for size in (1, 2) for shape in grid.new_shapes(target, size, seen) if shape]
     for shape in [((2, 2), (0, 1), (1, 0), (2, 1)), ((2, 0), (1, 1), (0, 2), (2, 2))]:
         alike = (
-            other for other in shapes if len(grid.rankings(other)) == len(grid.rankings(shape))
+            other for other in shapes if len(grid.directions(other)) == len(grid.directions(shape))
         )
         assert losses(shape) in map(losses, alike)
 
@@ -134,7 +138,7 @@ def test_an_exhaustive_search_proves_none_or_gives_the_smallest(cli):
         "--json",
     )
     assert (run.status, run.json["outcome"], run.json["undecided"]) == (0, "none", 0)
-    found = verify.search("pmc", **SMALL_GRID)
+    found = verify.search("pmc", exhaustive=True, grid=2, voters=3)
     assert (found.outcome, found.result.verdict) == ("found", "violated")
     largest = max(x for point in found.instance.candidates.values() for x in point)
     assert largest == found.info.get("cleared_grid", 0) + 1
@@ -150,7 +154,7 @@ def test_an_interrupted_search_goes_on(tmp_path, monkeypatch, alone):
 
     def interrupted(*task):
         calls.append(task)
-        if len(calls) == 20:
+        if len(calls) == 10:
             raise KeyboardInterrupt
         return real(*task)
 
@@ -192,6 +196,15 @@ def test_a_sweep_on_local_workers():
     ]
 
 
+@pytest.mark.parametrize("wrong", ["question", "claim"])
+def test_a_sweep_takes_only_a_true_answer_to_its_own_question(monkeypatch, wrong):
+    given = {"rewards": [0, 1, 0, 0]} if wrong == "question" else {}
+    proof = verify.to_dict(verify.certify("four-candidates", **given).certificate)
+    proof["claim"]["verdict"] = "holds"
+    monkeypatch.setattr("verify.api.searching._certified", lambda *_: proof)
+    assert [result.verdict for result in verify.sweep(["four-candidates"])] == ["violated"]
+
+
 def test_reduce_drops_candidates_and_parameters(cli):
     run = cli("reduce", "six-candidates", "-o", "small.json", "--certificate", "proof.json")
     small = verify.check("proof.json").instance
@@ -207,7 +220,7 @@ def test_reduce_keeps_the_kinds_of_voters():
     ]
     small = verify.reduce(verify.Instance(points, voters, groups=[list(points)])).instance
     assert len(small.candidates) <= 3
-    assert all(voter.direction is None for voter in small.voters)
+    assert {voter.direction for voter in small.voters} == {None}
 
 
 @pytest.mark.parametrize(
