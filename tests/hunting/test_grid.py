@@ -58,15 +58,18 @@ def test_equivalent_profiles_hide_no_answer(axiom, rule, thorough):
     rule = verify.Instance({}, [{"ranking": []}], rule=rule).rule
     target = hunt.Target(axiom, rule, False, 3, 2, max(sizes))
 
+    def answer(profile):
+        result = verify.certify(direction_instance(shape, profile, [1] * len(profile), rule), axiom)
+        sizes = (round(abs(float(x)), 7) for x in (result.rewards or {}).values() if x)
+        return result.demanded_count and (
+            result.verdict,
+            result.demanded_count,
+            result.ranking,
+            *sizes,
+        )
+
     def answers(profiles):
-        instances = (direction_instance(shape, p, [1] * len(p), rule) for p in profiles)
-        results = (verify.certify(instance, axiom) for instance in instances)
-        return {
-            (r.verdict, r.demanded_count, r.ranking)
-            + tuple(round(abs(float(x)), 7) for x in (r.rewards or {}).values() if x)
-            for r in results
-            if r.demanded_count
-        }
+        return set(filter(None, map(answer, profiles)))
 
     every = [p for n in sizes for p in combinations_with_replacement(grid.directions(shape), n)]
     kept = [p for n in sizes for p in grid.new_profiles(target, shape, n) if p]
