@@ -63,9 +63,10 @@ def test_links_lead_somewhere():
 
 def test_every_limit_is_stated():
     page = (ROOT / "docs/limits.md").read_text(encoding="utf-8")
-    for limit in vars(limits).values():
-        if isinstance(limit, limits.Limit):
-            assert f"| {limit.most:,} | {limit.what} |" in page
+    stated = [limit for limit in vars(limits).values() if isinstance(limit, limits.Limit)]
+    assert stated
+    for limit in stated:
+        assert f"| {limit.most:,} | {limit.what} |" in page
 
 
 def test_every_public_name_loads():

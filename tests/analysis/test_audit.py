@@ -89,6 +89,7 @@ def test_every_violation_on_hanna_has_a_small_conflict(shared):
         {"class": 193},
         "unattainable",
     )
+    assert part.explanations
     for entry in part.explanations:
         assert (entry.winner, entry.loser) in entry.conflict
         assert len(entry.conflict) <= 7

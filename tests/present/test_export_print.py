@@ -281,4 +281,4 @@ def test_an_instance_shows_in_a_notebook_before_anything_else_is_loaded():
 def test_the_readme_figure_shows_what_an_export_does_now(written):
     stored = (ROOT / "docs/four-candidates.svg").read_text("utf-8")
     fresh = written("four-candidates", "svg")
-    assert re.findall(">([^<]+)</text>", stored) == re.findall(">([^<]+)</text>", fresh)
+    assert re.findall(">([^<]+)</text>", stored) == re.findall(">([^<]+)</text>", fresh) != []

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 from flint import fmpq
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import verify
@@ -166,7 +166,7 @@ def test_a_tie_over_the_whole_range_is_undecided(cli):
 def test_signs_over_the_unit_span(text, closed, expected):
     value, span = Formula(text, ["x"]).evaluate({"x": X}), Span(fmpq(0), fmpq(1), closed)
     if expected is None:
-        with pytest.raises(verify.UndecidedError):
+        with pytest.raises(verify.UndecidedError, match="sign may change"):
             span.sign(value)
     else:
         assert span.sign(value) == expected
@@ -198,11 +198,11 @@ def test_each_piece_agrees_with_single_values(document, axiom, shift):
         document, ("candidates", "a", 0), f"{document['candidates']['a'][0]} + {shift}"
     )
     moved["parameters"] = {"t": 0}
-    for piece in covered(moved, "t=0.3..0.4", axiom=axiom).pieces:
+    pieces = covered(moved, "t=0.3..0.4", axiom=axiom).pieces
+    assume(decided := [piece for piece in pieces if piece.verdict != "undecided"])
+    for piece in decided:
         inside = [(piece.lower * 99 + piece.upper) / 100, (piece.lower + piece.upper * 2) / 3]
-        for value in (inside + [piece.upper] * piece.includes_upper) * (
-            piece.verdict != "undecided"
-        ):
+        for value in inside + [piece.upper] * piece.includes_upper:
             assert verify.certify(moved, axiom, parameters={"t": value}).verdict == piece.verdict
 
 

@@ -81,7 +81,7 @@ def test_the_train_survey_is_inconsistent_but_can_be_tolerated(shared):
     path, options = shared / "data/choice/train.csv", {"label": "choice", "first": "A"}
     assert verify.check(verify.load_region(path, **options).certificate).conflict
     model = verify.learn(path, tolerate=True, time=6, **options)
-    assert all(weight < 0 for weight in model.estimate)
+    assert max(model.estimate) < 0
     assert verify.evaluate(model, path, **options).accuracy >= 1 - Fraction(
         len(model.dropped), 2929
     )

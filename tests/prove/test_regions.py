@@ -174,7 +174,7 @@ def test_long_numbers_count_against_the_limits():
     rows = [
         [f"{(i + 2) ** j + 1}e9999" if (i + j) % 3 else 1 for j in range(31)] for i in range(30)
     ]
-    with pytest.raises(verify.LimitError):
+    with pytest.raises(verify.LimitError, match="digits in a number"):
         verify.polyhedron(rows, equations=range(1, 31)).certify()
 
 
@@ -206,14 +206,14 @@ def test_no_part_of_a_claim_can_be_changed_or_left_out(name):
 
 @pytest.mark.parametrize("name", SAMPLES)
 def test_whatever_survives_a_change_is_still_true(name):
-    document, refused = stored(name), 0
+    document, refused, survived = stored(name), 0, 0
     for path in places(document):
         for value in () if path[0] == "claim" else (0, 1, -1, 3, "1/3", [], [0], None, "x"):
             changed = replace_at(document, path, value)
             if (result := outcome(changed)) is None:
                 refused += 1
                 continue
-            given = changed["input"]
+            given, survived = changed["input"], survived + 1
             if "comparisons" in given:
                 strict = [i + 1 in given["strict"] for i in range(len(given["comparisons"]))]
                 truth = verify.feasible_region(given["comparisons"], strict=strict)
@@ -222,6 +222,7 @@ def test_whatever_survives_a_change_is_still_true(name):
             for part in ("status", "facets", "vertices", "rays", "volume", "centroid"):
                 assert getattr(result, part) == getattr(truth, part), path
     assert refused > 200
+    assert survived
 
 
 @pytest.mark.parametrize("name", ["region", "region-bases"])

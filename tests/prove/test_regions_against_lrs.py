@@ -137,6 +137,7 @@ def test_scaling_repeating_and_shuffling_change_nothing(sample, data):
 @given(comparison_rows(), st.booleans(), st.data())
 def test_cutting_row_by_row_gives_the_same_region(sample, by_rays, data):
     differences, strict = sample
+    assume(len(strict) > 1)
     region = verify.feasible_region(differences[:1], strict=strict[:1])
     for count in range(2, len(strict) + 1):
         region = region.cut(differences[count - 1], strict=strict[count - 1])
@@ -154,4 +155,5 @@ def test_a_squeezed_region_is_the_image_of_the_original(sample, by_rays, power):
     before = verify.feasible_region(differences)
     after = certified(verify.feasible_region(squeezed), by_rays)
     assert (before.status, before.facets) == (after.status, after.facets)
+    assert bool(after.vertices) == (after.status != "empty")
     assert all(dot(row, vertex) >= 0 for row in squeezed for vertex in after.vertices)

@@ -106,7 +106,7 @@ def by_brute_force(rule, points, scores):
         ):
             continue
         rows = [points[b] - points[a] for a, b in pairwise(order)]
-        if linprog([0, 0], rows, [-1] * len(rows), bounds=(None, None)).success:
+        if linprog(0 * rows[0], rows, [-1] * len(rows), bounds=(None, None)).success:
             return tuple("abcde"[c] for c in order)
     return None
 
@@ -115,6 +115,15 @@ def by_brute_force(rule, points, scores):
 def test_rankings_agree_with_brute_force(profile, rule):
     instance, points, scores = profile
     assert checked(verify.fit(instance, rule=rule)).ranking == by_brute_force(rule, points, scores)
+
+
+def test_brute_force_agrees_where_unanimity_and_feasibility_bind():
+    instance = verify.load("small-po-binds")
+    points = np.array(list(instance.candidates.values()), dtype=int)
+    scores = np.array([voter.direction for voter in instance.voters], dtype=int) @ points.T
+    found = {rule: verify.fit(instance, rule=rule).ranking for rule in RULES.values()}
+    assert found == {rule: by_brute_force(rule, points, scores) for rule in found}
+    assert found["lcpo"] != found["leximax-copeland"]
 
 
 @given(

@@ -182,7 +182,8 @@ def test_an_interrupt_passes_through_an_integral():
 )
 def test_a_changed_certificate_is_refused(name, path, value):
     document = json.loads((FROZEN / f"certificate-1-{name}.json").read_text())
-    with pytest.raises((verify.CertificateError, verify.InputError)):
+    unreadable = value in ("x", 10**6, "1e9999")
+    with pytest.raises(verify.InputError if unreadable else verify.CertificateError):
         verify.check(replace_at(document, path, value))
 
 

@@ -46,6 +46,7 @@ def test_a_large_fit_takes_few_passes_and_agrees_with_a_finer_one(
     assert quick.rewards is None
     fine = verify.fit(instance, digits=20, **options)
     assert fine.objective.midpoint in quick.objective
+    assert len(fine.coefficients) == len(instance.features)
     for name, value in fine.coefficients.items():
         assert value.midpoint in quick.coefficients[name]
 

@@ -58,6 +58,7 @@ def run(tmp_path, figures):
     def call(name, **options):
         result = verify.run_experiment(name, tmp_path, **{"runs": RUNS.get(name, 5)} | options)
         assert {path.name for path in tmp_path.iterdir()} == set(result.files)
+        assert result.tables
         for file, table in result.tables.items():
             rows = list(csv.reader((tmp_path / file).read_text(encoding="utf-8").splitlines()))
             assert (tuple(rows[0]), len(rows) - 1) == (table.columns, len(table.rows))
@@ -76,6 +77,7 @@ def is_labelled(figure):
     plots = [axes for axes in figure.axes if axes not in bars]
     return (
         figure.get_suptitle()
+        and plots
         and all(any(a.get_xlabel() for a in p.get_shared_x_axes().get_siblings(p)) for p in plots)
         and all(any(a.get_ylabel() for a in p.get_shared_y_axes().get_siblings(p)) for p in plots)
         and all(bar.get_ylabel() for bar in bars)

@@ -24,6 +24,7 @@ def test_the_whole_ledger(cli, thorough):
     statuses = {entry["id"]: entry["status"] for entry in run.json}
     assert (run.status, len(statuses), statuses.pop("axioms.mlp-conjecture")) == (0, 16, "open")
     assert statuses == {key: "corrected" if key in CORRECTED else "confirmed" for key in statuses}
+    assert any(entry["certificate"] for entry in run.json)
     for entry in run.json:
         if entry["certificate"] is not None:
             assert (
@@ -166,6 +167,7 @@ def test_section_5_fails_outside_its_hypotheses(monkeypatch, name, loss, directi
 def test_a_false_identity_is_not_proved():
     with pytest.raises(verify.UndecidedError, match="is on y = j - 2x"):
         identities.prove_zero(identities.positions(lambda r, j: (r + 2 * j, -2 * r - 2 * j)))
+    assert identities.increasing_rewards()
     for name, expression in identities.increasing_rewards().items():
-        with pytest.raises(verify.UndecidedError):
+        with pytest.raises(verify.UndecidedError, match="is an identity"):
             identities.prove_zero({name: expression + sympy.Symbol("p")})

@@ -28,6 +28,7 @@ def test_every_status(cli):
     assert {entry["id"]: entry["status"] for entry in run.json} == {
         f"cppl.{name}": status for status, names in STATUSES.items() for name in names.split()
     }
+    assert "witness" in {entry["evidence"] for entry in run.json}
     for entry in run.json:
         assert entry["checked_by"] in ("sympy", "argument")
         if entry["evidence"] == "witness":
@@ -51,7 +52,7 @@ def test_every_status(cli):
     ],
 )
 def test_a_witness_that_is_none_is_refused(relations):
-    with pytest.raises(verify.UndecidedError):
+    with pytest.raises(verify.UndecidedError, match="is false"):
         proved(relations())
 
 
@@ -64,12 +65,12 @@ def test_a_witness_that_is_none_is_refused(relations):
     ],
 )
 def test_a_false_identity_is_refused(steps):
-    with pytest.raises(verify.UndecidedError):
+    with pytest.raises(verify.UndecidedError, match="is an identity"):
         prove_zero(steps())
 
 
 def test_too_small_a_constant_is_refused():
-    with pytest.raises(verify.UndecidedError):
+    with pytest.raises(verify.UndecidedError, match="the bound holds"):
         discrete.stays_within(gap_to_normal, "1/5")
 
 
@@ -92,5 +93,5 @@ def test_binomial_values():
 )
 def test_a_changed_certificate_is_not_accepted(key, value):
     document = verify.to_dict(proved([("sqrt(8)", "=", "2*sqrt(2)")]))
-    with pytest.raises(verify.AxiomcertError):
+    with pytest.raises(verify.InputError if key == "question" else verify.CertificateError):
         verify.check(document | {key: document[key] | value})
