@@ -16,8 +16,11 @@ def disagreement(result, truth):
         return None if truth.close or truth.lacks_an_output else "no verdict"
     if result.verdict != truth.verdict:
         return f"{result.verdict}, not {truth.verdict}"
-    if not {(v.winner, v.loser) for v in result.violations} <= truth.failed:
-        return "a pair is said to fail, and does not"
+    for v in result.violations:
+        if ((v.winner, v.loser), pytest.approx(float(v.margin), abs=1e-7)) not in list(
+            truth.failed
+        ):
+            return f"no case has {v}"
     if result.verdict == "holds" and not truth.close and result.demanded_count != truth.demanded:
         return f"{result.demanded_count} demands, not {truth.demanded}"
     return None

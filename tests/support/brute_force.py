@@ -180,7 +180,7 @@ class Judgement:
 
     document: dict
     demanded: int = 0
-    failed: set = field(default_factory=set)  # By every output.
+    failed: set = field(default_factory=set)  # By every output: a pair and its greatest margin.
     disputed: bool = False  # Some outputs fail a demand, and some do not.
     close: bool = False  # A tie, or a choice among outputs, was met on the way.
     profiles: list = field(default_factory=list)  # Each list of voters, with its margins.
@@ -210,7 +210,7 @@ class Judgement:
         self.close |= abs(low) < TINY
         needed = -TINY if tie_passes else TINY
         if high < needed:
-            self.failed.add(pair)
+            self.failed.add((pair, high))
         self.disputed |= low < needed <= high
 
     def demand_above(self, margins, a, b):
