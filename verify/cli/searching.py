@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from inspect import signature
 from pathlib import Path
 from typing import Any
 
@@ -38,40 +39,16 @@ _NOT_COUNTEREXAMPLES = {
 @options.certificate
 @options.rule_group
 @json_flag
-def search(
-    output: Path,
-    axiom: str,
-    candidates: int,
-    dimension: int,
-    voters: int | None,
-    seed: int,
-    time: str | None,
-    exhaustive: bool,
-    grid: int | None,
-    workers: int | None,
-    scheduler: str | None,
-    certificate: Path | None,
-    as_json: bool,
-    **given: Any,
-) -> int:
+def search(output: Path, certificate: Path | None, as_json: bool, **given: Any) -> int:
     """Look for a certified counterexample. The same command resumes an interrupted search."""
     require_writable(output)
     require_writable(certificate)
+    own = {key: x for key, x in given.items() if key in signature(verify.search).parameters}
+    if own["workers"] is None and own["scheduler"] is None:
+        own["workers"] = os.cpu_count()
+    saved = output.with_name(f"{output.name}.progress")
     with progress():
-        found = verify.search(
-            axiom,
-            candidates=candidates,
-            dimension=dimension,
-            voters=voters,
-            seed=seed,
-            time=time,
-            exhaustive=exhaustive,
-            grid=grid,
-            workers=os.cpu_count() if workers is None and scheduler is None else workers,
-            scheduler=scheduler,
-            progress=output.with_name(f"{output.name}.progress"),
-            **options.fit_options(given),
-        )
+        found = verify.search(**own, progress=saved, **options.fit_options(given))
     if found.result is not None:
         _save(found.result, output, certificate)
     if as_json:
@@ -79,7 +56,7 @@ def search(
     else:
         if found.result is not None:
             print(_shown(found.result, output))
-        print(_grid_effort(found) if exhaustive else _random_effort(found))
+        print(_grid_effort(found) if own["exhaustive"] else _random_effort(found))
     return Exit.UNDECIDED if found.outcome == "undecided" else Exit.ANSWER
 
 
