@@ -51,7 +51,7 @@ def headline(result: Result) -> str:
         rewards = f"{some} {class_in_words(result.instance)} reward"
         return f"{axiom} is {verdict}: {rewards} respects {every}."
     if result.case is not None:
-        return f"{axiom} is {verdict} with {shown(result.case)}."
+        return f"{axiom} is {verdict} in this case: {shown(result.case)}."
     if verdict is Verdict.HOLDS and result.no_minimiser_cases:
         rest = f"There is no minimiser in {skipped}, where nothing is demanded."
         return f"{axiom} holds: {subject} respects {every}. {rest}"
