@@ -46,6 +46,12 @@ def voter_weight(voter: Voter, position: int, parameters: Mapping[str, Real]) ->
     return ONE if weight == 1 else weight  # One shared object, which large data makes use of.
 
 
+def _add(totals: dict[Pair, Real], more: Mapping[Pair, Real]) -> None:
+    sums = {pair: totals[pair] + more[pair] for pair in more.keys() & totals.keys()}
+    totals.update(more)
+    totals.update(sums)
+
+
 class Profile:
     """Every ordered pair that some voter holds.
 
@@ -76,11 +82,8 @@ class Profile:
         self.weight: dict[Pair, Real] = {}
         for i, (voter, weight) in enumerate(zip(instance.voters, self.weights, strict=True)):
             held = self.held(voter, f"voters[{i}]")
-            for pair, count in held.items():
-                amount = weight if count == 1 else weight * count
-                seen = pair in self.support
-                self.support[pair] = self.support[pair] + weight if seen else weight
-                self.weight[pair] = self.weight[pair] + amount if seen else amount
+            _add(self.support, dict.fromkeys(held, weight))
+            _add(self.weight, {pair: weight if n == 1 else weight * n for pair, n in held.items()})
 
     @cached_property
     def index(self) -> dict[str, int]:

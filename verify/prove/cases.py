@@ -12,7 +12,7 @@ from verify.kernel.outcome import Outcome
 from verify.kernel.problem import Problem
 from verify.kernel.witness import Proof
 from verify.model import limits
-from verify.model.errors import UndecidedError
+from verify.model.errors import InputError, UndecidedError
 from verify.prove.optimum import outcome_proofs, rehearsed
 from verify.prove.proposal import written
 from verify.prove.smooth import Effort
@@ -45,9 +45,9 @@ def cases_proof(problem: Problem, effort: Effort, info: dict[str, object]) -> Pr
             _log.info("Case %d: %s", number + 1, case.words)
             try:
                 found = [proved(Problem(other, question)) for other in case.others]
-            except UndecidedError as error:
+            except (UndecidedError, InputError) as error:  # A rule may refuse a part of the voters.
                 listed.append(None)
-                info["reason"] = f"with {case.words}, {error}"
+                info["reason"] = f"in the case '{case.words}', {error}"
                 continue
             listed.append([proof for proof, _ in found])
             if judge_case(problem, case, [x for _, x in found]).judged.verdict == "violated":

@@ -30,7 +30,6 @@ from verify.solvers.secant import Secants
 
 _log = logging.getLogger(__name__)
 _ROUGH_BITS = 30
-_ATTEMPTS = 3
 
 
 def uniform_proofs(instance: Instance, question: Question, info: dict[str, object]) -> Proofs:
@@ -62,8 +61,8 @@ def _enclosing(problem: UniformProblem) -> Proofs:
     bits = (
         problem.question.digits * 10 // 3 + 24 + max(0, int(float(weakness.log_base(2).min(300))))
     )
-    for attempt in range(_ATTEMPTS):
-        accuracy = min(bits << attempt, limits.ACCURACY.most)
+    for wanted in (bits, 3 * bits):
+        accuracy = min(wanted, limits.ACCURACY.most)
         with ctx.workprec(working_precision(accuracy)):
             search.improve(accuracy)
             theta, multiplier = search.point()

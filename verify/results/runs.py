@@ -15,7 +15,7 @@ Cell: TypeAlias = str | int | float | None
 
 @dataclass(frozen=True)
 class SearchResult:
-    """``outcome`` is "found", "none" if the whole grid is proved to have none, or "undecided".
+    """``outcome`` is "found", "none" if nothing in ``info["covered"]`` is one, or "undecided".
 
     ``result`` certifies the counterexample. Of the ``tried`` instances, the kernel saw those
     that are ``decided`` or ``undecided``; a random search screens out the rest in floats.
