@@ -220,6 +220,13 @@ def test_the_order_of_keys_means_nothing(path):
     assert (str(after), after.to_dict()) == (str(before), before.to_dict())
 
 
+def test_an_export_takes_the_order_of_candidates_from_the_instance(tmp_path):
+    document = json.loads((FROZEN / "certificate-2-curvature.json").read_text())
+    for name, given in (("a.tex", document), ("b.tex", sorted_keys(document))):
+        verify.export(given, "latex", tmp_path / name)
+    assert (tmp_path / "a.tex").read_text() == (tmp_path / "b.tex").read_text()
+
+
 def test_the_order_of_candidates_is_part_of_the_certificate():
     document = json.loads((FROZEN / "certificate-2-curvature.json").read_text())
     with pytest.raises(verify.CertificateError, match=r"claim|witness"):

@@ -17,6 +17,7 @@ from support.small import (
 from verify.kernel import rank
 from verify.kernel.features import PolynomialFeatures
 from verify.kernel.free import FreeFeatures
+from verify.kernel.objective import make_loss
 from verify.kernel.positivity import is_convex, is_positive
 from verify.kernel.problem import Problem
 from verify.kernel.spans import spanning_forest
@@ -25,7 +26,6 @@ from verify.kernel.vectors import length
 from verify.model import arrays
 from verify.model.errors import InputError, UndecidedError
 from verify.model.instance import Instance
-from verify.model.losses import make_loss
 
 
 def polynomial(text, degree=1):

@@ -5,9 +5,8 @@ from flint import arb, ctx, fmpq
 
 import verify
 from support import oracle
-from verify.kernel.objective import is_proved_convex
+from verify.kernel.objective import is_proved_convex, make_loss
 from verify.model.formulas import Formula
-from verify.model.losses import make_loss
 from verify.model.symbolic import sign
 
 

@@ -9,11 +9,12 @@ import pytest
 from flint import acb, arb, fmpq
 
 from support.small import ends, exact, lowered, needs
+from verify.kernel.objective import make_loss
 from verify.model import functions, symbolic
 from verify.model.errors import InputError, LimitError, UndecidedError
 from verify.model.formulas import Formula
 from verify.model.loss_formulas import parse_loss
-from verify.model.losses import NAMED, make_loss
+from verify.model.losses import NAMED
 from verify.model.rationals import digit_count, exact_value, parse_rational
 from verify.model.symbolic import X, ball, sign
 

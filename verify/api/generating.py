@@ -13,11 +13,11 @@ from verify.api.checking import check
 from verify.api.files import FilePath, save
 from verify.api.fitting import Number, with_options
 from verify.formats.documents import dumps, make_folder, number_form, plain, to_dict
+from verify.kernel.objective import make_loss
 from verify.model import fields, limits
 from verify.model.certificate import Certificate
 from verify.model.errors import AxiomcertError, InputError, quoted, within
 from verify.model.instance import Instance
-from verify.model.losses import make_loss
 from verify.model.rationals import to_fraction
 from verify.studies.claims.examples import example, named_instances, random_instance, right_angle
 from verify.studies.claims.polynomial import Construction

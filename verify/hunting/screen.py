@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 
+from verify.kernel.objective import make_loss
 from verify.model.instance import Instance, Rule
-from verify.model.losses import make_loss
 from verify.solvers.floats import Elementwise, float_derivatives
 
 _STEPS = 16

@@ -40,7 +40,7 @@ _KEY = object()
 class Checked:
     """A certificate that the kernel has accepted. Nothing else can make one.
 
-    ``claim`` is the certificate's in today's format, with its keys in the order of ``findings``.
+    ``claim`` is the certificate's, with any caveat that the first format could leave out.
     """
 
     key: InitVar[object]
@@ -97,7 +97,7 @@ class Door:
 
                     found, claim = reconcile(certificate.kind, found, stated)
                 compare(found, claim, digits)
-        parts = vars(certificate) | {"claim": stated}
+        parts: dict[str, Any] = vars(certificate) | {"claim": _in_order(stated, found)}
         return Checked(_KEY, Certificate(**parts), question, _in_order(claim, found), found, aside)
 
     def _derive(
@@ -136,4 +136,5 @@ def _in_order(claim: Mapping[str, Any], found: Mapping[str, Any]) -> Mapping[str
     return fields.FrozenDict(
         (key, _in_order(claim[key], item) if isinstance(item, Mapping) else claim[key])
         for key, item in found.items()
+        if key in claim
     )

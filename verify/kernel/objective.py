@@ -9,9 +9,18 @@ from verify.kernel.features import Features
 from verify.kernel.profile import Pair
 from verify.kernel.vectors import Vector
 from verify.model.instance import Rule
-from verify.model.losses import Loss
+from verify.model.losses import NAMED, Loss
 from verify.model.rationals import to_fmpq
 from verify.model.symbolic import ONE, ZERO, Real, ball, total
+
+
+def make_loss(text: str, parameters: Mapping[str, Real]) -> Loss:
+    """The loss with this name or formula."""
+    if text in NAMED:
+        return NAMED[text]
+    from verify.model.loss_formulas import formula_loss
+
+    return formula_loss(text, parameters)
 
 
 def is_proved_convex(loss: Loss) -> bool:

@@ -7,7 +7,7 @@ from typing import Self
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.demands import Demands
 from verify.kernel.features import Features, PolynomialFeatures
-from verify.kernel.objective import Objective
+from verify.kernel.objective import Objective, make_loss
 from verify.kernel.outcome import Outcome
 from verify.kernel.profile import Pair, Profile
 from verify.kernel.rules import RULES
@@ -15,7 +15,6 @@ from verify.model import fields
 from verify.model.arrays import Points
 from verify.model.errors import InputError, quoted, within
 from verify.model.instance import Instance
-from verify.model.losses import make_loss
 from verify.model.question import Question
 from verify.model.symbolic import Real, varies
 
@@ -80,7 +79,7 @@ class Problem:
                 pairs.update(map(self._listed, question.demands))
             elif axiom.demands is not None:
                 pairs.update(axiom.demands(self.profile, self.features))
-            self.demands = Demands(sorted(pairs), axiom.ties)
+            self.demands = Demands(tuple(sorted(pairs)), axiom.ties)
 
     def _listed(self, names: tuple[str, str]) -> Pair:
         index, (winner, loser) = self.profile.index, names

@@ -1,11 +1,18 @@
 """Which vectors lie in the span of some pairs' vectors."""
 
 from collections.abc import Sequence
+from typing import Protocol
 
-from verify.kernel.features import Features
 from verify.kernel.profile import Pair
 from verify.kernel.rank import axes_in_span, in_span, rank
 from verify.model.symbolic import Real
+
+
+class Table(Protocol):
+    size: int
+    width: int
+
+    def vectors(self, pairs: Sequence[Pair]) -> list[list[Real]]: ...
 
 
 def spanning_forest(pairs: Sequence[Pair], size: int) -> tuple[list[int], list[int]]:
@@ -26,7 +33,7 @@ def spanning_forest(pairs: Sequence[Pair], size: int) -> tuple[list[int], list[i
     return kept, [root(c) for c in range(size)]
 
 
-def _generators(features: Features, pairs: Sequence[Pair]) -> list[list[Real]] | None:
+def _generators(features: Table, pairs: Sequence[Pair]) -> list[list[Real]] | None:
     """Vectors with the span of the pairs, or None if that is the whole space."""
     if len(pairs) > features.width:
         pairs = [pairs[j] for j in spanning_forest(pairs, features.size)[0]]
@@ -34,7 +41,7 @@ def _generators(features: Features, pairs: Sequence[Pair]) -> list[list[Real]] |
     return None if rank(rows, features.width) == features.width else rows
 
 
-def pairs_in_span(features: Features, pairs: Sequence[Pair], queries: Sequence[Pair]) -> list[bool]:
+def pairs_in_span(features: Table, pairs: Sequence[Pair], queries: Sequence[Pair]) -> list[bool]:
     if (rows := _generators(features, pairs)) is None:
         return [True] * len(queries)
     # Queries that close a cycle follow from the others when those all lie in the span.
@@ -44,7 +51,7 @@ def pairs_in_span(features: Features, pairs: Sequence[Pair], queries: Sequence[P
     return in_span(rows, features.vectors(queries), features.width)
 
 
-def spanned_axes(features: Features, pairs: Sequence[Pair]) -> list[bool]:
+def spanned_axes(features: Table, pairs: Sequence[Pair]) -> list[bool]:
     if (rows := _generators(features, pairs)) is None:
         return [True] * features.width
     return axes_in_span(rows, features.width)

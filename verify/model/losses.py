@@ -1,6 +1,6 @@
 """Losses, as functions of x = r(loser) - r(winner), with two derivatives on balls."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from flint import arb
@@ -75,12 +75,3 @@ SQUARED = Loss(
     "squared", lambda x: (1 + x) * (1 + x), lambda x: 2 * (1 + x), lambda _: arb(2), balanced=True
 )
 NAMED = by_name((loss.name, loss) for loss in (BRADLEY_TERRY, EXPONENTIAL, HINGE, PROBIT, SQUARED))
-
-
-def make_loss(text: str, parameters: Mapping[str, Real]) -> Loss:
-    """The loss with this name or formula."""
-    if text in NAMED:
-        return NAMED[text]
-    from verify.model.loss_formulas import formula_loss
-
-    return formula_loss(text, parameters)

@@ -7,6 +7,7 @@ from typing import Any
 
 from flint import ctx, fmpq
 
+from verify.kernel.axioms import AXIOMS
 from verify.kernel.profile import Profile, parameter_values, real_value
 from verify.model.certificate import Certificate
 from verify.model.errors import InputError
@@ -307,6 +308,7 @@ def _captions(scene: Scene, subject: _Subject) -> None:
     if not question.get("axiom"):
         return
     axiom = question["axiom"].upper() if len(question["axiom"]) < 4 else question["axiom"]
+    axiom = "the list" if "demands" in question else axiom
     if subject.pair:
         winner, loser = map(short, subject.pair)
         count = f"{len(subject.violations):,}" + " or more" * bool(claim.get("undecided_pairs"))
@@ -324,6 +326,8 @@ def _captions(scene: Scene, subject: _Subject) -> None:
         if "scope" in question or "data" in question:
             scope = f" ({question.get('scope') or question['data']})"
         scene.caption([f"{axiom}: {claim['verdict']}{scope}"])
+    if AXIOMS[question["axiom"]].ties == "priority":
+        scene.caption(["A tie goes to the candidate listed first"])
     if "rewards" in question or "coefficients" in question:
         scene.caption(["The reward was given, not fitted"])
     if (rule := subject.instance.rule.name) != "loss":

@@ -25,11 +25,9 @@ def main(folder: Path) -> int:
             document = read("certificate.json")
             certificate = Certificate.from_dict(document, folder)
         with within("instance.json"):
+            # The first format keeps the file's own order of candidates.
             plain = {key: part for key, part in document.items() if key != "order"}
-            plain |= {
-                "format": FIRST_FORMAT,
-                "input": read("instance.json"),
-            }  # Read in its own order.
+            plain |= {"format": FIRST_FORMAT, "input": read("instance.json")}
             stated = Certificate.from_dict(plain, folder).input
         if stated != certificate.input or _order(stated) != _order(certificate.input):
             raise CertificateError("instance.json", "is not the input of the certificate")

@@ -1,5 +1,6 @@
 """A result in words: the verdict, the offending pairs, the reward, and what to try next."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 
 from verify.formats.documents import number_form
@@ -23,7 +24,7 @@ def describe(result: Result, top: int = TOP) -> str:
         direction_lines(result),
         _violations(result, top),
         _undecided(result, top),
-        _tied(result, top),
+        _pairs("These pairs need the tie-break by priority:", result.tied_pairs, top),
         conflict_lines(result, top),
         training_errors(result),
         _advice(result),
@@ -49,10 +50,8 @@ def training_errors(result: Result) -> list[str]:
     """With one voter there is no disagreement for an axiom to speak of."""
     if len(result.instance.voters) > 1 or not result.violations or result.case:
         return []
-    if (
-        AXIOMS[result.question["axiom"]].ties == "pass" or "demands" in result.question
-    ):  # These count votes, not voters.
-        return []
+    if AXIOMS[result.question["axiom"]].ties == "pass" or "demands" in result.question:
+        return []  # These count votes, not voters.
     return [
         "There is only one voter, so every comparison that is not contradicted is unanimous.",
         "These violations are plain training errors.",
@@ -131,24 +130,15 @@ def _violations(result: Result, top: int) -> list[str]:
     return columns(rows) + more(len(result.violations), top)
 
 
-def _undecided(result: Result, top: int) -> list[str]:
-    pairs = result.undecided_pairs
-    if not pairs:
-        return []
+def _pairs(heading: str, pairs: Sequence[tuple[str, str]], top: int) -> list[str]:
     listed = [f"  {shown(winner)} over {shown(loser)}" for winner, loser in pairs[:top]]
+    return [heading, *listed, *more(len(pairs), top)] if pairs else []
+
+
+def _undecided(result: Result, top: int) -> list[str]:
     heading = "The sign of these margins is unresolved (--max-precision tries harder):"
     heading = "These may be violated in all of the range:" if result.pieces else heading
-    return [heading, *listed, *more(len(pairs), top)]
-
-
-def _tied(result: Result, top: int) -> list[str]:
-    pairs = result.tied_pairs
-    listed = [f"  {shown(winner)} over {shown(loser)}" for winner, loser in pairs[:top]]
-    return (
-        ["These pairs need the tie-break by priority:", *listed, *more(len(pairs), top)]
-        if pairs
-        else []
-    )
+    return _pairs(heading, result.undecided_pairs, top)
 
 
 def _advice(result: Result) -> list[str]:
@@ -157,8 +147,8 @@ def _advice(result: Result) -> list[str]:
     lines = ["All voters point the same way."] * ("data" in result.question)
     if separated := result.info.get("separated"):
         count = counted(result.info["separated_count"], "comparison")
-        lines.append(f"One direction raises the margin of {count} and lowers none, such as:")
-        lines += [f"  {shown(winner)} over {shown(loser)}" for winner, loser in separated]
+        heading = f"One direction raises the margin of {count} and lowers none, such as:"
+        lines += _pairs(heading, separated, TOP)
     return [
         *lines,
         "To get an optimum, add a ridge (--ridge 1/100), bound the reward (--norm-bound 10),",

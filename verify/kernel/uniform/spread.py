@@ -7,7 +7,7 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from verify.kernel.objective import is_proved_convex
+from verify.kernel.objective import is_proved_convex, make_loss
 from verify.kernel.problem import assumed
 from verify.kernel.profile import parameter_values, real_value, voter_weight
 from verify.kernel.uniform.integrals import Function, area, half_sphere, turning_rate
@@ -16,7 +16,6 @@ from verify.model import limits
 from verify.model.errors import InputError, UndecidedError, within
 from verify.model.functions import sqrt
 from verify.model.instance import Instance
-from verify.model.losses import make_loss
 from verify.model.question import Question
 from verify.model.rationals import to_fmpq
 from verify.model.symbolic import ONE, ZERO, Real, ball, inverse, sign, total

@@ -8,12 +8,12 @@ from fractions import Fraction
 from typing import Any
 
 from verify.formats.documents import plain, to_dict
-from verify.kernel.objective import is_proved_convex
+from verify.kernel.objective import is_proved_convex, make_loss
 from verify.kernel.positivity import is_positive
 from verify.model import fields
 from verify.model.certificate import Certificate
 from verify.model.errors import InputError, UndecidedError, quoted, within
-from verify.model.losses import HINGE, make_loss
+from verify.model.losses import HINGE
 from verify.prove.separation import slope_limits
 from verify.studies.claims import (
     rules,

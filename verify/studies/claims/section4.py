@@ -203,7 +203,7 @@ STATEMENTS = (
         "axioms.claim-3",
         "At delta = 0, no polynomial but -x - y is optimal.",
         f"{_SETTING}.",
-        "confirmed", "instances", "kernel", _claim_3, "strictly convex",
+        "confirmed", "instances", "argument", _claim_3, "strictly convex",
     ),
     Statement(
         "axioms.claim-4",
