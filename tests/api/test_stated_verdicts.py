@@ -73,3 +73,10 @@ def test_a_demand_that_the_loss_leaves_out_is_decided():
 
 def test_a_rule_that_ranks_names_its_tie_break():
     assert "by priority" in str(verify.certify("four-candidates", rule="kemeny"))
+
+
+def test_a_released_claim_of_vacuous_that_its_witness_leaves_open_names_the_remedy():
+    document = frozen("cases-face")
+    document["witness"]["cases"] = [None]
+    with pytest.raises(verify.CertificateError, match="certify the instance again"):
+        verify.check(as_first_format(document, verdict="vacuous", demanded_count=0))

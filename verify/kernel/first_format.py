@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from verify.kernel.witness import require
 from verify.model import fields
 
 _LATER_KEYS = ("tied_pairs", "no_minimiser_cases")
@@ -16,6 +17,8 @@ def reconcile(
     if kind != "cases/1":
         return found, claim
     # Such a claim passes over each pair with a reward on which minimisers differ.
+    unproved = (claim.get("verdict"), found["verdict"]) == ("vacuous", "undecided")
+    require(not unproved, "claim.verdict", "a pair may be demanded; certify the instance again")
     count, most = claim.get("demanded_count"), found["demanded_count"]
     if type(count) is int and count >= 0 and (most is None or count <= most):
         claim["demanded_count"] = most
