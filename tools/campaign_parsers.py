@@ -14,7 +14,7 @@ import verify
 from support.places import FROZEN
 from verify.formats.ine import read_ine
 from verify.kernel.problem import Problem
-from verify.model.arrays import Array
+from verify.model.npy import Array
 from verify.model.question import Question
 
 FORMULAS = [

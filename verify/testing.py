@@ -15,8 +15,8 @@ from hypothesis.errors import InvalidArgument
 
 from verify.api.files import FilePath, InstanceLike, load, save
 from verify.api.fitting import FitOptions, Number, certify, fit, with_options
-from verify.formats.documents import make_folder
 from verify.formats.trained import read_values
+from verify.formats.writing import make_folder
 from verify.kernel.problem import Problem
 from verify.model import fields
 from verify.model.instance import Instance

@@ -9,10 +9,11 @@ from flint import fmpq
 from support.small import array, needs, question
 from verify.formats.reading import read_text
 from verify.model import fields, system
-from verify.model.arrays import Array, Listed, Points
+from verify.model.arrays import Listed, Points
 from verify.model.certificate import Certificate
 from verify.model.errors import InputError, LimitError, quoted, within
 from verify.model.instance import FORMAT, Instance, Rule, Voter
+from verify.model.npy import Array
 from verify.model.question import RegionQuestion
 from verify.model.system import System
 

@@ -48,23 +48,30 @@ def evaluation(
     differences: Sequence[tuple[Integers, int]],
     labels: Sequence[int | None],
     tie_label: int,
+    counts: Sequence[int] | None = None,
 ) -> Evaluation:
     scored = [
-        (Fraction(inner(x, direction), denominator), label)
-        for (x, denominator), label in zip(differences, labels, strict=True)
+        (Fraction(inner(x, direction), denominator), label, count)
+        for (x, denominator), label, count in zip(
+            differences, labels, counts or [1] * len(labels), strict=True
+        )
         if label is not None and any(x)
     ]
-    cells = Counter((label, label_of(score.numerator, tie_label)) for score, label in scored)
+    cells = Counter[tuple[int, int]]()
+    for score, label, count in scored:
+        cells[label, label_of(score.numerator, tie_label)] += count
     tn, fp, fn, tp = cells[0, 0], cells[0, 1], cells[1, 0], cells[1, 1]
     negatives, positives = tn + fp, fn + tp
     # Twice the number of (positive, negative) pairs in the right order, a tie counting half.
     ordered = lower = 0
     for _, group in groupby(sorted(scored), key=lambda entry: entry[0]):
-        count = Counter(label for _, label in group)
-        ordered += count[0] * (2 * lower + count[1])
-        lower += count[1]
+        level = [0, 0]
+        for _, label, count in group:
+            level[label] += count
+        ordered += level[0] * (2 * lower + level[1])
+        lower += level[1]
     return Evaluation(
-        accuracy=_ratio(tn + tp, len(scored)),
+        accuracy=_ratio(tn + tp, negatives + positives),
         precision=_ratio(tp, tp + fp),
         recall=_ratio(tp, positives),
         balanced_accuracy=_ratio(tp * negatives + tn * positives, 2 * positives * negatives),

@@ -55,7 +55,11 @@ def reweighted(problem: Problem, factors: Sequence[Fraction]) -> Instance:
             (names[a], names[b], factor[a, b] * to_fraction(ZERO + n)) for (a, b), n in held
         )
         ties = _ties(profile, voter, f"voters[{i}]")
-        voters.append(Voter(voter.name, voter.weight, comparisons=listed, ties=ties))
+        index = profile.index
+        halves = [(a, b, n * factor[index[a], index[b]]) for a, b, n in voter.tie_wins or ()]
+        voters.append(
+            Voter(voter.name, voter.weight, comparisons=listed, ties=ties, tie_wins=halves)
+        )
     name = profile.instance.name and f"{profile.instance.name}-reweighted"
     return Instance(
         **vars(profile.instance) | {"voters": voters, "name": name, "description": None}

@@ -89,7 +89,12 @@ def audit(
         parts = fields.FrozenDict(
             (name, _axiom(prover, explainer, replace(question, axiom=name))) for name in names
         )
-        linear = loaded.rule.degree == 1 and not base.rule.ranks and rewards is None
+        linear = (
+            loaded.rule.degree == 1
+            and not base.rule.ranks
+            and rewards is None
+            and not loaded.strengths
+        )
         space = None
         if linear and all(voter.direction for voter in loaded.voters):
             space = result_from(prover.answer(replace(question, axiom="po", scope="space")))

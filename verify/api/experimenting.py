@@ -10,8 +10,8 @@ from verify.api.arguments import seed_option
 from verify.api.files import FilePath, origin
 from verify.api.importing import Columns, column_list, optional_list
 from verify.formats.dissection import read_dissection
-from verify.formats.documents import make_folder, write_whole
 from verify.formats.tables import TableOptions
+from verify.formats.writing import make_folder, write_whole
 from verify.formats.written import refuse_input
 from verify.model import fields, limits
 from verify.model.errors import InputError, quoted, within

@@ -12,8 +12,9 @@ from verify.api.files import InstanceLike, kind_of, load, load_model, origin, sa
 from verify.api.fitting import certify
 from verify.api.importing import Columns, optional_list
 from verify.api.regions import Region, load_system
-from verify.formats.documents import dumps, to_dict, write_whole
+from verify.formats.documents import dumps, to_dict
 from verify.formats.models import Model
+from verify.formats.writing import write_whole
 from verify.formats.written import refuse_input
 from verify.model import fields
 from verify.model.certificate import Certificate

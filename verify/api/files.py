@@ -1,6 +1,7 @@
 """Loading and saving instances, certificates and models."""
 
 import os
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -8,10 +9,11 @@ from typing import Any, Literal, TypeAlias
 
 from verify.formats import models, preflib
 from verify.formats.bundled import INSTANCE_SCHEMA, bundled
-from verify.formats.documents import dumps, to_dict, write_arrays, write_whole
+from verify.formats.documents import dumps, to_dict
 from verify.formats.frames import is_frame
 from verify.formats.models import Model
-from verify.formats.reading import read_json
+from verify.formats.reading import STANDARD, is_standard_input, read_data, read_json, suffix_of
+from verify.formats.writing import write_arrays, write_whole
 from verify.model import certificate, fields
 from verify.model.certificate import Certificate
 from verify.model.errors import InputError, within
@@ -23,8 +25,10 @@ Kind: TypeAlias = Literal["instance", "certificate", "model", "preflib", "table"
 
 _BY_SUFFIX: dict[str, Kind] = {
     **dict.fromkeys(preflib.SUFFIXES, "preflib"),
-    **dict.fromkeys((".csv", ".tsv", ".jsonl", ".ndjson", ".parquet", ".pq"), "table"),
-    ".ine": "ine",
+    **dict.fromkeys(
+        (".csv", ".tsv", ".jsonl", ".ndjson", ".parquet", ".pq", ".xlsx", ".npz"), "table"
+    ),
+    **dict.fromkeys((".ine", ".ext"), "ine"),
 }
 _OTHER_FORMATS = (certificate.FIRST_FORMAT, certificate.FORMAT, models.FORMAT)
 
@@ -41,7 +45,7 @@ def locate(source: object, folder: str, what: str) -> Path:
     named, path = bundled(folder), Path(source)
     if isinstance(source, str) and source in named and not os.path.isfile(path):
         return named[source]
-    if not os.path.exists(path):  # Path.exists raises on an impossible name.
+    if path != STANDARD and not os.path.exists(path):  # Path.exists raises on an impossible name.
         hint = fields.suggestion(str(source), named)
         raise InputError("", f"no such file, and not among the bundled {folder}{hint}")
     return path
@@ -54,17 +58,22 @@ def kind_of(source: object, unknown: Kind | None = None) -> Kind:
     read passes for an instance, so that ``load`` gives the reason.
     """
     if name := origin(source):
-        suffix = Path(name).suffix.lower()
+        suffix = suffix_of(Path(name))
         if suffix in _BY_SUFFIX:
             return _BY_SUFFIX[suffix]
         if name in bundled("instances"):
             unknown = None
         elif name in bundled("proofs") and not os.path.isfile(name):
             return "certificate"
-        if unknown and suffix != ".json":
+        piped = is_standard_input(Path(name))
+        if unknown and suffix != ".json" and not piped:
             return unknown
         with suppress(InputError):
-            source = fields.mapping(read_json(Path(name)), "")
+            source = read_json(Path(name))
+        if isinstance(source, list):
+            return "table"
+        if piped and unknown and not (isinstance(source, Mapping) and "format" in source):
+            return "ine" if re.search(rb"(?im)^\s*begin\s*$", read_data(Path(name))) else unknown
     if isinstance(source, Mapping) and source.get("format") in _OTHER_FORMATS:
         return "model" if source["format"] == models.FORMAT else "certificate"
     return "table" if source is None or is_frame(source) else "instance"
@@ -82,11 +91,15 @@ def load(source: InstanceLike) -> Instance:
         return Instance.from_dict(source)
     with within(origin(source)):
         path = locate(source, "instances", "an instance")
-        if (kind := _BY_SUFFIX.get(path.suffix.lower())) == "preflib":
+        if (kind := _BY_SUFFIX.get(suffix_of(path))) == "preflib":
             return preflib.read_preflib(path)
+        if kind == "ine":
+            raise InputError("", "is a polyhedron, not an instance; use 'axiomcert region'")
+        remedy = "make an instance of it with 'axiomcert import'"
         if kind == "table":
-            raise InputError("", "is a table; make an instance of it with 'axiomcert import'")
-        document = read_json(path)
+            raise InputError("", f"is a table; {remedy}")
+        if isinstance(document := read_json(path), list):
+            raise InputError("", f"expected an object, found a list; if it is a table, {remedy}")
         if kind_of(fields.mapping(document, "")) == "certificate":
             raise InputError("", "is a certificate, not an instance; use 'axiomcert check'")
         return Instance.from_dict(document, path.parent)

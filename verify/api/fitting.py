@@ -105,6 +105,8 @@ def trained(
     if coefficients is not None:
         if (degree := instance.rule.degree) == "free":
             raise InputError("the option coefficients", "free rewards have none; use --rewards")
+        if instance.strengths is not None:
+            raise InputError("the option coefficients", "leaves out the strengths; use --rewards")
         names = PolynomialFeatures(
             [[ZERO] * len(instance.features)], instance.features, degree
         ).names

@@ -12,7 +12,8 @@ from verify.api.arguments import chance_option, require_known, seed_option
 from verify.api.checking import check
 from verify.api.files import FilePath, save
 from verify.api.fitting import Number, with_options
-from verify.formats.documents import dumps, make_folder, number_form, plain, to_dict
+from verify.formats.documents import dumps, number_form, plain, to_dict
+from verify.formats.writing import make_folder
 from verify.kernel.objective import make_loss
 from verify.model import fields, limits
 from verify.model.certificate import Certificate

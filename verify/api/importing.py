@@ -6,18 +6,21 @@ from typing import Any, TypeAlias, TypedDict, Unpack
 
 from verify.api.arguments import require_known
 from verify.api.files import FilePath, origin
-from verify.formats.layout import PairsLayout
+from verify.formats.layout import READINGS, PairsLayout
 from verify.formats.pairs import read_pairs
 from verify.formats.ratings import read_ratings
 from verify.formats.sources import Source
 from verify.formats.tables import TableOptions
 from verify.formats.wins import read_wins
+from verify.model import fields
 from verify.model.errors import InputError, within
 from verify.model.instance import Instance
 
 Columns: TypeAlias = str | Sequence[str]
 """Names of columns, as a list or separated by commas."""
 
+Values: TypeAlias = str | int | Sequence[str | int]
+"""One label, or a list of them."""
 
 TableLike: TypeAlias = FilePath | Any
 """The path of a table, a data frame, or a dict of columns."""
@@ -47,7 +50,14 @@ class PairsOptions(TypedDict, total=False):
 
     label: Columns | None
     first: str | int | None
-    tie: str | int | None
+    second: str | int | None
+    tie: Values | None
+    skip: Values | None
+    ties: str | None  # "drop" or "half".
+    labels: str | None  # "sides", "ids" or "probability".
+    weight: str | None  # "" takes no column, even one called count or weight.
+    wins: Columns | None
+    strengths: bool
     features: Columns | None
     voter: str | None
     ids: Columns | None
@@ -57,25 +67,40 @@ class PairsOptions(TypedDict, total=False):
     table: TableOptions | None
 
 
+def _label(value: object) -> str:
+    return "" if value is None else str(value).strip()
+
+
+def _labels(values: Values | None) -> tuple[str, ...]:
+    listed = (
+        values if isinstance(values, list | tuple | set) else [] if values is None else [values]
+    )
+    return tuple(map(_label, listed))
+
+
 def pairs_layout(**options: Unpack[PairsOptions]) -> PairsLayout:
     require_known(options, PairsOptions.__optional_keys__)
-    first, tie = options.get("first"), options.get("tie")
-    label, chosen, rejected = options.get("label"), options.get("chosen"), options.get("rejected")
-    if label is None and chosen is None and rejected is None:
-        label = "label"
-    if label is None and (first is not None or tie is not None):
-        raise InputError("the options first and tie", "need --label beside --chosen")
-    return PairsLayout(
-        labels=[] if label is None else _required(label, "label"),
-        chosen=chosen,
-        rejected=rejected,
-        first=None if first is None else str(first),
-        tie=None if tie is None else str(tie),
+    label, reading, ties = options.get("label"), options.get("labels"), options.get("ties")
+    first, second = options.get("first"), options.get("second")
+    layout = PairsLayout(
+        labels=None if label is None else _required(label, "label"),
+        reading=None if reading is None else fields.choice(reading, "the option labels", READINGS),
+        first=None if first is None else _label(first),
+        second=None if second is None else _label(second),
+        ties=_labels(options.get("tie")),
+        skipped=_labels(options.get("skip")),
+        half_wins=fields.choice(ties or "drop", "the option ties", ("drop", "half")) == "half",
+        weight=options.get("weight"),
+        wins=optional_list(options.get("wins")),
+        strengths=bool(options.get("strengths")),
         features=optional_list(options.get("features")),
         voter=options.get("voter"),
         ids=optional_list(options.get("ids")),
         group=options.get("group"),
+        chosen=options.get("chosen"),
+        rejected=options.get("rejected"),
     )
+    return layout.checked()
 
 
 def import_ratings(
@@ -108,7 +133,8 @@ def import_pairs(path: TableLike | None = None, **options: Unpack[PairsOptions])
     """Read a table with a row for each comparison, and NAME_1 and NAME_2 for each feature.
 
     The label ``first``, 0 unless given, means that the first side won. Each label column is
-    a voter, and so is each value in the column ``voter``.
+    a voter, and so is each value in the column ``voter``. How each label was read is logged as a
+    warning. docs/tables.md has the options for ties, counts, probabilities and strengths.
 
     ``chosen`` and ``rejected`` give the two sides as prefixes of columns, as .npy files or as
     arrays. They need no label, and arrays need no table.
@@ -121,7 +147,18 @@ def import_pairs(path: TableLike | None = None, **options: Unpack[PairsOptions])
         return read_pairs(table_source(path), layout, options.get("table"))
 
 
-def import_wins(path: TableLike, *, table: TableOptions | None = None) -> Instance:
-    """Read a table of ``winner``, ``loser`` and perhaps ``count``, for free rewards."""
+def import_wins(
+    path: TableLike,
+    *,
+    weight: str | None = None,
+    ties: str | None = None,
+    skip: Values | None = None,
+    table: TableOptions | None = None,
+) -> Instance:
+    """Read a table of ``winner``, ``loser`` and perhaps ``count``, for free rewards.
+
+    Or it has two players, and the wins of each, as in ``player1, player2, win1, win2``.
+    """
+    layout = pairs_layout(weight=weight, ties=ties, skip=skip)
     with within(origin(path)):
-        return read_wins(table_source(path), table)
+        return read_wins(table_source(path), layout, table)

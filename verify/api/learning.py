@@ -94,7 +94,7 @@ def predict(
     """A label for each row of a pairs table. Its columns are matched to the features by name."""
     model = load_model(model)
     samples = _samples(
-        model, pairs, PairsLayout(labels=(), chosen=chosen, rejected=rejected), table
+        model, pairs, PairsLayout(labels=(), weight="", chosen=chosen, rejected=rejected), table
     )
     return predict_samples(model, samples, tie_label)
 
@@ -112,4 +112,8 @@ def evaluate(
     if layout.features not in (None, list(model.features)):
         raise InputError("the option features", f"the model has {', '.join(model.features)}")
     samples = _samples(model, pairs, layout, options.get("table"))
-    return evaluation(scaled(model.direction)[0], samples.differences, samples.labels, tie_label)
+    if any(count.denominator != 1 for count in samples.counts or ()):
+        reason = 'an evaluation counts rows, so it needs whole counts; or pass --weight ""'
+        raise InputError(origin(pairs), reason)
+    direction, counts = scaled(model.direction)[0], list(map(int, samples.counts or ()))
+    return evaluation(direction, samples.differences, samples.labels, tie_label, counts)

@@ -23,6 +23,8 @@ from verify.api.importing import (
 from verify.formats.comparisons import instance_system, read_samples
 from verify.formats.enclosures import steady_enclosure
 from verify.formats.ine import read_ine
+from verify.formats.preflib import read_preflib
+from verify.formats.tables import TableOptions
 from verify.kernel.regions.parts import KEYS
 from verify.model import fields, limits
 from verify.model.certificate import Certificate
@@ -250,7 +252,7 @@ def load_region(
     max_vertices: int = MOST_VERTICES,
     **options: Unpack[PairsOptions],
 ) -> Region:
-    """The region of a pairs table, an instance, a model or an .ine file.
+    """The region of a pairs table, an instance, a model or an .ine or .ext file.
 
     In a table, "the second won" is strict, and "the first won" only with ``strict``.
     """
@@ -269,13 +271,17 @@ def load_system(
             return samples.system(strict), []
     if layout != pairs_layout() or layout.chosen is not None:
         raise InputError(name, "is not a table, so the options for pairs do not apply")
+    encoding = (options.get("table") or TableOptions()).encoding
+    if kind == "preflib":
+        with within(name):
+            return instance_system(read_preflib(Path(name), encoding))
     if kind == "model":
         return load_model(cast("FilePath", source)).constraints, []
     if kind == "ine":
         with within(name):
             if strict:
                 raise InputError("the option strict", "applies to comparisons only")
-            return read_ine(Path(name)), []
+            return read_ine(Path(name), encoding), []
     instance = load(cast("InstanceLike", source))
     with within(name):
         return instance_system(instance)

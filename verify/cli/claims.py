@@ -8,7 +8,7 @@ import click
 import verify
 from verify.cli.output import Exit, print_json, progress
 from verify.cli.parameters import argument, json_flag, option, output_option
-from verify.formats.documents import make_folder
+from verify.formats.writing import make_folder
 from verify.formats.written import wrapped
 from verify.present.numerals import approximately
 from verify.present.text import columns, shown

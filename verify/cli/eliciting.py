@@ -12,6 +12,8 @@ from verify.cli import table_input
 from verify.cli.learning import estimate_lines, model_output, outline, seed_option
 from verify.cli.output import Exit, complain, print_json, progress, require_writable
 from verify.cli.parameters import argument, flag, json_flag, list_option, option
+from verify.formats.reading import is_standard_input
+from verify.formats.writing import require_file
 from verify.present.numerals import rounded
 from verify.present.text import columns, counted, shown
 
@@ -48,6 +50,9 @@ def elicit(
 ) -> int:
     """Learn a person's preference vector by asking about pairs. Each answer is saved at once."""
     require_writable(output, candidates)
+    require_file(output, "a model that is saved after each answer")
+    if is_standard_input(Path(candidates)):
+        raise verify.InputError(candidates, "standard input is needed for the answers; name a file")
     screen = sys.stderr if as_json else sys.stdout
     resumes = not restart and output.is_file() and output.stat().st_size > 0
     if resumes:

@@ -18,12 +18,14 @@ from verify.cli.parameters import (
     option,
     output_option,
 )
-from verify.formats.documents import write_whole
+from verify.formats.preflib import read_preflib
+from verify.formats.writing import write_whole
+from verify.model.errors import within
 
 import_group = click.Group(
     "import", help="Make an instance from a table or a PrefLib file.", no_args_is_help=False
 )
-_table = argument("file", "FILE", "CSV, JSON Lines or Parquet.", type=PATH)
+_table = argument("file", "FILE", "CSV, JSON, Parquet, .xlsx or .npz.", type=PATH)
 
 
 @import_group.command()
@@ -49,7 +51,11 @@ def ratings(file: Path, output: Path, as_json: bool, **given: Any) -> None:
 @import_group.command()
 @instance_output
 @argument(
-    "file", "[FILE]", "CSV, JSON Lines or Parquet. Arrays need none.", type=PATH, required=False
+    "file",
+    "[FILE]",
+    "CSV, JSON, Parquet, .xlsx or .npz. Arrays need none.",
+    type=PATH,
+    required=False,
 )
 @table_input.pairs_group
 @json_flag
@@ -64,12 +70,15 @@ def pairs(output: Path, file: Path | None, as_json: bool, **given: Any) -> None:
 @import_group.command()
 @_table
 @instance_output
+@table_input.weight
+@table_input.ties
+@table_input.skip
 @table_input.decimal
 @table_input.encoding
 @table_input.exact_names
 @json_flag
 def wins(file: Path, output: Path, as_json: bool, **given: Any) -> None:
-    """The columns winner, loser and perhaps count."""
+    """The columns winner, loser and perhaps count, or two players and the wins of each."""
     require_writable(output, file)
     with progress():
         instance = verify.import_wins(file, **table_input.with_table(given))
@@ -77,13 +86,16 @@ def wins(file: Path, output: Path, as_json: bool, **given: Any) -> None:
 
 
 @import_group.command()
-@argument("file", "FILE", ".soc, .soi, .toc or .toi", type=PATH)
+@argument("file", "FILE", ".soc, .soi, .toc, .toi or .cat", type=PATH)
 @instance_output
+@table_input.encoding
 @json_flag
-def preflib(file: Path, output: Path, as_json: bool) -> None:
+def preflib(file: Path, output: Path, encoding: str, as_json: bool) -> None:
     """A PrefLib file of rankings. Other commands also read these directly."""
     require_writable(output, file)
-    write_instance(verify.load(file), output, as_json)
+    with within(str(file)):
+        instance = read_preflib(file, encoding)
+    write_instance(instance, output, as_json)
 
 
 @import_group.command()

@@ -15,7 +15,8 @@ from verify.cli.parameters import (
     output_option,
     together,
 )
-from verify.formats.documents import make_folder
+from verify.formats.reading import STANDARD
+from verify.formats.writing import make_folder
 from verify.present.terms import rule_in_words
 from verify.present.text import columns, counted, shown
 
@@ -50,7 +51,8 @@ def write_instance(instance: verify.Instance, output: Path, as_json: bool) -> No
         return
     groups = f" in {counted(len(instance.groups), 'group')}" if instance.groups else ""
     sizes = f"{counted(len(instance.candidates), 'candidate')}{groups}"
-    print(f"Wrote {output}: {sizes}, {counted(len(instance.voters), 'voter')}.")
+    where = "to standard output" if output == STANDARD else output
+    print(f"Wrote {where}: {sizes}, {counted(len(instance.voters), 'voter')}.")
     if instance.features:
         rest = f" and {len(instance.features) - 12} more" if instance.features[12:] else ""
         print(f"Features: {', '.join(map(shown, instance.features[:12]))}{rest}.")

@@ -131,4 +131,5 @@ def evaluate(model: str, pairs: str | None, as_json: bool, **given: Any) -> None
     print(*columns(texts, indent=""), "", *columns(matrix, indent=""), "", sep="\n")
     print("Precision and recall are for 'the second won'.")
     if found.dropped_count:
-        print(f"Dropped: {counted(found.dropped_count, 'row')} with a tie or equal features.")
+        dropped = counted(found.dropped_count, "row")
+        print(f"Dropped: {dropped} with a tie, equal features or no vote.")

@@ -11,6 +11,7 @@ from enum import IntEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from verify.formats.reading import STANDARD
 from verify.formats.written import one_line, refuse_input
 from verify.model.errors import InputError
 
@@ -46,7 +47,7 @@ def complain(message: str) -> None:
 
 def require_writable(output: Path | None, *inputs: str | Path) -> None:
     """Fail before the work rather than after it, and never replace an input."""
-    if output is None:
+    if output is None or output == STANDARD:
         return
     if os.path.isdir(output) or not os.path.isdir(output.parent):
         fault = "it is a folder" if os.path.isdir(output) else "its folder does not exist"

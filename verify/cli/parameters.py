@@ -7,6 +7,9 @@ from typing import Any, TypeAlias
 
 import click
 
+from verify.formats.reading import STANDARD
+from verify.formats.writing import reserving_standard_output
+
 Declaration: TypeAlias = Callable[[Any], Any]
 
 PATH = click.Path(path_type=Path, readable=False)  # Readers and writers give their own errors.
@@ -48,7 +51,13 @@ def argument(name: str, metavar: str, text: str, **terms: Any) -> Declaration:
 
 
 def output_option(metavar: str, text: str, *, required: bool = False) -> Declaration:
-    return option("-o --output", metavar, text, type=PATH, required=required)
+    return option("-o --output", metavar, text, type=PATH, required=required, callback=_output)
+
+
+def _output(context: click.Context, parameter: click.Parameter, paths: tuple[Path, ...]) -> object:
+    if STANDARD in paths:
+        context.with_resource(reserving_standard_output())
+    return _only(context, parameter, paths)
 
 
 def together(*declarations: Declaration) -> Declaration:

@@ -11,7 +11,7 @@ from verify.cli.instances import instance_output
 from verify.cli.options import fit_group, fit_options, question_group, rule_group
 from verify.cli.output import Exit, first_violations, print_json, progress, require_writable
 from verify.cli.parameters import PATH, json_flag, list_option, option, output_option
-from verify.formats.documents import make_folder, write_whole
+from verify.formats.writing import make_folder, require_file, write_whole
 from verify.model.errors import InputError
 from verify.present.report import TOP
 
@@ -89,6 +89,8 @@ def repair(
     """Reweight the comparisons so that the loss meets an axiom, or prove that nothing can."""
     options.require_one_fit(given)
     require_writable(output, instance)
+    if not (weights and certificate):
+        require_file(output, "three files, unless --weights and --certificate name the others")
     weights = weights or output.with_suffix(".weights.csv")
     certificate = certificate or output.with_suffix(".certificate.json")
     if len({path.resolve() for path in (output, weights, certificate)}) < 3:

@@ -14,6 +14,7 @@ from verify.cli.instances import instance_output
 from verify.cli.learning import seed_option
 from verify.cli.output import Exit, print_json, progress, require_writable
 from verify.cli.parameters import flag, json_flag, option
+from verify.formats.reading import STANDARD
 from verify.present.report import TOP, describe
 from verify.present.terms import describe_instance, rule_in_words
 
@@ -46,7 +47,7 @@ def search(output: Path, certificate: Path | None, as_json: bool, **given: Any) 
     own = {key: x for key, x in given.items() if key in signature(verify.search).parameters}
     if own["workers"] is None and own["scheduler"] is None:
         own["workers"] = os.cpu_count()
-    saved = output.with_name(f"{output.name}.progress")
+    saved = None if output == STANDARD else output.with_name(f"{output.name}.progress")
     with progress():
         found = verify.search(**own, progress=saved, **options.fit_options(given))
     if found.result is not None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import verify
-from verify.cli.parameters import flag, list_option, option, together
+from verify.cli.parameters import flag, list_option, option, repeatable, together
 
 group = option("--group", "COL", "Only rows of one group are compared.")
 decimal = option("--decimal", "MARK", "'.' or ',', where the table leaves it open.")
@@ -16,15 +16,25 @@ chosen = option("--chosen", "PREFIX|FILE.npy", "The first side; it needs no labe
 rejected = option("--rejected", "PREFIX|FILE.npy", "The second side.")
 strict = flag("--strict", "'The first won' is strict too.")
 
+ties = option("--ties", "drop|half", "Half: half a win for each side (drop).")
+skip = repeatable("--skip", "VALUE", "Skip this label ('' if empty), and an id against itself.")
+weight = option("--weight", "COL", "Each row's count. Default: count or weight.")
 pairs_group = together(
     list_option("--label", "COLS", "Who won (label). Each column is a voter."),
     chosen,
     rejected,
     option("--first", "VALUE", "The label that means the first won (0)."),
-    option("--tie", "VALUE", "The label that means a tie."),
+    option("--second", "VALUE", "The label that means the second won."),
+    repeatable("--tie", "VALUE", "A label that means a tie. Repeat it for more."),
+    ties,
+    skip,
+    option("--labels", "sides|ids|probability", "What a label is (sides)."),
+    weight,
+    list_option("--wins", "COL,COL", "In place of a label: how often each side won."),
     list_option("--features", "NAMES", "Default: all NAME_1, NAME_2 pairs."),
     option("--voter", "COL", "Who gave the label."),
     list_option("--ids", "COL,COL", "The two candidates' names."),
+    flag("--strengths", "A free strength for each id, beside the features."),
     group,
     decimal,
     encoding,

@@ -6,11 +6,11 @@ from fractions import Fraction
 
 from flint import fmpq
 
-from verify.formats.labels import winners
+from verify.formats.battles import read_battles
 from verify.formats.layout import PairsLayout
-from verify.formats.sides import read_sides
 from verify.formats.sources import Source
 from verify.formats.tables import TableOptions
+from verify.formats.votes import Amount
 from verify.kernel.profile import Profile
 from verify.model.errors import InputError, quoted
 from verify.model.instance import Instance
@@ -25,6 +25,7 @@ class Samples:
     features: tuple[str, ...]
     differences: Sequence[tuple[Integers, int]]
     labels: Sequence[int | None]
+    counts: Sequence[Amount] | None = None  # How much each row counts, where that matters.
 
     def system(self, all_strict: bool) -> System:
         """The winner minus the loser. A tie keeps its row number, as a row of zeros."""
@@ -48,17 +49,35 @@ def read_samples(
     source: Source | None, layout: PairsLayout, options: TableOptions | None
 ) -> Samples:
     """With several label columns, all rows are listed for the first, then for the next."""
-    sides = read_sides(source, layout, options)
-    if not sides.features:
+    if layout.half_wins or layout.strengths:
+        option = "strengths" if layout.strengths else "ties"
+        raise InputError(
+            f"the option {option}", "needs a loss, so it applies to 'import pairs' alone"
+        )
+    battles = read_battles(source, layout, options)
+    if not (features := battles.sides.features):
         raise InputError("header", "no columns pair up as NAME_1 and NAME_2")
-    points = sides.exact()
-    rows = list(map(difference, points[0::2], points[1::2]))
-    columns = winners(sides.table, layout) if sides.table and layout.labels else [[0] * len(rows)]
-    return Samples(tuple(sides.features), rows * len(columns), [x for c in columns for x in c])
+    points, count = battles.sides.exact(), battles.row_count
+    rows = [((0,) * len(features), 1)] * count  # A row that is skipped keeps its number.
+    for row, first, second in zip(battles.kept, points[0::2], points[1::2], strict=True):
+        rows[row] = difference(first, second)
+    labels: list[int | None] = [None] * (count * len(battles.votes))
+    counts: list[Amount] = [0] * len(labels)
+    for column, votes in enumerate(battles.votes):
+        for row, number, vote in zip(battles.kept, battles.row_numbers, votes, strict=True):
+            if vote.first and vote.second:
+                reason = "gives wins to both sides, and no vector agrees with both"
+                raise InputError(f"row {number}", f"{reason}; 'import pairs' and 'fit' weigh them")
+            if vote.first or vote.second:
+                labels[column * count + row] = int(bool(vote.second))
+                counts[column * count + row] = vote.first + vote.second
+    return Samples(tuple(features), rows * len(battles.votes), labels, counts)
 
 
 def instance_system(instance: Instance) -> tuple[System, list[tuple[str, str]]]:
     """Every voter's comparisons in turn, all strict, and the winner and loser of each."""
+    if instance.strengths is not None:
+        raise InputError("strengths", "a region has none; import the table without --strengths")
     profile = Profile(instance)
     names, coordinates = profile.names, {}
     for name, point in zip(names, profile.points, strict=True):

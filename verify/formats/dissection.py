@@ -121,12 +121,13 @@ def _positions(folder: Path, subset: str | None, count: int) -> Sequence[int]:
 def _annotations(path: Path, count: int) -> list[tuple[int, object]]:
     """Each record's row and its comparison."""
     grid = read_grid(path, (), "utf-8")
-    if len(grid.records) != count:
-        reason = f"has {len(grid.records):,} records, but there are {count:,} pairs"
+    if len(grid.row_numbers) != count:
+        reason = f"has {len(grid.row_numbers):,} records, but there are {count:,} pairs"
         raise InputError("", f"{reason}, and they match by position")
     if "comparison" not in grid.header:
         raise InputError("", "no record has the key 'comparison'")
-    return [(row, cells[grid.header.index("comparison")]) for row, cells in grid.records]
+    (cells,) = grid.read([grid.header.index("comparison")])
+    return list(zip(grid.row_numbers, cells, strict=True))
 
 
 def read_dissection(

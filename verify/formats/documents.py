@@ -1,21 +1,19 @@
-"""Documents as JSON, and files that are written whole or not at all."""
+"""Instances, certificates and models as JSON."""
 
 import json
-import os
 from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from verify.formats import models
 from verify.formats.models import Model
 from verify.model import certificate, instance
-from verify.model.arrays import Array, Listed, Points
+from verify.model.arrays import Listed, Points
 from verify.model.certificate import Certificate
-from verify.model.errors import InputError, within
-from verify.model.fields import Numeral, read_bytes
+from verify.model.fields import Numeral
 from verify.model.instance import Instance, Rule, Voter
+from verify.model.npy import Array
 from verify.model.rationals import to_fmpq
 
 if TYPE_CHECKING:
@@ -107,6 +105,7 @@ def to_dict(document: "Instance | System | Relations | Certificate | Model") -> 
             "parameters": document.parameters or None,
             "features": None if document.features == default_names else document.features,
             "candidates": _candidates_form(document.candidates),
+            "strengths": document.strengths,
             "groups": document.groups,
             "voters": [_voter_form(voter) for voter in document.voters],
             "rule": _rule_form(document.rule),
@@ -129,41 +128,3 @@ def dumps(value: object, indent: str = "") -> str:
     else:
         lines = [deeper + dumps(item, deeper) for item in value]
     return f"{flat[0]}\n" + ",\n".join(lines) + f"\n{indent}{flat[-1]}"
-
-
-def make_folder(path: Path) -> None:
-    try:
-        path.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(str(path), f"cannot be made a folder ({error.strerror})") from None
-
-
-def write_whole(path: Path, content: str | bytes) -> None:
-    """Write beside the target and then rename, so that a failure leaves the old file alone."""
-    data = content.encode() if isinstance(content, str) else content
-    try:
-        if path.exists() and not path.is_file():  # A device or a pipe must not be replaced.
-            path.write_bytes(data)
-            return
-        target = path.resolve()
-        draft = target.with_name(f".axiomcert-{os.urandom(6).hex()}.tmp")
-        try:
-            draft.write_bytes(data)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(str(path), f"cannot be written ({error.strerror})") from None
-
-
-def write_arrays(subject: Instance, path: Path) -> None:
-    """Put the instance's arrays beside the file at ``path``, unless they are there."""
-    for table in (subject.candidates, *(voter.comparisons for voter in subject.voters)):
-        if isinstance(table, Points | Listed):
-            target = path.with_name(table.array.file)
-            if not os.path.lexists(target):
-                write_whole(target, table.array.data)
-                continue
-            with within(str(target)):
-                if read_bytes(target) != table.array.data:
-                    raise InputError("", "holds another array; write to another folder")

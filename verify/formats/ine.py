@@ -1,26 +1,33 @@
-"""The .ine files of cddlib and lrs: a row "b a1 ... an" means b + a . x >= 0."""
+"""The files of cddlib and lrs. In .ine, a row "b a" means b + a . x >= 0. An .ext lists points."""
 
+import logging
 import re
 from itertools import takewhile
 from pathlib import Path
 
 from flint import fmpq
 
-from verify.formats.reading import read_text
+from verify.formats.reading import read_text, suffix_of
 from verify.formats.written import Written, one_line
+from verify.kernel.regions.linear import negated
+from verify.kernel.regions.shape import cone_of
 from verify.model import fields, limits
 from verify.model.errors import InputError, quoted, within
-from verify.model.system import System, exact_row, scaled
+from verify.model.system import Integers, System, exact_row, scaled
 
+_log = logging.getLogger(__name__)
 _Word = tuple[int, str]  # With the number of its line.
 _COMMENT = re.compile(r"(?:^|\s)[*#].*")
 # lrs writes stars for a count of rows that it does not know.
 _UNKNOWN_COUNT = re.compile(r"^\s*\*{5}(?=\s+[0-9]+\s+(?:integer|rational|real))")
 
 
-def read_ine(path: Path) -> System:
+def read_ine(path: Path, encoding: str = "utf-8") -> System:
     """Like lrs, this reads word by word, and passes over words that are not options."""
-    lines = (_UNKNOWN_COUNT.sub("?", line) for line in read_text(path).split("\n"))
+    lines = (
+        _UNKNOWN_COUNT.sub("?", line)
+        for line in read_text(path, encoding, ", or give its --encoding").split("\n")
+    )
     everything = [
         (n, word.lower())
         for n, line in enumerate(lines, start=1)
@@ -52,17 +59,60 @@ def read_ine(path: Path) -> System:
     values = [fields.rational(word, f"line {n}") for n, word in entries]
     with within(place):
         rows = [scaled(exact_row(values[i : i + width], "")) for i in range(0, len(values), width)]
-    options = everything[:start] + words[end:]
-    for number, word in options:
-        if word == "v-representation":
-            raise InputError(
-                f"line {number}", "the file lists points, and a region is read from inequalities"
-            )
-    if "nonnegative" in (word for _, word in options):
+    before, after = everything[:start], words[end:]
+    marked, names = _equations(before + after, count), tuple(f"x{i}" for i in range(1, width))
+    if _lists_points(before, after, suffix_of(path)):
+        return _hull([row for row, _ in rows], marked, names, place)
+    if _line_of("nonnegative", before):
+        _log.warning("'nonnegative' adds x >= 0 as the last rows, as in lrs. cddlib ignores it.")
         rows += [((0, *(int(i == j) for j in range(1, width))), 1) for i in range(1, width)]
-    equations = _equations(options, count)
-    names = tuple(f"x{i}" for i in range(1, width))
-    return System(False, names, tuple(rows), equations=frozenset(equations))
+    elif _line_of("nonnegative", after):
+        _log.warning("'nonnegative' comes after 'end', so it is ignored, as in lrs and cddlib.")
+    return System(False, names, tuple(rows), equations=frozenset(marked))
+
+
+def _line_of(keyword: str, options: list[_Word]) -> str | None:
+    return next((f"line {number}" for number, word in options if word == keyword), None)
+
+
+def _lists_points(before: list[_Word], after: list[_Word], suffix: str) -> bool:
+    """Whether the rows are points and rays. If cddlib and lrs differ, the file is refused."""
+    points = _line_of("v-representation", before) or _line_of("hull", before)
+    inequalities = _line_of("h-representation", before)
+    if points and inequalities:
+        raise InputError(points, f"announces points, but {inequalities} announces inequalities")
+    if not points and (late := _line_of("hull", after)):
+        reason = "after 'end', 'hull' makes the rows points for cddlib, but not for lrs"
+        raise InputError(late, f"{reason}; write V-representation before 'begin', or remove it")
+    if not (points or inequalities) and suffix == ".ext":
+        reason = "has no line V-representation, so cddlib and lrs would read inequalities"
+        raise InputError("", f"{reason}; write it, or H-representation, before 'begin'")
+    for keyword in ("project", "eliminate"):
+        if place := _line_of(keyword, after):
+            raise InputError(place, f"{keyword!r} asks for a projection; remove that option")
+    return bool(points)
+
+
+def _hull(
+    generators: list[Integers], lines: set[int], names: tuple[str, ...], place: str
+) -> System:
+    """The inequalities of the hull of points (1, x) and rays (0, x), of which some are lines."""
+    width = len(names) + 1
+    for number, (head, *_) in enumerate(generators, start=1):
+        if head < 0 or (head and number in lines):
+            reason = "a point starts with 1, and a ray or a line with 0"
+            raise InputError(place, f"row {number} is neither a point, a ray nor a line; {reason}")
+    if generators and not any(head for head, *_ in generators):
+        generators = [*generators, (1, *[0] * len(names))]  # Both programs give a cone its apex.
+    rows = [*generators, *(negated(generators[number - 1]) for number in sorted(lines))]
+    dual = cone_of(rows, width)
+    facets = sorted(ray for ray in dual.rays.values() if any(ray[1:]))
+    note = "The file lists points. The rows are the %s inequalities and %s equations of their hull."
+    _log.warning(note, f"{len(facets):,}", f"{len(dual.lines):,}")
+    equations = frozenset(range(len(facets) + 1, len(facets) + len(dual.lines) + 1))
+    return System(
+        False, names, tuple((row, 1) for row in (*facets, *dual.lines)), equations=equations
+    )
 
 
 def _is_size(words: list[_Word]) -> bool:

@@ -1,6 +1,8 @@
-"""Matrices in files: NumPy's .npy, JSON, or text with or without labels."""
+"""Matrices in files: NumPy's .npy and .npz, JSON, or text with or without labels."""
 
 import csv
+import io
+import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -8,36 +10,66 @@ from flint import fmpq
 
 from verify.formats.cells import readings
 from verify.formats.frames import frame_columns, frame_rows, is_frame
-from verify.formats.reading import read_text
+from verify.formats.grid import Grid
+from verify.formats.reading import read_data, read_text, suffix_of
 from verify.model import fields, limits
-from verify.model.errors import InputError, quoted
+from verify.model.errors import InputError, LimitError, quoted
 
 if TYPE_CHECKING:
     import numpy as np
 
 
-def read_npy(path: Path) -> "np.ndarray":
+def _arrays(path: Path) -> "dict[str, np.ndarray]":
+    """Those of a .npz file by name, or the one of a .npy file."""
     import numpy as np  # Checking a certificate must not load it.
 
+    data = io.BytesIO(read_data(path))
     try:
-        # Mapping the file first shows a header that promises more than is there.
-        array = np.lib.format.open_memmap(path, mode="r")
-    except OSError as error:
-        raise InputError("", f"cannot be read ({error.strerror})") from None
-    except (ValueError, OverflowError) as error:
+        with warnings.catch_warnings(action="ignore"):
+            loaded = np.load(data, allow_pickle=False)
+            if isinstance(loaded, np.ndarray):
+                return {"": loaded}
+            limits.FILE_BYTES.enforce(sum(entry.file_size for entry in loaded.zip.infolist()))
+            return {name: np.asarray(array) for name, array in loaded.items()}
+    except LimitError:
+        raise
+    except Exception as error:  # noqa: BLE001  (NumPy passes on whatever its parsers raise)
         raise InputError("", f"is not a NumPy array of numbers ({quoted(str(error))})") from None
-    limits.FILE_BYTES.enforce(array.nbytes)
-    return np.array(array)
 
 
-def float_matrix(given: object) -> Any:
-    """A NumPy matrix of finite numbers, in a type that 64 bits hold exactly."""
+def read_array(path: Path, name: str) -> "np.ndarray":
+    """The one array in a .npy or .npz file, or of several the one with this name."""
+    arrays = _arrays(path)
+    if len(arrays) != 1 and name not in arrays:
+        listed = ", ".join(map(quoted, arrays)) or "none"
+        raise InputError("", f"needs one array, or one called {name!r}, but has: {listed}")
+    return arrays[name] if name in arrays else next(iter(arrays.values()))
+
+
+def npz_grid(path: Path) -> Grid:
+    """Each array is a column, and a matrix is a column of lists."""
+    arrays = {name: array for name, array in _arrays(path).items() if array.ndim}
+    if len(lengths := {len(array) for array in arrays.values()}) != 1:
+        listed = ", ".join(f"{quoted(name)} {len(array):,}" for name, array in arrays.items())
+        raise InputError("", f"a table needs arrays of one length, but the rows are: {listed}")
+    columns = list(arrays.values())
+    rows = range(1, lengths.pop() + 1)
+    return Grid(list(arrays), rows, lambda wanted: [columns[i].tolist() for i in wanted], lazy=True)
+
+
+def float_matrix(given: Any) -> Any:
+    """A NumPy matrix of finite numbers in a type of 64 bits. None for integers beyond those."""
     import numpy as np
 
+    if np.ma.is_masked(given):
+        row, *_ = np.argwhere(np.ma.getmaskarray(given))[0]
+        raise InputError(f"row {row + 1}", "has a masked entry; fill it, or leave the row out")
     matrix = np.asarray(given)
     if matrix.ndim != 2 or not matrix.size:
         reason = f"needs a row of features for each comparison, but has the shape {matrix.shape}"
         raise InputError("", reason)
+    if matrix.dtype.kind == "u":
+        return matrix.astype(np.int64) if matrix.max() < 2**63 else None
     kind = np.float64 if matrix.dtype.kind == "f" else np.int64
     if not np.can_cast(matrix.dtype, kind):
         raise InputError(
@@ -66,8 +98,8 @@ def exact_matrix(rows: object, size: int) -> list[list[fmpq]]:
 
 def read_square_matrix(path: Path, size: int) -> list[list[fmpq]]:
     """In text, one row more than ``size`` is a header, and then one column more holds labels."""
-    if path.suffix.lower() == ".npy":
-        return exact_matrix(read_npy(path), size)
+    if suffix_of(path) in (".npy", ".npz"):
+        return exact_matrix(read_array(path, "covariance"), size)
     text = read_text(path)
     if text.lstrip().startswith("["):
         return exact_matrix(fields.parse_json(text), size)

@@ -4,78 +4,115 @@ import logging
 from collections import Counter
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 
-from verify.formats.labels import winners
+from verify.formats.battles import Battles, read_battles
 from verify.formats.layout import PairsLayout
-from verify.formats.roster import group_lists, groups_of_rows, name_members, rows_in_words
-from verify.formats.sides import Sides, read_sides
+from verify.formats.roster import group_lists, name_members, rows_in_words
+from verify.formats.sides import Sides
 from verify.formats.sources import Source, title
 from verify.formats.tables import TableOptions
+from verify.formats.votes import Amount, Vote
 from verify.model.arrays import Listed, Points
 from verify.model.errors import InputError, quoted
 from verify.model.instance import Instance
 
 _log = logging.getLogger(__name__)
 _MANY_COMPARISONS = 1_000
+_Amounts = dict[tuple[int, int], Amount]
 
 
 @dataclass
 class _Ballot:
-    wins: Counter[tuple[int, int]] = field(default_factory=Counter)
-    ties: dict[tuple[int, int], None] = field(default_factory=dict)
+    """A tie is listed with the wins that it is worth to each side, which may be none."""
+
+    wins: _Amounts = field(default_factory=dict)
+    ties: _Amounts = field(default_factory=dict)
+
+    def add(self, a: int, b: int, vote: Vote, half_wins: bool) -> None:
+        if vote.first:
+            self.wins[a, b] = self.wins.get((a, b), 0) + vote.first
+        if vote.second:
+            self.wins[b, a] = self.wins.get((b, a), 0) + vote.second
+        if vote.ties or vote.even:
+            pair, worth = (min(a, b), max(a, b)), vote.even + (vote.ties if half_wins else 0)
+            self.ties[pair] = self.ties.get(pair, 0) + Fraction(worth, 2)
+
+    def voter(self, names: tuple[str, ...], stored: bool) -> dict[str, object]:
+        keys: dict[str, object] = {}
+        whole = all(count.denominator == 1 and count < 2**62 for count in self.wins.values())
+        if stored and len(self.wins) > _MANY_COMPARISONS and whole:
+            from verify.formats.sidecars import to_array
+
+            rows = to_array([(a, b, int(count)) for (a, b), count in self.wins.items()])
+            keys["comparisons"] = Listed(rows, names, "comparisons")
+        else:
+            keys["comparisons"] = [(names[a], names[b], n) for (a, b), n in self.wins.items()]
+        if self.ties:
+            keys["ties"] = [(names[a], names[b]) for a, b in self.ties]
+            both_ways = ((ends, n) for pair, n in self.ties.items() for ends in (pair, pair[::-1]))
+            keys["tie_wins"] = [(names[a], names[b], n) for (a, b), n in both_ways if n]
+        return keys
 
 
-def _column(sides: Sides, name: str | None) -> Sequence[str | None]:
-    return groups_of_rows(sides.table, name) if sides.table else [None] * len(sides.row_numbers)
-
-
-def _first_mentions(sides: Sides, ids: list[str] | None, groups: Sequence[str | None]) -> list[int]:
+def _first_mentions(battles: Battles) -> list[int]:
     """For each side of each row, the first place where its candidate appears."""
-    points, numbers = sides.keys(), sides.row_numbers
+    points, numbers, ids = battles.sides.keys(), battles.row_numbers, battles.ids
     keys: Sequence[Hashable] = ids or points
-    if groups[0] is not None:
-        keys = [(groups[place // 2], key) for place, key in enumerate(keys)]
+    if ids and battles.layout.strengths:
+        keys = list(zip(ids, points, strict=True))
+    if battles.groups is not None:
+        keys = [(battles.groups[place // 2], key) for place, key in enumerate(keys)]
     seen: dict[Hashable, int] = {}
     firsts = [seen.setdefault(key, place) for place, key in enumerate(keys)]
     for place, name in enumerate(ids or ()):
         row, first = f"row {numbers[place // 2]}", firsts[place]
         if points[first] != points[place]:
-            raise InputError(row, f"{quoted(name)} has other features in row {numbers[first // 2]}")
-        if place % 2 and firsts[place - 1] == first:
-            raise InputError(row, f"{quoted(name)} is compared with itself")
+            raise InputError(
+                row,
+                f"{quoted(name)} has other features in row {numbers[first // 2]}; for a strength "
+                'for each id beside the features, pass --strengths, and for none, --features ""',
+            )
+        alone = place % 2 and firsts[place - 1] == first and not battles.layout.skipped
+        if alone and any(any(votes[place // 2]) for votes in battles.votes):
+            reason = "is compared with itself; to skip such rows, pass --skip self"
+            raise InputError(row, f"{quoted(name)} {reason}")
     return firsts
 
 
-def _ballots(sides: Sides, layout: PairsLayout, members: list[int]) -> dict[str | None, _Ballot]:
-    rows = list(zip(members[0::2], members[1::2], strict=True))
+def _ballots(battles: Battles, members: list[int]) -> dict[str | None, _Ballot]:
+    layout, rows = battles.layout, list(zip(members[0::2], members[1::2], strict=True))
     if equal := [row for row, (a, b) in enumerate(rows) if a == b]:
-        listed = rows_in_words(sides.row_numbers, equal)
-        _log.warning("Equal features on both sides give no comparison: %s.", listed)
-    if sides.table is None or not (layout.labels or layout.voter):
-        return {None: _Ballot(Counter(row for row in rows if row[0] != row[1]))}
-    people = _column(sides, layout.voter)
-    columns: Sequence[Sequence[int | None]] = [[0] * len(rows)]
-    columns = winners(sides.table, layout) if layout.labels else columns
+        listed = rows_in_words(battles.row_numbers, equal)
+        if battles.ids:
+            _log.warning("Skipped %s, with one candidate on both sides.", listed)
+        else:
+            _log.warning("Equal features on both sides give no comparison: %s.", listed)
     ballots: dict[str | None, _Ballot] = {}
-    for label, column in zip(layout.labels or [""], columns, strict=True):
-        for person, side, (a, b) in zip(people, column, rows, strict=True):
-            name = label if person is None else f"{person}/{label}" if columns[1:] else person
+    people = battles.voters or [None] * len(rows)
+    labels: Sequence[str | None] = [None] if not layout.labels else layout.labels
+    for label, votes in zip(labels, battles.votes, strict=True):
+        for person, vote, (a, b) in zip(people, votes, rows, strict=True):
+            name = label if person is None else f"{person}/{label}" if battles.votes[1:] else person
             ballot = ballots.get(name) or ballots.setdefault(name, _Ballot())
-            if a != b and side is None:
-                ballot.ties[min(a, b), max(a, b)] = None
-            elif a != b:
-                ballot.wins[(b, a) if side else (a, b)] += 1
+            if a != b:
+                ballot.add(a, b, vote, layout.half_wins)
     return ballots
 
 
-def _voter(ballot: _Ballot, names: tuple[str, ...], stored: bool) -> dict[str, object]:
-    ties = {"ties": [(names[a], names[b]) for a, b in ballot.ties]} if ballot.ties else {}
-    if stored and len(ballot.wins) > _MANY_COMPARISONS:
-        from verify.formats.sidecars import to_array
-
-        rows = to_array([(a, b, count) for (a, b), count in ballot.wins.items()])
-        return {"comparisons": Listed(rows, names, "comparisons"), **ties}
-    return {"comparisons": [(names[a], names[b], n) for (a, b), n in ballot.wins.items()], **ties}
+def _numbered(ids: Sequence[str], groups: Sequence[str | None]) -> list[str]:
+    """An id that comes with several sets of features becomes ID#1, ID#2 and so on."""
+    members = list(zip(groups, ids, strict=True))
+    total, seen = Counter(members), Counter[object]()
+    names = []
+    for member in members:
+        seen[member] += 1
+        names.append(f"{member[1]}#{seen[member]}" if total[member] > 1 else member[1])
+    if len(set(zip(groups, names, strict=True))) < len(names):
+        raise InputError(
+            "the option strengths", "two candidates would share a name; avoid # in ids"
+        )
+    return names
 
 
 def _own_names(layout: PairsLayout, places: Collection[int]) -> list[str]:
@@ -105,25 +142,25 @@ def _separate_pairs(sides: Sides, layout: PairsLayout) -> tuple[Points, list[obj
 def read_pairs(
     source: Source | None, layout: PairsLayout, options: TableOptions | None
 ) -> Instance:
-    if layout.ids is not None and len(layout.ids) != 2:
-        raise InputError("the option ids", "needs two columns, one for each side")
-    sides = read_sides(source, layout, options)
-    if not sides.features and not layout.ids:
+    battles = read_battles(source, layout, options)
+    layout, sides, ids = battles.layout, battles.sides, battles.ids
+    if not sides.features and not ids:
         form = "NAME_1 and NAME_2" if layout.chosen is None else "chosen and rejected numbers"
         raise InputError("header", f"no columns pair up as {form}, and --ids is not given")
     if quick := _separate_pairs(sides, layout):
         return Instance(*quick, features=list(sides.features), name=title(source))
-    ids, groups = None, _column(sides, layout.group)
-    if layout.ids and sides.table:
-        columns = sides.table.names(list(map(sides.table.find, layout.ids)))
-        ids = [name for row in zip(*columns, strict=True) for name in row]
-    firsts = _first_mentions(sides, ids, groups)
+    firsts = _first_mentions(battles)
     serial = {place: i for i, place in enumerate(dict.fromkeys(firsts))}
-    own = [ids[place] for place in serial] if ids else _own_names(layout, serial)
-    names, grouped = tuple(own), None
-    if layout.group is not None:
-        named = name_members(zip((groups[place // 2] for place in serial), own, strict=True))
-        names, grouped = tuple(named.values()), group_lists(named)
+    groups = [battles.groups[place // 2] if battles.groups else None for place in serial]
+    own = (
+        [ids[place] for place in serial]
+        if ids
+        else _own_names(layout, [2 * battles.kept[place // 2] + place % 2 for place in serial])
+    )
+    named = name_members(
+        zip(groups, _numbered(own, groups) if layout.strengths else own, strict=True)
+    )
+    names = tuple(named.values())
 
     candidates: Mapping[str, object]
     if stored := not isinstance(sides.points, list):
@@ -135,15 +172,16 @@ def read_pairs(
         )
     else:
         candidates = {name: sides.points[place] for name, place in zip(names, serial, strict=True)}
-    ballots = _ballots(sides, layout, [serial[first] for first in firsts])
+    ballots = _ballots(battles, [serial[first] for first in firsts])
     return Instance(
         candidates,
         [
-            ({} if name is None else {"name": name}) | _voter(ballot, names, stored)
+            ({} if name is None else {"name": name}) | ballot.voter(names, stored)
             for name, ballot in ballots.items()
         ],
-        rule={"degree": 1 if sides.features else "free"},
-        groups=grouped,
+        rule={"degree": 1 if sides.features or layout.strengths else "free"},
+        groups=group_lists(named),
         features=list(sides.features),
         name=title(source),
+        strengths=dict(zip(names, own, strict=True)) if layout.strengths else None,
     )

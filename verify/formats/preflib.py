@@ -1,4 +1,4 @@
-"""PrefLib's ordinal files: .soc, .soi, .toc and .toi."""
+"""PrefLib's files of ballots: .soc, .soi, .toc and .toi, and .cat, whose categories are tiers."""
 
 import re
 from collections import Counter
@@ -9,7 +9,7 @@ from pathlib import Path
 from flint import fmpq
 
 from verify.formats.ballots import Tiers, rankings
-from verify.formats.reading import read_text
+from verify.formats.reading import read_text, stem_of
 from verify.formats.written import Written, one_line
 from verify.kernel.profile import Profile, voter_weight
 from verify.model import limits
@@ -17,7 +17,7 @@ from verify.model.errors import InputError, quoted
 from verify.model.instance import Instance, Rule
 from verify.model.rationals import to_fraction
 
-SUFFIXES = (".soc", ".soi", ".toc", ".toi")
+SUFFIXES = (".soc", ".soi", ".toc", ".toi", ".cat")
 _NUMBER = r"[0-9]{1,18}"
 _TIER = rf"(?:{_NUMBER}|\{{(?:{_NUMBER}(?:,{_NUMBER})*+)?\}})"
 _BALLOT = re.compile(rf"({_NUMBER}):((?:{_TIER}(?:,{_TIER})*+)?)")
@@ -26,14 +26,18 @@ _ALTERNATIVE = re.compile(rf"ALTERNATIVE NAME ({_NUMBER})")
 _Ballot = tuple[int, int, list[list[int]]]  # Line, count and tiers.
 
 
-def read_preflib(path: Path) -> Instance:
+def read_preflib(path: Path, encoding: str = "utf-8") -> Instance:
     """One voter for each distinct ballot, weighted by its count, and free rewards."""
     header: dict[str, str] = {}
     ballots: list[_Ballot] = []
-    for number, line in enumerate(read_text(path).split("\n"), start=1):
+    for number, line in enumerate(read_text(path, encoding).split("\n"), start=1):
         if line.lstrip().startswith("#"):
             key, _, value = line.strip()[1:].partition(":")
             header[" ".join(key.upper().split())] = value.strip()
+        elif header.get("DATA TYPE", "").lower() in ("wmd", "tog", "mjg", "wmg", "pwg"):
+            raise InputError(
+                "DATA TYPE", f"is {quoted(header['DATA TYPE'])}, which holds no ballots"
+            )
         elif line.strip():
             ballots.append(_ballot(line, number))
     if not any(count for _, count, _ in ballots):
@@ -54,7 +58,7 @@ def read_preflib(path: Path) -> Instance:
             if count
         ],
         rule={"degree": "free"},
-        name=path.stem,
+        name=stem_of(path),
         description=header.get("TITLE") or None,
     )
 
@@ -162,11 +166,12 @@ def _unsaid(instance: Instance) -> list[str]:
         "the coordinates": instance.features,
         "the parameters": instance.parameters,
         "the groups": instance.groups,
+        "the strengths": instance.strengths,
         "the rule": instance.rule != Rule(degree="free"),
         "the voters' names": any(voter.name for voter in voters),
         "the voters' directions": any(voter.direction for voter in voters),
         "the scores": any(voter.scores for voter in voters),
-        "the listed ties": any(voter.ties for voter in voters),
+        "the listed ties": any(voter.ties or voter.tie_wins for voter in voters),
     }
     dropped = [what for what, there in present.items() if there]
     return [f"Dropped: {', '.join(dropped)}."] if dropped else []

@@ -39,4 +39,4 @@ def group_lists(names: dict[Member, str]) -> list[list[str]] | None:
 def rows_in_words(numbers: Sequence[int], rows: list[int]) -> str:
     """Such as "3 rows (4, 9, 12)", for a note."""
     shown = ", ".join(str(numbers[row]) for row in rows[:5]) + (", ..." if rows[5:] else "")
-    return f"{len(rows)} {'row' if len(rows) == 1 else 'rows'} ({shown})"
+    return f"{len(rows):,} {'row' if len(rows) == 1 else 'rows'} ({shown})"

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from verify.model.arrays import Array
+from verify.model.npy import Array
 
 
 def to_array(rows: object) -> Array:

@@ -6,19 +6,20 @@ import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from verify.formats.grid import column_key
 from verify.formats.layout import SUFFIXES, PairsLayout
-from verify.formats.matrices import float_matrix, read_npy
-from verify.formats.sources import Source, column_key
-from verify.formats.tables import Table, TableOptions
+from verify.formats.matrices import float_matrix, read_array
+from verify.formats.reading import suffix_of
+from verify.formats.tables import Table
 from verify.model import fields
 from verify.model.errors import InputError, quoted, within
 from verify.model.rationals import to_fraction
 
 _log = logging.getLogger(__name__)
-_MANY_CELLS = 10_000
 
 Point: TypeAlias = tuple[Fraction, ...]
 Columns: TypeAlias = dict[str, tuple[int, int]]
@@ -28,13 +29,8 @@ Columns: TypeAlias = dict[str, tuple[int, int]]
 class Sides:
     """``points`` holds the first side of each row and then its second, as a list or an array."""
 
-    table: Table | None
     features: Sequence[str]
     points: Any
-
-    @property
-    def row_numbers(self) -> Sequence[int]:
-        return self.table.row_numbers if self.table else range(1, len(self.points) // 2 + 1)
 
     def exact(self) -> list[Point]:
         if isinstance(self.points, list):
@@ -50,30 +46,17 @@ class Sides:
         return list(unsigned.view(f"V{unsigned[0].nbytes}").ravel().tolist())
 
 
-def read_sides(source: Source | None, layout: PairsLayout, options: TableOptions | None) -> Sides:
-    """With arrays for the sides, a table is needed only for labels, ids, voters and groups."""
-    named = [_is_prefix(side) for side in (layout.chosen, layout.rejected) if side is not None]
-    if len(named) == 1 or len(set(named)) > 1:
-        reason = "give both, as two prefixes of columns or as two arrays"
-        raise InputError("the options chosen and rejected", reason)
-    if source is None and (layout.columns() or named != [False, False]):
-        raise InputError("", "a file is needed, unless --chosen and --rejected are arrays")
-    table = None
-    if source is not None:
-        table = Table(source, layout.columns(), options, likely=layout.feature_names())
-    if table is None or named == [False, False]:
-        return _from_arrays(table, layout)
-    columns = _prefixed_columns(table, layout) if named else _suffixed_columns(table, layout)
-    flat = [pair[side] for side in (0, 1) for pair in columns.values()]
-    count, width = len(table.row_numbers), len(columns)
-    if count * len(flat) > _MANY_CELLS and (floats := table.floats(flat)) is not None:
-        return Sides(table, list(columns), float_matrix(floats).reshape(2 * count, width))
-    rows = zip(*table.numbers(flat), strict=True) if flat else [()] * count
-    return Sides(table, list(columns), [p for row in rows for p in (row[:width], row[width:])])
+def is_prefix(side: object) -> bool:
+    return isinstance(side, str) and suffix_of(Path(side)) not in (".npy", ".npz")
 
 
-def _is_prefix(side: object) -> bool:
-    return isinstance(side, str) and not side.lower().endswith(".npy")
+def from_columns(table: Table, layout: PairsLayout) -> Sides:
+    columns = (_prefixed_columns if layout.chosen is not None else _suffixed_columns)(table, layout)
+    flat, width = [pair[side] for side in (0, 1) for pair in columns.values()], len(columns)
+    if (matrix := table.float_matrix(flat)) is not None:
+        return Sides(list(columns), matrix.reshape(-1, width))
+    rows = zip(*table.numbers(flat), strict=True) if flat else [()] * len(table.row_numbers)
+    return Sides(list(columns), [p for row in rows for p in (row[:width], row[width:])])
 
 
 def paired_columns(
@@ -105,10 +88,14 @@ def _suffixed_columns(table: Table, layout: PairsLayout) -> Columns:
     for name in free if layout.features is None else ():
         if column_key(name) not in used and re.search(r"_[12ab]$", column_key(name)):
             _log.warning("Column %s has no partner, so it is not a feature.", quoted(name))
-    return {
+    columns = {
         name: (table.find(a, exact=False), table.find(b, exact=False))
         for name, (a, b) in pairs.items()
     }
+    if layout.features is not None:
+        return columns
+    table.load(chain(*columns.values()))
+    return {name: pair for name, pair in columns.items() if any(map(table.has_numbers, pair))}
 
 
 def _prefixed_columns(table: Table, layout: PairsLayout) -> Columns:
@@ -128,9 +115,10 @@ def _prefixed_columns(table: Table, layout: PairsLayout) -> Columns:
                 reason = f"columns {found[side][name] + 1} and {column + 1} name the same feature"
                 raise InputError("header", reason)
     for prefix, columns in zip(prefixes, found, strict=True):
-        if not columns:
+        if not columns and not table.has(prefix):
             hint = fields.suggestion(prefix, table.header)
             raise InputError("header", f"no column starts with {quoted(prefix)}{hint}")
+    table.load(chain(*(columns.values() for columns in found)))
     lists = [name for name, column in found[0].items() if table.has_lists(column)]
     if lists and (lists == [""] or len(found[0]) == 1) and lists[0] in found[1]:
         first, second = (table.spread(columns[lists[0]]) for columns in found)
@@ -154,10 +142,10 @@ def _matched(table: Table, found: list[dict[str, int]], wanted: Sequence[str] | 
         if asked is not None and not asked & {name, shown(name)}:
             continue
         if asked is None and not any(map(table.has_numbers, own)):
-            _log.warning("Column %s does not hold numbers, so it is not a feature.", title)
-        elif len(own) < 2:
+            continue
+        if len(own) < 2:
             raise InputError("header", f"column {title} has no partner on the other side")
-        elif columns.setdefault(shown(name), (own[0], own[1])) != (own[0], own[1]):
+        if columns.setdefault(shown(name), (own[0], own[1])) != (own[0], own[1]):
             raise InputError("header", f"two features would be called {quoted(shown(name))}")
     if wanted is None:
         return columns
@@ -178,28 +166,27 @@ def _feature_names(layout: PairsLayout, size: int) -> Sequence[str]:
     return layout.features or [f"x{i + 1}" for i in range(size)]
 
 
-def _from_arrays(table: Table | None, layout: PairsLayout) -> Sides:
+def from_arrays(layout: PairsLayout) -> Sides:
     first, second = _side(layout.chosen, "chosen"), _side(layout.rejected, "rejected")
     shapes = [f"{len(side):,} rows of {len(side[0]):,}" for side in (first, second)]
     if shapes[0] != shapes[1]:
         raise InputError("", f"the chosen side has {shapes[0]}, but the rejected has {shapes[1]}")
-    if table is not None and len(table.row_numbers) != len(first):
-        raise InputError("", f"has {len(table.row_numbers):,} rows, but the arrays {len(first):,}")
     names = _feature_names(layout, len(first[0]))
     if isinstance(first, list) or isinstance(second, list) or first.dtype.kind != second.dtype.kind:
         both = zip(_exact(first, "chosen"), _exact(second, "rejected"), strict=True)
-        return Sides(table, names, [point for row in both for point in row])
+        return Sides(names, [point for row in both for point in row])
     import numpy as np
 
-    return Sides(table, names, np.stack([first, second], axis=1).reshape(-1, len(names)))
+    return Sides(names, np.stack([first, second], axis=1).reshape(-1, len(names)))
 
 
 def _side(given: object, option: str) -> Any:
     if isinstance(given, str | os.PathLike):
         with within(os.fspath(given)):
-            return float_matrix(read_npy(Path(given)))
+            return _side(read_array(Path(given), option), "")
     with within(option):
-        return float_matrix(given) if hasattr(given, "__array__") else _exact(given, "")
+        matrix = float_matrix(given) if hasattr(given, "__array__") else None
+        return _exact(given, "") if matrix is None else matrix
 
 
 def _exact(rows: object, place: str) -> list[Point]:

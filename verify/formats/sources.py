@@ -1,96 +1,126 @@
-"""The cells of a CSV, JSON Lines or Parquet file or a data frame, before any is interpreted."""
+"""From a file or a data frame to its cells, by the reader for its format."""
 
 import csv
 import io
 import logging
-import re
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+import warnings
+from collections.abc import Collection, Iterator, Mapping
+from datetime import date, time, timedelta
+from itertools import product
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from verify.formats.cells import readings
-from verify.formats.reading import read_text
+from verify.formats.grid import HEADER_SEARCH, Grid, header_merit, under_header
+from verify.formats.reading import is_standard_input, read_data, read_text, stem_of, suffix_of
 from verify.model import fields, limits
 from verify.model.errors import InputError, quoted, within
 
 _log = logging.getLogger(__name__)
 _DELIMITERS = ",;\t|"
-_HEADER_SEARCH = 100
+PARQUET, JSON_LINES, WORKBOOKS = (".parquet", ".pq"), (".jsonl", ".ndjson"), (".xlsx", ".xlsm")
+BINARY_TABLES = (*PARQUET, *WORKBOOKS, ".npz")
+_NO_TABLES = {
+    ".npy": "an array; pass it as --chosen or --rejected",
+    **dict.fromkeys(
+        (".soc", ".soi", ".toc", ".toi", ".cat"), "a PrefLib file; use 'import preflib'"
+    ),
+    **dict.fromkeys((".ine", ".ext"), "a polyhedron; use 'axiomcert region'"),
+}
 
 Source: TypeAlias = Path | Any
-"""A file, a data frame, or a dict of columns."""
-
-Record = tuple[int, list[object]]
-"""A row's number, as the user's editor shows it, and its cells."""
-
-
-@dataclass(frozen=True)
-class Grid:
-    """Column names and rows. ``delimiter`` is None where the format has its own numbers."""
-
-    header: list[str]
-    records: list[Record]
-    delimiter: str | None = None
-
-
-def column_key(name: str) -> str:
-    """What stays the same when a column's name is retyped."""
-    return re.sub(r"[\s_-]+", "_", name.strip().casefold())
+"""A file, a data frame, a dict of columns, or a Grid that has been read."""
 
 
 def title(source: Source) -> str | None:
-    return source.stem if isinstance(source, Path) else None
+    return stem_of(source) if isinstance(source, Path) else None
 
 
-def read_grid(path: Source, wanted: Collection[str], encoding: str) -> Grid:
-    """Read a table. In a CSV file, the ``wanted`` columns show which line is the header."""
-    if not isinstance(path, Path):
-        return _frame(path)
-    suffix = path.suffix.lower()
-    if suffix == ".npy":
-        raise InputError("", "is an array, not a table; pass it as --chosen or --rejected")
-    if suffix in (".parquet", ".pq"):
-        return _parquet(path)
-    if suffix in (".xlsx", ".xls", ".ods", ".json"):
-        raise InputError("", "tables are read as CSV, JSON Lines (.jsonl) or Parquet; save it so")
-    text = read_text(path, encoding, ", or give its --encoding").removeprefix("\ufeff")
-    return _json_lines(text) if suffix in (".jsonl", ".ndjson") else _delimited(text, wanted)
+def read_grid(source: Source, wanted: Collection[str], encoding: str) -> Grid:
+    """In a CSV file or a sheet, the ``wanted`` columns show which row is the header."""
+    if isinstance(source, Grid):
+        return source
+    suffix = suffix_of(source) if isinstance(source, Path) else None
+    if suffix is None or suffix in PARQUET:
+        from verify.formats import arrow  # Slow to import.
+
+        return arrow.frame_grid(source) if suffix is None else arrow.parquet_grid(source)
+    if suffix in _NO_TABLES:
+        raise InputError("", f"is not a table, but {_NO_TABLES[suffix]}")
+    if suffix in WORKBOOKS:
+        return _sheet(source, wanted)
+    if suffix == ".npz":
+        from verify.formats.matrices import npz_grid
+
+        return npz_grid(source)
+    return text_grid(source, read_text(source, encoding, ", or give its --encoding"), wanted)
 
 
-def _parquet(path: Path) -> Grid:
-    import pyarrow.parquet  # Slow to import.
+def text_grid(path: Path, text: str, wanted: Collection[str]) -> Grid:
+    """Standard input has no name to tell its format, so there a first bracket does."""
+    suffix = suffix_of(path)
+    if is_standard_input(path):
+        suffix = {"[": ".json", "{": ".jsonl"}.get(text.lstrip()[:1], ".csv")
+    if suffix == ".json":
+        return _objects(_json_array(text))
+    return _objects(_json_lines(text)) if suffix in JSON_LINES else _delimited(text, wanted)
 
+
+def _json_array(text: str) -> dict[int, object]:
+    advice = "if it has an object on each line, name it .jsonl"
     try:
-        table = pyarrow.parquet.read_table(path)
-    except (OSError, pyarrow.ArrowException) as error:
-        raise InputError("", f"cannot be read as Parquet ({quoted(str(error))})") from None
-    return _columns(table)
+        listed = fields.parse_json(text)
+    except InputError as error:
+        raise type(error)(error.place, f"{error.reason}; {advice}") from None
+    if not isinstance(listed, list):
+        raise InputError("", "a table in JSON is an array with an object for each row")
+    return dict(enumerate(listed, start=1))
 
 
-def _frame(frame: object) -> Grid:
-    import pyarrow
-
-    try:
-        return _columns(pyarrow.table(frame))
-    except (TypeError, ValueError, OverflowError, pyarrow.ArrowException) as error:
-        reason = f"expected a path, a data frame or a dict of columns ({quoted(str(error))})"
-        raise InputError("", reason) from None
-
-
-def _columns(table: Any) -> Grid:
-    rows = zip(*(column.to_pylist() for column in table.columns), strict=True)
-    return Grid(table.column_names, list(enumerate(map(list, rows), start=1)))
-
-
-def _json_lines(text: str) -> Grid:
-    objects = {}
+def _json_lines(text: str) -> dict[int, object]:
+    rows = {}
     for number, line in enumerate(text.split("\n"), start=1):
         if line.strip():
             with within(f"row {number}"):
-                objects[number] = fields.mapping(fields.parse_json(line), "")
+                rows[number] = fields.parse_json(line)
+    return rows
+
+
+def _objects(rows: Mapping[int, object]) -> Grid:
+    objects = {number: fields.mapping(row, f"row {number}") for number, row in rows.items()}
     header = list(dict.fromkeys(key for row in objects.values() for key in row))
-    return Grid(header, [(n, [row.get(key) for key in header]) for n, row in objects.items()])
+    return Grid.of(header, [(n, [row.get(key) for key in header]) for n, row in objects.items()])
+
+
+def _sheet(path: Path, wanted: Collection[str]) -> Grid:
+    """The first sheet. A formula gives the value that was saved with it."""
+    import openpyxl  # Slow to import.
+
+    data = io.BytesIO(read_data(path))
+    try:
+        with warnings.catch_warnings(action="ignore"):  # They are about styles.
+            first, *others = openpyxl.load_workbook(data, data_only=True).worksheets
+    except Exception as error:  # noqa: BLE001  (openpyxl passes on whatever its parsers raise)
+        raise InputError(
+            "", f"cannot be read as an Excel workbook ({quoted(str(error))})"
+        ) from None
+    if others:
+        names = ", ".join(quoted(sheet.title) for sheet in others)
+        _log.warning("The first sheet, %s, is read. Not used: %s.", quoted(first.title), names)
+    listed = enumerate((list(map(_sheet_cell, row)) for row in first.values), start=1)
+    rows = [(number, cells) for number, cells in listed if any(cell != "" for cell in cells)]
+    if not rows:
+        raise InputError("", "is empty")
+    start = max(range(len(rows[:HEADER_SEARCH])), key=lambda i: header_merit(rows[i][1], wanted))
+    return under_header(rows[:start], rows[start:], None)
+
+
+def _sheet_cell(value: object) -> object:
+    """A number is the decimal that was typed, as it would be in the sheet saved as CSV."""
+    if isinstance(value, float):
+        return fields.Numeral(repr(value))
+    if isinstance(value, str | date | time | timedelta):
+        return str(value).strip()
+    return "" if value is None else value
 
 
 def _rows(lines: list[str], delimiter: str, start: int = 0) -> Iterator[tuple[int, list[str]]]:
@@ -109,55 +139,16 @@ def _rows(lines: list[str], delimiter: str, start: int = 0) -> Iterator[tuple[in
         first = end
 
 
-def _find_header(lines: list[str], wanted: Collection[str]) -> tuple[str, int]:
-    """The delimiter and line that show most wanted columns, or else the first with two cells."""
-    keys = set(map(column_key, wanted))
-
-    def merit(choice: tuple[str, int]) -> tuple[int, int, int]:
-        delimiter, index = choice
-        cells = next(csv.reader([lines[index]], delimiter=delimiter, skipinitialspace=True), [])
-        found = len(keys & set(map(column_key, cells)))
-        filled = sum(bool(cell.strip()) for cell in cells)
-        filled += cells == ["", "0"]  # The header that pandas gives to a series.
-        return found, filled if found else min(filled, 2), -index
-
-    head = range(min(len(lines), _HEADER_SEARCH))
-    return max(((delimiter, index) for index in head for delimiter in _DELIMITERS), key=merit)
-
-
 def _delimited(text: str, wanted: Collection[str]) -> Grid:
     if not text.strip(f"{_DELIMITERS} \n"):
         raise InputError("", "is empty")
     csv.field_size_limit(limits.FILE_BYTES.most)  # Tables of responses have very long cells.
     lines = io.StringIO(text).readlines()
-    delimiter, index = _find_header(lines, wanted)
-    rows = _rows(lines, delimiter, index)
-    _, header = next(rows, (0, [""]))
-    while header and not header[-1]:
-        header.pop()
-    for number, cells in _rows([line.replace('"', "") for line in lines[:index]], delimiter):
-        if sum(map(bool, cells)) >= len(header) and any(map(readings, cells)):
-            raise InputError(
-                f"row {number}", f"looks like data, but the header is in row {index + 1}"
-            )
-        _log.warning("Row %d is above the header, so it is taken for a title.", number)
-    records: list[Record] = []
-    keys = list(map(column_key, header))
-    for number, cells in rows:
-        if len(cells) < len(header) or any(cells[len(header) :]):
-            count = len(cells) if len(cells) < len(header) else len(cells) - _trailing_blanks(cells)
-            hint = (
-                "; is a decimal comma not in quotes?"
-                if count > len(header) and delimiter == ","
-                else ""
-            )
-            reason = f"has {count} cells, but the header (row {index + 1}) has {len(header)}{hint}"
-            raise InputError(f"row {number}", reason)
-        if all(column_key(cell) == key for cell, key in zip(cells, keys, strict=False)):
-            raise InputError(f"row {number}", "repeats the header; remove that row")
-        records.append((number, list(cells[: len(header)])))
-    return Grid(header, records, delimiter)
 
+    def merit(choice: tuple[int, str]) -> tuple[int, int]:
+        reader = csv.reader([lines[choice[0]]], delimiter=choice[1], skipinitialspace=True)
+        return header_merit(next(reader, []), wanted)
 
-def _trailing_blanks(cells: list[str]) -> int:
-    return next(i for i, cell in enumerate(reversed(cells)) if cell)
+    start, delimiter = max(product(range(len(lines[:HEADER_SEARCH])), _DELIMITERS), key=merit)
+    titles = _rows([line.replace('"', "") for line in lines[:start]], delimiter)
+    return under_header(titles, _rows(lines, delimiter, start), delimiter)

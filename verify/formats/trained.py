@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,9 +11,10 @@ from flint import fmpq
 
 from verify.formats.cells import readings
 from verify.formats.frames import is_frame
-from verify.formats.matrices import read_npy
-from verify.formats.reading import read_json, read_text
-from verify.formats.sources import Source, column_key
+from verify.formats.grid import column_key
+from verify.formats.matrices import read_array
+from verify.formats.reading import is_standard_input, read_text, suffix_of
+from verify.formats.sources import BINARY_TABLES, Source, text_grid
 from verify.formats.tables import Table, TableOptions
 from verify.model import fields
 from verify.model.errors import InputError, quoted, within
@@ -22,6 +24,7 @@ _log = logging.getLogger(__name__)
 _BIASES = ("bias", "intercept", "(intercept)", "const", "constant")
 _NAME_COLUMNS = ("id", "name", "candidate", "feature", "monomial", "term")
 _VALUE_COLUMNS = ("reward", "coefficient", "score", "weight", "value", "coef", "estimate")
+_COLUMNS = (*_NAME_COLUMNS, *_VALUE_COLUMNS)
 
 
 def read_values(
@@ -78,27 +81,34 @@ def _by_name(given: Any, names: Sequence[str], what: str) -> list[object]:
 
 
 def _from_file(path: Path, names: Sequence[str], what: str, options: TableOptions | None) -> object:
-    suffix = path.suffix.lower()
-    if suffix == ".npy":
-        return read_npy(path)
-    if suffix == ".json":
-        document = read_json(path)
+    suffix = suffix_of(path)
+    if suffix in (".npy", ".npz"):
+        return read_array(path, what)
+    if suffix in BINARY_TABLES:
+        return _from_table(path, names, what, options)
+    text = read_text(path, (options or TableOptions()).encoding, ", or give its --encoding")
+    is_json = suffix == ".json"
+    if is_standard_input(path):  # One JSON value, unless it is JSON Lines.
+        is_json = text.lstrip().startswith(("[", "{")) and not re.search(r"}\s*\n\s*{", text)
+    if is_json:
+        document = fields.parse_json(text)
         if isinstance(document, Mapping) and isinstance(document.get(what), Mapping | list):
             document = document[what]
+        elif isinstance(document, list) and document and isinstance(document[0], Mapping):
+            return _from_table(text_grid(path, text, ()), names, what, options)
         return fields.mapping(document, "") if isinstance(document, Mapping) else document
-    if suffix not in (".parquet", ".pq"):
-        lines = read_text(path, (options or TableOptions()).encoding).lstrip("\ufeff").split()
-        # Bare numbers, one on each line or all on one, as numpy.savetxt writes them.
-        cells = lines[0].split(",") if len(lines) == 1 else lines
-        if cells and all("," not in cell and "." in readings(cell) for cell in cells):
-            return cells
-    return _from_table(path, names, what, options)
+    # Bare numbers, one on each line or all on one, as numpy.savetxt writes them.
+    lines = text.split()
+    cells = lines[0].split(",") if len(lines) == 1 else lines
+    if cells and all("," not in cell and "." in readings(cell) for cell in cells):
+        return cells
+    return _from_table(text_grid(path, text, _COLUMNS), names, what, options)
 
 
 def _from_table(
     source: Source, names: Sequence[str], what: str, options: TableOptions | None
 ) -> object:
-    table = Table(source, [], options, likely=[*_NAME_COLUMNS, *_VALUE_COLUMNS])
+    table = Table(source, [], options, likely=_COLUMNS)
     if len(table.row_numbers) == 1 and all(map(table.has, names[:50])):  # A column for each name.
         wanted = set(map(column_key, names))
         titles = [
@@ -111,13 +121,15 @@ def _from_table(
     own = what.removesuffix("s")
     key = next((table.find(c) for c in _NAME_COLUMNS if table.has(c)), None)
     value = [c for c in _VALUE_COLUMNS if table.has(c)]
+    if key is None:
+        key = next((i for i in table.index if table.header[i] or not table.has_numbers(i)), None)
     if key is None and len(table.header) == 2 and not table.header[0]:  # The index of a Series.
         key, value = 0, table.header[1:]
     if own not in value and len(value) != 1:
         table.find(own)
     numbers = table.numbers([table.find(own if own in value else value[0])])[0]
     if key is None:
-        if len(table.header) > 1:
+        if len(table.header) - len(table.index) > 1:
             table.find("id" if what == "rewards" else "feature")
         return list(map(to_fmpq, numbers))
     ids = table.texts(key)

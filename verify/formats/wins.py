@@ -1,41 +1,34 @@
-"""Wins tables: a winner, a loser, and perhaps how often."""
+"""Wins tables: a winner, a loser and perhaps how often, or two players and the wins of each."""
 
-import logging
-from fractions import Fraction
+from dataclasses import replace
 
-from verify.formats.roster import rows_in_words
-from verify.formats.sources import Source, title
+from verify.formats.grid import column_key
+from verify.formats.layout import PairsLayout
+from verify.formats.pairs import read_pairs
+from verify.formats.sides import paired_columns
+from verify.formats.sources import Source, read_grid, title
 from verify.formats.tables import Table, TableOptions
-from verify.model.errors import InputError, quoted
+from verify.formats.votes import win_columns
+from verify.model.errors import InputError
 from verify.model.instance import Instance
 
-_log = logging.getLogger(__name__)
+_LIKELY = ("winner", "loser", "count", "win1", "win2", "wins_a", "wins_b")
 
 
-def read_wins(path: Source, options: TableOptions | None) -> Instance:
-    table = Table(path, ["winner", "loser"], options)
-    sides = [table.find("winner"), table.find("loser")]
-    winners, losers = table.names(sides)
-    counts = [Fraction(1)] * len(winners)
-    if table.has("count"):
-        (counts,) = table.numbers([table.find("count")])
-    elif others := [name for i, name in enumerate(table.header) if name and i not in sides]:
-        unused = ", ".join(map(quoted, others))
-        _log.warning("No column is called 'count', so each row counts once. Unused: %s.", unused)
-    rows = list(zip(winners, losers, counts, strict=True))
-    for row, (winner, loser, count) in enumerate(rows):
-        if count < 0:
-            raise InputError(table.place(row, table.find("count")), "the count is negative")
-        if winner == loser and count:
-            raise InputError(table.place(row), f"{quoted(winner)} is both winner and loser")
-    if unplayed := [row for row, count in enumerate(counts) if count == 0]:
-        _log.warning(
-            "No comparison comes from %s: the count is 0.",
-            rows_in_words(table.row_numbers, unplayed),
-        )
-    return Instance(
-        {name: [] for row in rows for name in row[:2]},
-        [{"comparisons": [row for row in rows if row[2]]}],
-        rule={"degree": "free"},
-        name=title(path),
-    )
+def read_wins(source: Source, layout: PairsLayout, options: TableOptions | None) -> Instance:
+    """It is a pairs table whose columns have usual names."""
+    grid = read_grid(source, _LIKELY, (options or TableOptions()).encoding)
+    table, layout = Table(grid, [], options), replace(layout, features=())
+    if table.has("winner") or not (wins := win_columns(table)):
+        layout = replace(layout, ids=("winner", "loser"), labels=())
+        if layout.weight is None and table.has("count"):
+            layout = replace(layout, weight="count")
+    else:
+        counted = set(map(column_key, wins))
+        rest = [name for name in table.header if name and column_key(name) not in counted]
+        paired = list(map(list, paired_columns(rest, None).values())) or [rest]
+        if len(paired) > 1 or len(paired[0]) != 2:
+            reason = "it is not clear which columns name the two sides; use 'import pairs --ids'"
+            raise InputError("header", reason)
+        layout = replace(layout, ids=paired[0])
+    return replace(read_pairs(grid, layout, options), name=title(source))

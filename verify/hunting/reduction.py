@@ -95,10 +95,13 @@ def _without(instance: Instance, gone: set[str]) -> dict[str, object]:
             ranking=v.ranking and tuple(tuple(kept(tier)) for tier in v.ranking if kept(tier)),
             comparisons=v.comparisons and tuple(c for c in v.comparisons if len(kept(c[:2])) == 2),
             ties=v.ties and tuple(tie for tie in v.ties if len(kept(tie)) == 2),
+            tie_wins=v.tie_wins and tuple(c for c in v.tie_wins if len(kept(c[:2])) == 2),
         )
 
     return {
         "candidates": {name: instance.candidates[name] for name in kept(instance.candidates)},
+        "strengths": instance.strengths
+        and {c: instance.strengths[c] for c in kept(instance.strengths)},
         "groups": instance.groups and [kept(group) for group in instance.groups if kept(group)],
         "voters": list(map(voter, instance.voters)),
     }

@@ -23,7 +23,7 @@ def reshaped(instance: Instance, axiom: str, seed: int, deadline: float) -> Iter
     """Likely violations with one candidate fewer, then less weight, then a smaller grid."""
     size, voters = len(instance.candidates), instance.voters
     simple = instance.groups is None and instance.features and all(v.direction for v in voters)
-    if not simple or not can_screen(instance.rule, axiom):
+    if not simple or instance.strengths or not can_screen(instance.rule, axiom):
         return
     if size > _MOST_CANDIDATES or len(voters) > _MOST_VOTERS:
         return

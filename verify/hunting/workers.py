@@ -11,8 +11,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
-from verify.formats.documents import write_whole
 from verify.formats.reading import read_json
+from verify.formats.writing import write_whole
 from verify.model import fields
 from verify.model.errors import AxiomcertError, InputError, within
 from verify.solvers.threads import one_thread

@@ -49,6 +49,9 @@ class Findings(TypedDict, total=False):
     rewards: Mapping[str, Enclosed | None]
     coefficients: Mapping[str, Enclosed | None]
     objective: Enclosed
+    strengths: Mapping[str, Enclosed | None]
+    components: Sequence[Sequence[str]]
+    component_rewards: Mapping[str, Enclosed | None]
     ranking: Sequence[str]
     cost: Fraction
     pieces: Sequence[Mapping[str, object]]
@@ -59,6 +62,12 @@ class Findings(TypedDict, total=False):
     no_minimiser_cases: int
     assumptions: Sequence[str]
     aside: Mapping[str, Any]  # Found on the way, and no part of the claim.
+
+
+def enclosed_table(
+    names: Sequence[str], values: Sequence[Value | None]
+) -> Mapping[str, Enclosed | None]:
+    return {name: None if x is None else Enclosed(x) for name, x in zip(names, values, strict=True)}
 
 
 def is_narrow(lower: fmpq, upper: fmpq, digits: int) -> bool:

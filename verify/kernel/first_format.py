@@ -14,6 +14,7 @@ def reconcile(
 ) -> tuple[Mapping[str, Any], Mapping[str, Any]]:
     """The findings and the claim to compare. What comes out says nothing that was not found."""
     claim = {key: found[key] for key in _LATER_KEYS if key in found} | dict(claim)
+    found = {key: x for key, x in found.items() if key not in ("components", "component_rewards")}
     if kind != "cases/1":
         return found, claim
     # Such a claim passes over each pair with a reward on which minimisers differ.

@@ -1,16 +1,16 @@
 """The kinds of witness for the outcome of one rule on one profile, and the claim that follows."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
 from flint import ctx
 
-from verify.kernel.claim import Enclosed, Findings, WorstFirst
+from verify.kernel.claim import Enclosed, Findings, WorstFirst, enclosed_table
 from verify.kernel.objective import Objective
 from verify.kernel.outcome import Judgement, Outcome
 from verify.kernel.problem import Problem
-from verify.kernel.values import YES, Value
+from verify.kernel.values import YES
 from verify.kernel.witness import Proof, Unread, refusing, require
 from verify.model import fields, limits
 from verify.model.fields import FrozenDict
@@ -92,17 +92,17 @@ def _verdict(problem: Problem, outcome: Outcome | None) -> Findings:
 def _optimum(problem: Problem, outcome: Outcome, all_rewards: bool) -> Findings:
     found, names, monomials = Findings(), problem.names, problem.features.names
     if (all_rewards or len(names) <= LISTED_REWARDS) and (rewards := outcome.rewards()):
-        found["rewards"] = _table(names, rewards)
+        found["rewards"] = enclosed_table(names, rewards)
     if monomials is not None and (theta := outcome.coefficients()) is not None:
-        found["coefficients"] = _table(monomials, theta)
+        found["coefficients"] = enclosed_table(monomials, theta)
     if problem.question.axiom is None and (least := outcome.least_loss()) is not None:
         found["objective"] = Enclosed(least)
+    if monomials is None or problem.profile.instance.strengths is not None:
+        from verify.kernel.relative import relative_findings
+
+        found |= relative_findings(problem, outcome, found)
     if outcome.ranking is not None:
         found["ranking"] = [names[c] for c in outcome.ranking]
         if problem.rule.cost is not None:
             found["cost"] = problem.rule.cost(problem.profile, outcome.ranking)
     return found
-
-
-def _table(names: Sequence[str], values: Sequence[Value | None]) -> Mapping[str, Enclosed | None]:
-    return {name: None if x is None else Enclosed(x) for name, x in zip(names, values, strict=True)}

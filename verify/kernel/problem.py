@@ -31,6 +31,11 @@ def reward_class(profile: Profile) -> Features:
         from verify.kernel.free import FreeFeatures
 
         return FreeFeatures(len(profile.names))
+    if instance.strengths is not None:
+        from verify.kernel.strengths import StrengthFeatures
+
+        ids = list(instance.strengths.values())
+        return StrengthFeatures(profile.points, instance.features, instance.rule.degree, ids)
     if instance.rule.degree == 1 and isinstance(instance.candidates, Points):
         from verify.kernel.stored import StoredFeatures
 

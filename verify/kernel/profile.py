@@ -56,7 +56,7 @@ class Profile:
     """Every ordered pair that some voter holds.
 
     ``support`` is the weight of the voters who hold a pair. ``weight`` is its weight in the
-    loss, which also counts repeats.
+    loss, which also counts repeats and the wins that ties are worth.
     """
 
     def __init__(self, instance: Instance, parameters: Mapping[str, Real] | None = None) -> None:
@@ -84,6 +84,8 @@ class Profile:
             held = self.held(voter, f"voters[{i}]")
             _add(self.support, dict.fromkeys(held, weight))
             _add(self.weight, {pair: weight if n == 1 else weight * n for pair, n in held.items()})
+            for a, b, n in voter.tie_wins or ():
+                _add(self.weight, {(self.index[a], self.index[b]): weight * to_fmpq(n)})
 
     @cached_property
     def index(self) -> dict[str, int]:
@@ -114,7 +116,8 @@ class Profile:
             return sum(comb(len(members), 2) + len(members) for members in self.groups)
         named = [*(voter.scores or ()), *(c for tier in voter.ranking or () for c in tier)]
         sizes = Counter(self.group_of.get(self.index[name]) for name in named)
-        return sum(comb(size, 2) for size in sizes.values()) + len(voter.comparisons or ())
+        listed = len(voter.comparisons or ()) + len(voter.tie_wins or ())
+        return sum(comb(size, 2) for size in sizes.values()) + listed
 
     def scores(self, voter: Voter, place: str) -> Mapping[int, Real]:
         """What a voter who scores or ranks gives to each candidate that it has seen."""

@@ -34,7 +34,7 @@ class Space(NamedTuple):
 
 def voter_directions(problem: Problem) -> list[Vector]:
     instance, parameters = problem.profile.instance, problem.profile.parameters
-    linear = instance.rule.degree == 1 and not problem.rule.ranks
+    linear = instance.rule.degree == 1 and not problem.rule.ranks and instance.strengths is None
     if (
         problem.question.axiom != "po"
         or not linear

@@ -10,7 +10,8 @@ from flint import arb, arb_mat, ctx, fmpq
 from verify.kernel.features import PolynomialFeatures
 from verify.kernel.profile import Pair
 from verify.kernel.vectors import Vector
-from verify.model.arrays import Array, Rows
+from verify.model.arrays import Rows
+from verify.model.npy import Array
 from verify.model.symbolic import Real
 
 _BLOCK = 2**12  # Entries. So few stay in the processor's cache while they are converted.

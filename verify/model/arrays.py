@@ -1,73 +1,19 @@
-"""Large tables in .npy files beside an instance, each pinned by its SHA-256."""
+"""Candidates and comparisons that are the rows of an array."""
 
 from __future__ import annotations
 
-import re
-import struct
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from hashlib import sha256
-from itertools import chain
-from math import isfinite
-from pathlib import Path
-from typing import Any
-from weakref import WeakValueDictionary
+from typing import TYPE_CHECKING, Any
 
 from flint import fmpq
 
-from verify.model import fields, limits
-from verify.model.errors import InputError, quoted, within
+from verify.model import limits
+from verify.model.errors import InputError
 
-_HEADER = re.compile(
-    rb"\x93NUMPY\x01\x00(..)\{'descr': '<(f4|f8|i4|i8)', 'fortran_order': False, "
-    rb"'shape': \(([0-9]{1,12}), ([1-9][0-9]{0,11})\), \} *\n",
-    re.DOTALL,
-)
-_CODES = {b"f4": "f", b"f8": "d", b"i4": "i", b"i8": "q"}
-_IN_MEMORY: WeakValueDictionary[str, Array] = WeakValueDictionary()
-
-
-class Array:
-    """A matrix of finite numbers, held as the bytes of its file."""
-
-    def __init__(self, data: bytes, file: str | None = None) -> None:
-        header = _HEADER.match(data)
-        if header is None or int.from_bytes(header[1], "little") + 10 != header.end():
-            raise InputError("", "is not a matrix of 32-bit or 64-bit numbers, saved row by row")
-        self.data, self.start, self.code = data, header.end(), _CODES[header[2]]
-        self.height, self.width = int(header[3]), int(header[4])
-        size = struct.calcsize(f"<{self.code}")
-        self._layout, self._row_bytes = f"<{self.width}{self.code}", self.width * size
-        if len(data) != self.start + self.height * self._row_bytes:
-            raise InputError("", "is not as long as its header says")
-        tops = data[self.start + size - 1 :: size]  # An infinity or a NaN has 0x7F or 0xFF here.
-        suspect = 0x7F in tops or 0xFF in tops
-        if suspect and not all(map(isfinite, chain.from_iterable(self.rows()))):
-            raise InputError("", "holds a number that is not finite")
-        self.sha256 = sha256(data).hexdigest()
-        self.file = file or f"{self.sha256[:16]}.npy"
-        _IN_MEMORY[self.sha256] = self
-
-    @staticmethod
-    def open(keys: Mapping[str, object], place: str, folder: Path | None) -> Array:
-        """Read the file that ``keys`` name. With no folder, an array in memory serves too."""
-        file, pinned = (fields.text(keys[key], f"{place}.{key}") for key in ("file", "sha256"))
-        if not re.fullmatch(r"[^/\\:\0]+\.npy", file):
-            raise fields.expected("the name of a .npy file beside this one", file, f"{place}.file")
-        if folder is None and (known := _IN_MEMORY.get(pinned)) is not None:
-            return known
-        with within(f"{place}.file {quoted(file)}"):
-            data = fields.read_bytes((folder or Path()) / file)
-            if sha256(data).hexdigest() != pinned:
-                raise InputError("", "has changed: its SHA-256 is not the one stated")
-            return Array(data, file)
-
-    def row(self, number: int) -> tuple[Any, ...]:
-        return struct.unpack_from(self._layout, self.data, self.start + number * self._row_bytes)
-
-    def rows(self) -> Iterator[tuple[Any, ...]]:
-        return struct.iter_unpack(self._layout, memoryview(self.data)[self.start :])
+if TYPE_CHECKING:
+    from verify.model.npy import Array
 
 
 class Rows(Sequence[Sequence[fmpq]]):

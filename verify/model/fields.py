@@ -4,7 +4,6 @@ import json
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
-from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
 from flint import fmpq
@@ -50,17 +49,6 @@ def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
     for key, value in pairs:
         result[key] = _REPEATED if key in result else value
     return result
-
-
-def read_bytes(path: Path) -> bytes:
-    """The contents of a regular file. A pipe or a device might never end."""
-    try:
-        limits.FILE_BYTES.enforce(path.stat().st_size)
-        if not path.is_file():
-            raise InputError("", "is not a regular file")
-        return path.read_bytes()
-    except OSError as error:
-        raise InputError("", f"cannot be read ({error.strerror})") from None
 
 
 def parse_json(source: str | bytes) -> object:

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 from re import fullmatch
-from typing import Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from verify.model import fields, limits
-from verify.model.arrays import Array, Listed, Points
+from verify.model.arrays import Listed, Points
 from verify.model.display import display
 from verify.model.errors import InputError, quoted, within
 from verify.model.fields import FrozenDict
@@ -18,9 +18,13 @@ from verify.model.losses import NAMED
 from verify.model.rationals import to_fraction
 from verify.model.symbolic import FUNCTIONS, NAME
 
+if TYPE_CHECKING:
+    from verify.model.npy import Array
+
 FORMAT = "axiomcert-instance/1"
 VOTER_KINDS = ("direction", "scores", "ranking", "comparisons")
-_OPTIONAL = ("name", "description", "rule", "groups", "features", "parameters")
+_TIES = ("ties", "tie_wins")
+_OPTIONAL = ("name", "description", "rule", "groups", "features", "parameters", "strengths")
 
 Quantity: TypeAlias = Fraction | str
 """An exact number, or the text of a formula."""
@@ -42,7 +46,8 @@ class Rule:
 class Voter:
     """One voter. It has exactly one of ``direction``, ``scores``, ``ranking`` and ``comparisons``.
 
-    ``ties`` goes with ``comparisons``: pairs that the voter saw and found equal.
+    Two keys go with ``comparisons``. ``ties`` are pairs that the voter saw and found equal.
+    ``tie_wins`` are the wins that ties are worth: they count in a loss, but are not held.
     """
 
     name: str | None = None
@@ -52,6 +57,7 @@ class Voter:
     ranking: tuple[tuple[str, ...], ...] | None = None
     comparisons: Sequence[tuple[str, str, Fraction]] | None = None
     ties: tuple[tuple[str, str], ...] | None = None
+    tie_wins: Sequence[tuple[str, str, Fraction]] | None = None
 
 
 @dataclass(frozen=True, init=False)
@@ -70,6 +76,7 @@ class Instance:
     parameters: Mapping[str, Quantity]
     name: str | None
     description: str | None
+    strengths: Mapping[str, str] | None  # For each candidate, the id whose free strength it adds.
 
     def __init__(
         self,
@@ -82,6 +89,7 @@ class Instance:
         parameters: object = None,
         name: object = None,
         description: object = None,
+        strengths: object = None,
     ) -> None:
         own = vars(self)  # The class is frozen, so plain assignment is refused.
         own["name"] = None if name is None else fields.text(name, "name")
@@ -100,6 +108,7 @@ class Instance:
         if not self.voters:
             raise InputError("voters", "at least one voter is needed")
         own["features"] = self._features(features)
+        own["strengths"] = None if strengths is None else self._strengths(strengths)
 
     @classmethod
     def from_dict(cls, document: object, folder: Path | None = None) -> Instance:
@@ -112,13 +121,13 @@ class Instance:
             fields.record(candidates, "candidates", ["file", "sha256", "names"])
             listed = fields.sequence(candidates["names"], "candidates.names")
             names = [fields.text(name, "candidates.names") for name in listed]
-            candidates = Points(Array.open(candidates, "candidates", folder), names)
+            candidates = Points(_array(candidates, "candidates", folder), names)
         voters, everyone, rows = fields.sequence(keys["voters"], "voters"), tuple(candidates), 0
         for i, voter in enumerate(voters):
             if isinstance(voter, Mapping) and isinstance(voter.get("comparisons"), Mapping):
                 place = f"voters[{i}].comparisons"
                 pin = fields.record(voter["comparisons"], place, ["file", "sha256"])
-                array = Array.open(pin, place, folder)
+                array = _array(pin, place, folder)
                 limits.COMPARISONS.enforce(rows := rows + array.height, "voters")
                 voters[i] = {**voter, "comparisons": Listed(array, everyone, place)}
         return cls(**keys | {"candidates": candidates, "voters": voters})
@@ -156,6 +165,12 @@ class Instance:
             raise InputError("groups", "no group has a member; leave the key out to compare all")
         return groups
 
+    def _strengths(self, value: object) -> Mapping[str, str]:
+        given = fields.mapping(value, "strengths")
+        if len(self._names(given, "strengths")) < len(self.candidates):
+            raise InputError("strengths", "needs an id for each candidate")
+        return FrozenDict((c, fields.text(given[c], "strengths")) for c in self.candidates)
+
     def _features(self, value: object) -> tuple[str, ...]:
         points: Iterable[tuple[str, Sized]] = self.candidates.items()
         if isinstance(self.candidates, Points):  # Then all have the length of the first.
@@ -176,7 +191,7 @@ class Instance:
         return _distinct([fields.text(name, "features") for name in names], "features")
 
     def _voter(self, value: object, place: str, group_of: Mapping[str, int]) -> Voter:
-        keys = fields.record(_given(value), place, [], ["name", "weight", "ties", *VOTER_KINDS])
+        keys = fields.record(_given(value), place, [], ["name", "weight", *_TIES, *VOTER_KINDS])
         kinds = [kind for kind in VOTER_KINDS if kind in keys]
         if len(kinds) != 1:
             raise InputError(place, f"needs exactly one of {', '.join(VOTER_KINDS)}")
@@ -184,17 +199,24 @@ class Instance:
         weight = quantity(keys.get("weight", 1), f"{place}.weight", self.parameters)
         if isinstance(weight, Fraction):
             fields.positive(keys.get("weight", 1), f"{place}.weight")
-        if "ties" in keys and "comparisons" not in keys:
+        if keys.keys() & _TIES and "comparisons" not in keys:
             raise InputError(place, "only a voter with comparisons can list ties")
         where = f"{place}.ties"
         ties = tuple(
             self._comparison(fields.sequence(tie, where, 2), where, group_of)[:2]
             for tie in fields.sequence(keys.get("ties", ()), where)
         )
+        tie_wins = self._comparisons(keys.get("tie_wins", ()), f"{place}.tie_wins", group_of)
         body, place = keys[kinds[0]], f"{place}.{kinds[0]}"
         if "comparisons" in keys:
             listed = self._comparisons(body, place, group_of)
-            return Voter(name, weight, comparisons=listed, ties=ties or None)
+            return Voter(
+                name,
+                weight,
+                comparisons=listed,
+                ties=ties or None,
+                tie_wins=tuple(tie_wins) or None,
+            )
         if "direction" in keys:
             return Voter(name, weight, direction=self._vector(body, place))
         if "scores" in keys:
@@ -230,6 +252,12 @@ class Instance:
         if self.groups is not None and group_of.get(winner, -1) != group_of.get(loser, -2):
             raise InputError(place, f"{quoted(winner)} and {quoted(loser)} share no group")
         return winner, loser, to_fraction(fields.positive([*entry, 1][2], f"{place}[2]"))
+
+
+def _array(pin: Mapping[str, object], place: str, folder: Path | None) -> Array:
+    from verify.model.npy import Array
+
+    return Array.open(pin, place, folder)
 
 
 def quantity(value: object, place: str, parameters: Collection[str]) -> Quantity:

@@ -6,6 +6,7 @@ from verify.present.audit_report import (
     CAUSES,
     REMEDIES,
     assumed,
+    axiom_headline,
     coverage_lines,
     evidence,
     margin_text,
@@ -84,7 +85,7 @@ def _overview(audit: Audit) -> Markup:
 
 
 def _axiom(name: str, part: AxiomAudit, top: int, same: str | None) -> list[Markup]:
-    blocks = [tag("h2", AXIOM_WORDS[name].title), tag("p", headline(part.result))]
+    blocks = [tag("h2", AXIOM_WORDS[name].title), tag("p", axiom_headline(name, part.result))]
     if same is not None:
         return [
             *blocks,

@@ -3,13 +3,16 @@
 from collections.abc import Callable
 
 from verify.analysis.coverage import Coverage
+from verify.formats.titles import AXIOM_WORDS
 from verify.formats.written import wrapped
+from verify.kernel.axioms import AXIOMS
 from verify.present.headlines import headline
 from verify.present.numerals import approximately
-from verify.present.report import TOP, direction_lines, summary, training_errors
+from verify.present.report import TOP, advice, direction_lines, summary, training_errors
 from verify.present.terms import terms
-from verify.present.text import columns, counted, more, shown
+from verify.present.text import brief, columns, counted, more
 from verify.results.audits import Audit, AxiomAudit, Explanation
+from verify.results.verdicts import Result
 
 CAUSES = {
     "class": "no reward of this class respects it together with the other demanded pairs",
@@ -32,7 +35,7 @@ def margin_text(entry: Explanation) -> str:
     return "0 (a tie)" if tie else approximately(entry.margin.lower, entry.margin.upper, 4)
 
 
-def evidence(entry: Explanation, most: int, name: Callable[[str], str] = shown) -> str:
+def evidence(entry: Explanation, most: int, name: Callable[[str], str] = brief) -> str:
     """The conflict or the pulls, with at most this many pairs."""
     own = entry.winner, entry.loser
     if entry.conflict == (own,):
@@ -73,11 +76,20 @@ def _axiom_lines(part: AxiomAudit, top: int) -> list[str]:
     for cause, count in part.causes.items():
         lines += wrapped(f"  {cause} ({count:,}): {CAUSES[cause]}. {REMEDIES[cause]}", 4)
     rows = [
-        (shown(e.winner), shown(e.loser), margin_text(e), e.cause, evidence(e, 2))
+        (brief(e.winner), brief(e.loser), margin_text(e), e.cause, evidence(e, 2))
         for e in part.explanations[:top]
     ]
     table = ["", *columns([("preferred", "over", "margin", "cause", ""), *rows])] if rows else []
     return [*lines, *table, *more(len(part.explanations), top)]
+
+
+def axiom_headline(name: str, result: Result) -> str:
+    """Without a minimiser, it still says which axiom is meant, and what that demands."""
+    if result.verdict != "no-minimiser" or AXIOMS[name].cases:
+        return headline(result)
+    title, noun, _ = AXIOM_WORDS[name]
+    demanded = counted(result.demanded_count or 0, noun)
+    return f"{title} demands {demanded}, but the loss has no minimiser to judge."
 
 
 def describe_audit(audit: Audit, top: int = TOP) -> str:
@@ -85,8 +97,9 @@ def describe_audit(audit: Audit, top: int = TOP) -> str:
     for name, part in audit.axioms.items():
         same = repeated(audit, name)
         details = [f"  They are the violations of {same}."] if same else _axiom_lines(part, top)
-        blocks.append([headline(part.result), *details])
+        blocks.append([axiom_headline(name, part.result), *details])
     blocks.append(single_voter_note(audit))
+    blocks.append(next(filter(None, (advice(part.result) for part in audit.axioms.values())), []))
     if audit.space is not None:
         blocks.append(["Over all of space:", headline(audit.space), *direction_lines(audit.space)])
     if audit.extra is not None:

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from importlib import metadata
 from pathlib import Path
 
+from verify.formats.writing import require_file
 from verify.formats.written import one_line
 from verify.model.errors import InputError
 
@@ -41,6 +42,7 @@ and run `axiomcert check certificate.json`.
 @contextmanager
 def new_folder(path: Path) -> Iterator[Path]:
     """A draft, which takes the folder's place only if the block succeeds."""
+    require_file(path, "a folder")
     try:
         target = path.resolve()
         if target.exists() and not (target.is_dir() and not any(target.iterdir())):

@@ -96,6 +96,8 @@ def _reward_tables(claim: Mapping[str, Any], digits: int, top: int) -> list[Tabl
     tables = []
     if claim.get("coefficients"):
         tables.append(table("coefficients", "The reward", ("monomial", "coefficient")))
+    if claim.get("strengths"):
+        tables.append(table("strengths", "Strengths, relative to the first", ("id", "strength")))
     if claim.get("rewards"):
         caption = "Rewards, relative to the first candidate"
         tables.append(table("rewards", caption, ("candidate", "reward")))

@@ -140,6 +140,9 @@ def _reward(
     instance, coefficients = subject.instance, subject.claim.get("coefficients")
     if not coefficients or len(instance.features) != 2 or instance.rule.degree == "free":
         return None
+    if instance.strengths is not None:
+        scene.notes.append("Each id adds a strength of its own, so there are no level curves.")
+        return None
     reward = Reward.read(coefficients, instance.features, instance.rule.degree)
     if reward is None:
         scene.notes.append("The optimal reward is not unique, so there are no level curves.")

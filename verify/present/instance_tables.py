@@ -44,10 +44,12 @@ def instance_tables(instance: Instance, digits: int, top: int) -> list[Table]:
 
 def _candidates(instance: Instance, digits: int, top: int) -> Table:
     group_of = {c: str(g) for g, group in enumerate(instance.groups or (), start=1) for c in group}
-    header = ["candidate", *["group"] * bool(group_of)]
+    ids = instance.strengths or {}
+    header = ["candidate", *["id"] * bool(ids), *["group"] * bool(group_of)]
     rows: list[list[Line]] = [
         [
             [name],
+            *([[ids[name]]] if ids else []),
             *[[group_of.get(name, "none")]] * bool(group_of),
             *([quantity(x, digits)] for x in instance.candidates[name][:MOST_FEATURES]),
         ]
@@ -90,7 +92,9 @@ def _preferences(profile: Profile | None, voter: Voter, i: int, digits: int, top
         ties = voter.ties or ()
         listed = [_pair(entry, digits) for entry in voter.comparisons[:top]]
         listed += [[a, _TIED, b] for a, b in ties[: top - len(listed)]]
-        return _cut(listed, len(voter.comparisons) + len(ties) - len(listed))
+        worth = voter.tie_wins or ()
+        listed += [["from ties: ", *_pair(entry, digits)] for entry in worth[: top - len(listed)]]
+        return _cut(listed, len(voter.comparisons) + len(ties) + len(worth) - len(listed))
     if profile is None:
         return ["too many candidates to list"]
     try:

@@ -32,7 +32,7 @@ class Panel:
         xs, ys = zip(*points, strict=True)
         width, height = max(xs) - min(xs), max(ys) - min(ys)
         across = width / Fraction(box.right - box.left - 2 * margin)
-        up = height / Fraction(box.top - box.bottom - 2 * margin)
+        up = height / Fraction(max(box.top - box.bottom - 2 * margin, 1))
         larger, smaller = max(across, up), min(across, up)
         if not smaller or (same_scale and larger <= _MOST_STRETCH * smaller):
             across = up = larger or Fraction(1, 50)

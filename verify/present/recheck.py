@@ -16,9 +16,10 @@ def main(folder: Path) -> int:
     from verify.model import fields
     from verify.model.certificate import FIRST_FORMAT, Certificate
     from verify.model.errors import AxiomcertError, CertificateError, InputError, within
+    from verify.model.npy import read_bytes
 
     def read(name: str) -> Mapping[str, object]:
-        return fields.mapping(fields.parse_json(fields.read_bytes(folder / name)), "")
+        return fields.mapping(fields.parse_json(read_bytes(folder / name)), "")
 
     try:
         with within("certificate.json"):

@@ -57,9 +57,8 @@ def describe_region(result: RegionResult, top: int = TOP) -> str:
         blocks += [_centres(result), _sizes(result)]
     closing = omissions(result)
     if result.dropped_count:
-        closing.append(
-            f"Dropped: {counted(result.dropped_count, 'row')} with a tie or equal features."
-        )
+        dropped = counted(result.dropped_count, "row")
+        closing.append(f"Dropped: {dropped} with a tie, equal features or no vote.")
     blocks.append([*closing, "Checked by the kernel."])
     return "\n\n".join("\n".join(block) for block in blocks if block)
 
@@ -86,12 +85,22 @@ def _rows(result: RegionResult, numbers: Sequence[int], top: int) -> list[str]:
     return lines + more(len(numbers), top)
 
 
+def _told_apart(values: Sequence[Fraction]) -> list[str]:
+    """With enough digits that different values look different."""
+    for digits in (6, 9, 12, 16, 24, 48, 200):
+        texts = [marked(x, digits) for x in values]
+        if len({text.lstrip("~") for text in texts}) == len(set(values)):
+            break
+    return texts
+
+
 def _vectors(
     result: RegionResult, noun: str, vectors: Sequence[Vector] | None, top: int
 ) -> list[str]:
     if not vectors:
         return []
-    table = [list(map(shown, result.features)), *(list(map(marked, v)) for v in vectors[:top])]
+    columns_apart = (_told_apart(column) for column in zip(*vectors[:top], strict=True))
+    table = [list(map(shown, result.features)), *map(list, zip(*columns_apart, strict=True))]
     heading = counted(len(vectors), noun).replace("vertexs", "vertices")
     return [f"{heading}:", *columns(table), *more(len(vectors), top)]
 

@@ -2,7 +2,7 @@
 
 from verify.present.numerals import rounded
 from verify.present.report import TOP, describe
-from verify.present.text import columns, counted, more, shown
+from verify.present.text import brief, columns, counted, more
 from verify.results.repairs import Repair
 
 _HEADLINES = {
@@ -34,7 +34,7 @@ def describe_repair(repair: Repair, top: int = TOP) -> str:
         key=lambda entry: min(entry[1], 1 / entry[1]),
     )
     if changed:
-        rows = [(shown(a), shown(b), rounded(x, 7)) for (a, b), x in changed[:top]]
+        rows = [(brief(a), brief(b), rounded(x, 7)) for (a, b), x in changed[:top]]
         summary = (
             f"Of {counted(len(repair.factors), 'weight')}, {len(changed):,} changed, "
             f"by a factor of at most {rounded(repair.largest_factor, 7)}:"

@@ -1,6 +1,6 @@
 """A result in words: the verdict, the offending pairs, the reward, and what to try next."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from verify.formats.documents import number_form
@@ -10,7 +10,7 @@ from verify.kernel.rules import RULES
 from verify.present.headlines import headline, interval
 from verify.present.numerals import approximately, between
 from verify.present.terms import is_given, terms
-from verify.present.text import columns, counted, more, shown
+from verify.present.text import brief, columns, counted, more, shown
 from verify.results.relation_results import RelationsResult
 from verify.results.verdicts import Enclosure, Result, Verdict
 
@@ -27,7 +27,7 @@ def describe(result: Result, top: int = TOP) -> str:
         _pairs("These pairs need the tie-break by priority:", result.tied_pairs, top),
         conflict_lines(result, top),
         training_errors(result),
-        _advice(result),
+        advice(result),
         _ranking(result),
         _reward(result, top),
         [*terms(result), _checker(result)],
@@ -62,7 +62,7 @@ def conflict_lines(result: Result, top: int) -> list[str]:
     if not result.conflicts:
         return []
     pairs, limit = min(result.conflicts, key=len), max(top, 20)
-    rows = [(shown(winner), "over", shown(loser)) for winner, loser in pairs[:limit]]
+    rows = [(brief(winner), "over", brief(loser)) for winner, loser in pairs[:limit]]
     heading = f"{counted(len(pairs), 'pair')} of them cannot be respected together:"
     heading = heading if pairs[1:] else "The two sides of this pair have equal features:"
     return [heading, *columns(rows), *more(len(pairs), limit)]
@@ -71,7 +71,7 @@ def conflict_lines(result: Result, top: int) -> list[str]:
 def _ranking(result: Result) -> list[str]:
     if result.ranking is None:
         return []
-    text = "Ranking: " + " > ".join(shown(name).replace(" ", "\xa0") for name in result.ranking)
+    text = "Ranking: " + " > ".join(brief(name).replace(" ", "\xa0") for name in result.ranking)
     if result.cost is None:
         return wrapped(text, 9)
     return [*wrapped(text, 9), f"Disagreements with the voters: {number_form(result.cost)}"]
@@ -126,12 +126,12 @@ def _violations(result: Result, top: int) -> list[str]:
         margin = "0 (an exact tie)" if tie else _number(result, violation.margin)
         if result.pieces and not tie:
             margin = between(violation.margin.lower, violation.margin.upper, 6)
-        rows.append((shown(violation.winner), shown(violation.loser), margin))
+        rows.append((brief(violation.winner), brief(violation.loser), margin))
     return columns(rows) + more(len(result.violations), top)
 
 
 def _pairs(heading: str, pairs: Sequence[tuple[str, str]], top: int) -> list[str]:
-    listed = [f"  {shown(winner)} over {shown(loser)}" for winner, loser in pairs[:top]]
+    listed = [f"  {brief(winner)} over {brief(loser)}" for winner, loser in pairs[:top]]
     return [heading, *listed, *more(len(pairs), top)] if pairs else []
 
 
@@ -141,7 +141,7 @@ def _undecided(result: Result, top: int) -> list[str]:
     return _pairs(heading, result.undecided_pairs, top)
 
 
-def _advice(result: Result) -> list[str]:
+def advice(result: Result) -> list[str]:
     if result.verdict is not Verdict.NO_MINIMISER:
         return []
     lines = ["All voters point the same way."] * ("data" in result.question)
@@ -157,20 +157,42 @@ def _advice(result: Result) -> list[str]:
 
 
 def _reward(result: Result, top: int) -> list[str]:
-    lines = []
-    if result.coefficients is not None:
-        lines += _formula(result, max(top, 30))
-    if result.rewards is not None and (result.coefficients is None or result.objective is not None):
-        rewards = result.rewards
-        ranked = sorted(rewards, key=lambda c: (0, -x.midpoint) if (x := rewards[c]) else (1, 0))
-        limit = max(top, 20) if top == TOP else top
-        lines += [""] if lines else []
-        lines.append(f"Rewards, relative to {shown(next(iter(rewards)))}:")
-        lines += columns([(shown(c), _number(result, rewards[c])) for c in ranked[:limit]])
-        lines += more(len(ranked), limit)
+    limit, blocks = max(top, 20) if top == TOP else top, []
+    if result.coefficients:
+        blocks.append(_formula(result, max(top, 30)))
+    if result.strengths is not None:
+        blocks.append(_relative(result, "Strengths", result.strengths, limit))
+    elif result.component_rewards is not None:
+        blocks += _components(result, result.component_rewards, limit)
+    elif result.rewards and (result.coefficients is None or result.objective is not None):
+        blocks.append(_relative(result, "Rewards", result.rewards, limit))
     if result.objective is not None:
-        lines += ["", f"Least loss: {_number(result, result.objective)}"]
-    return lines
+        blocks.append([f"Least loss: {_number(result, result.objective)}"])
+    return [line for block in blocks for line in ("", *block)][1:]
+
+
+def _relative(
+    result: Result, title: str, values: Mapping[str, Enclosure | None], limit: int
+) -> list[str]:
+    ranked = sorted(values, key=lambda c: (0, -x.midpoint) if (x := values[c]) else (1, 0))
+    rows = [(brief(c), _number(result, values[c])) for c in ranked[:limit]]
+    heading = f"{title}, relative to {brief(next(iter(values)))}:"
+    return [heading, *columns(rows), *more(len(ranked), limit)]
+
+
+def _components(
+    result: Result, rewards: Mapping[str, Enclosure | None], limit: int
+) -> list[list[str]]:
+    count = len(result.components)
+    blocks = [[f"The candidates fall into {count:,} components, which no comparison connects."]]
+    if result.rewards is not None and None not in result.rewards.values():
+        blocks[0].append("Only the ridge or the norm bound sets one against another.")
+        blocks.append(_relative(result, "Rewards", result.rewards, limit))
+    for number, names in enumerate(result.components[: limit // 2], start=1):
+        blocks.append(
+            _relative(result, f"Component {number}", {c: rewards[c] for c in names}, limit)
+        )
+    return [*blocks, *filter(None, [more(count, limit // 2)])]
 
 
 def _formula(result: Result, most: int) -> list[str]:
@@ -183,7 +205,9 @@ def _formula(result: Result, most: int) -> list[str]:
         parts.append(f"{'-' if size[0] == '-' else '+'}\xa0{size.lstrip('-')}*{shown(monomial)}")
     formula = " ".join(parts).removeprefix("+\xa0")
     formula = "-" + formula[2:] if formula.startswith("-") else formula
-    lines = wrapped(f"Reward: r = {formula}", 10) + more(len(coefficients), most)
+    lines = wrapped(f"Reward: r = {formula}{' + strength' * bool(result.strengths)}", 10) + more(
+        len(coefficients), most
+    )
     if any(value is None for _, value in coefficients[:most]):
         lines.append("  (? is undetermined: minimisers differ in it)")
     return lines

@@ -50,7 +50,8 @@ def describe_instance(instance: Instance) -> str:
 
 def class_in_words(instance: Instance) -> str:
     degree = instance.rule.degree
-    return {1: "linear", "free": "free"}.get(degree, f"degree-{degree}")
+    words = {1: "linear", "free": "free"}.get(degree, f"degree-{degree}")
+    return f"strength-plus-{words}" if instance.strengths and degree != "free" else words
 
 
 def rule_in_words(instance: Instance, varying: str | None = None) -> str:
@@ -60,6 +61,7 @@ def rule_in_words(instance: Instance, varying: str | None = None) -> str:
     if method is None or method.ranks:
         return f"{title}, among the rankings of {rewards}"
     parts = [rewards, f"loss {shown(rule.loss)}", *[title] * (rule.name != "loss")]
+    parts += ["ties count as wins for both sides"] * any(v.tie_wins for v in instance.voters)
     parts += ["mean over comparisons"] if rule.reduction == "mean" else []
     settings = {"ridge": rule.ridge or None, "norm bound": rule.norm_bound}
     parts += [f"{name} {number_form(value)}" for name, value in settings.items() if value]

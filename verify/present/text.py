@@ -7,6 +7,12 @@ def shown(name: str) -> str:
     return name if name.isprintable() else repr(name)
 
 
+def brief(name: str) -> str:
+    """A candidate's name for a table. It may be a whole text, and then only its ends are shown."""
+    text = shown(name)
+    return text if len(text) <= 80 else f"{text[:50]}...{text[-20:]}"
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

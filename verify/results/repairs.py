@@ -55,7 +55,7 @@ class Repair:
             zip(self.instance.voters, profile.weights, strict=True)
         ):
             scale = float(ball(weight))
-            for a, b, count in voter.comparisons or ():
+            for a, b, count in (*(voter.comparisons or ()), *(voter.tie_wins or ())):
                 yield voter.name or i + 1, a, b, float(self.factors[a, b]), f"{scale * count:.15g}"
 
     def describe(self, top: int = 10) -> str:

@@ -111,6 +111,10 @@ class Result:
     _claim: Mapping[str, Any] | None = field(default=None, compare=False, repr=False)
     tied_pairs: tuple[tuple[str, str], ...] = ()  # Demands that need the tie-break by priority.
     no_minimiser_cases: int = 0  # Cases that demand nothing, as a profile in them has no minimiser.
+    strengths: Mapping[str, Enclosure | None] | None = field(default=None, repr=False)
+    components: tuple[tuple[str, ...], ...] = ()  # Of free rewards, if comparisons leave several.
+    # Each relative to the first member of its component.
+    component_rewards: Mapping[str, Enclosure | None] | None = field(default=None, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         """What ``--json`` prints."""
@@ -192,6 +196,9 @@ def result_from(decision: Decision) -> Result:
         else None,
         case=claim.get("case"),
         _claim=claim,
+        strengths=table("strengths"),
+        components=claim.get("components", ()),
+        component_rewards=table("component_rewards"),
         tied_pairs=_pairs(claim.get("tied_pairs", ())),
         no_minimiser_cases=claim.get("no_minimiser_cases", 0),
     )

@@ -37,8 +37,8 @@ def _cases(profile: Profile, features: Features, before: Outcome) -> Iterator[Ca
             raise UndecidedError("winner monotonicity needs weights that are plain numbers")
         rest = [replace(voter, weight=voter.weight - 1)] if voter.weight > 1 else []
         held = profile.held(voter, f"voters[{i}]")
-        if set(held.values()) != {1}:  # Counts are no ballot: a ranking would drop them.
-            continue
+        if set(held.values()) != {1} or voter.tie_wins:
+            continue  # Counts are no ballot: a ranking would drop them.
         for ballot in filter(None, total_orders(profile, held)):
             others = [c for c in ballot if c != first]
             for place in range(ballot.index(first)):

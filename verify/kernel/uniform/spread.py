@@ -39,7 +39,7 @@ class UniformProblem:
         rule, parameters = instance.rule, parameter_values(instance)
         if rule.name != "loss" or question.axiom not in (None, "po", "pmc"):
             raise InputError("", "uniform data needs the rule 'loss', and the axiom 'po' or 'pmc'")
-        if rule.degree != 1:
+        if rule.degree != 1 or instance.strengths is not None:
             raise InputError("rule.degree", "uniform data needs linear rewards")
         self.question, self.names, self.rule = question, instance.features, rule
         limits.UNIFORM_CELLS.enforce(len(instance.voters) * len(self.names), "voters")

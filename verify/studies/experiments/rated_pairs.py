@@ -8,8 +8,8 @@ from itertools import combinations
 from math import comb
 from pathlib import Path
 
+from verify.formats.grid import column_key
 from verify.formats.roster import groups_of_rows
-from verify.formats.sources import column_key
 from verify.formats.tables import Table, TableOptions
 from verify.model.errors import InputError, quoted
 from verify.studies.experiments.datasets import PAIRS, Dataset, Pair
