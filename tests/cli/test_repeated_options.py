@@ -6,7 +6,8 @@ import pytest
 from verify.cli.main import _application
 
 LISTS = {"--features", "--label", "--ids", "--lower-is-better", "--judges", "--human", "--only"}
-LISTS |= {"--axes", "--set", ("audit", "--axiom"), ("import", "ratings", "--voters")}
+REPEATED = {"--set", "--tie", "--skip"}  # Their values may hold commas.
+LISTS |= {"--axes", "--wins", *REPEATED, ("audit", "--axiom"), ("import", "ratings", "--voters")}
 
 
 def options_of(command, path=()):
@@ -25,7 +26,7 @@ def test_every_option_of_every_command(cli):
         twice = [parameter.opts[0], "1", flag, "2"]
         if flag in LISTS or (*path, flag) in LISTS:
             given = command.make_context("", twice, resilient_parsing=True).params[parameter.name]
-            assert given == (("1", "2") if flag == "--set" else "1,2"), (path, flag)
+            assert given == (("1", "2") if flag in REPEATED else "1,2"), (path, flag)
         else:
             assert cli(*path, *twice).refused(f"{flag} is given 2 times"), (path, flag)
 

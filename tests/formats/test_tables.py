@@ -122,9 +122,11 @@ def test_which_label_means_first_is_not_guessed(cli):
     assert ballot == (("c1", "c2", 1), ("c3", "c2", 1))
 
 
-def test_an_unusual_second_label_gets_a_note(cli):
+def test_a_fraction_is_not_taken_for_the_second_side(cli):
     name = written("x_1,x_2,label\n1,2,0\n2,3,0.5\n")
-    assert "'0.5' is taken to mean" in cli("import", "pairs", name, "-o", "out.json").err
+    assert cli("import", "pairs", name, "-o", "out.json").refused("looks like a fraction")
+    told = cli("import", "pairs", name, "--second", "0.5", "-o", "out.json")
+    assert "'0.5' (1) = the second side won" in told.err
 
 
 def test_wins(cli):
