@@ -5,22 +5,18 @@ import random
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache
-from unittest.mock import patch
 
 import numpy as np
-from flint import arb
 
 import verify
 from campaign_instances import LOSSES, random_instance
 from campaign_truth import RELATING, false_part
 from support.generators import leaves, places, replace_at
 from support.places import FROZEN
-from verify.formats.enclosures import written_findings
 from verify.kernel.axioms import AXIOMS
-from verify.kernel.door import check_certificate
 from verify.kernel.rules import RULES
 from verify.model.certificate import Certificate
-from verify.prove.claim import write_claim
+from verify.prove.answer import submit
 
 ARRAYS = FROZEN / "arrays"
 SAMPLES = [*sorted(FROZEN.glob("certificate-*.json")), ARRAYS / "certificate-1.json"]
@@ -168,25 +164,9 @@ def loosened(rng, document):
 
 def forged(document):
     """With the claim that the kernel derives from this witness, so that only the proof counts."""
-    claims = []
-
-    def found(findings, _, digits):
-        with suppress(ArithmeticError, ValueError):  # A ball that is not finite cannot be written.
-            claims.append(written_findings(findings, digits))
-
-    def minimisers(problem, findings, _):
-        objective = findings.optimum and findings.optimum.objective
-        if isinstance(objective, arb) and not abs(objective) < 10**1000:  # Too long to write.
-            return
-        with suppress(ArithmeticError, ValueError):
-            claims.append(write_claim(problem, findings, rewards=True))
-
-    with (
-        patch("verify.kernel.door.confirm_found", found),
-        patch("verify.kernel.kinds.check_claim", minimisers),
-    ):
-        check_certificate(Certificate.from_dict(document, ARRAYS))
-    return document | {"claim": json.loads(json.dumps(claims[0]))} if claims else document
+    read = Certificate.from_dict(document, ARRAYS)
+    checked = submit(read.input, read.question, (read.kind, read.witness), all_rewards=True)
+    return document | {"claim": json.loads(json.dumps(checked.claim))}
 
 
 def unpacked(stated):

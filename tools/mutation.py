@@ -317,7 +317,7 @@ class Runner:
         """Import once what the children would each import, and find every function."""
         for path in sorted(PACKAGE.rglob("[a-z]*.py")):
             parts = path.relative_to(ROOT).with_suffix("").parts
-            if parts[1] in ("model", "kernel", "rewards", "regions", "api"):
+            if parts[1] in ("model", "kernel", "formats", "prove", "results", "api"):
                 importlib.import_module(".".join(parts))
         for name in PRELOADED.split():
             importlib.import_module(name)

@@ -17,7 +17,8 @@ from support.small import (
 from verify.kernel import rank
 from verify.kernel.features import PolynomialFeatures
 from verify.kernel.free import FreeFeatures
-from verify.kernel.positivity import is_convex, is_positive
+from verify.kernel.objective import is_proved_convex
+from verify.kernel.positivity import is_positive
 from verify.kernel.problem import Problem
 from verify.kernel.spans import spanning_forest
 from verify.kernel.stored import StoredFeatures
@@ -93,7 +94,7 @@ def test_positivity_is_proved_only_where_it_is_true(text, weakly, strictly):
     ],
 )
 def test_a_convex_loss_must_be_analytic_everywhere(text, convex):
-    assert is_convex(make_loss(text, {})) is convex
+    assert is_proved_convex(make_loss(text, {})) is convex
 
 
 @pytest.mark.parametrize(
@@ -110,7 +111,7 @@ def test_rank(rows, expected):
 
 
 def test_a_rank_that_needs_an_irrational_dependency_is_undecided():
-    with pytest.raises(UndecidedError):
+    with pytest.raises(UndecidedError, match="rank of a matrix"):
         rank.rank(matrix("0 0; 1 sqrt(2); sqrt(2) 2"), 2)
 
 
@@ -132,7 +133,7 @@ def test_free_rewards_span_by_components():
     assert free.spanned(pairs, [(0, 2), (0, 3)]) == [True, False]
     assert free.spanned_axes(pairs) == [False] * 4
     assert free.reach(pairs[1:]) == [2] * 4
-    assert not any(r.is_finite() for r in free.reach(pairs))
+    assert [r.is_finite() for r in free.reach(pairs)] == [False] * 4
     assert free.vectors([(0, 1), (2, 2)]) == matrix("-1 1 0 0; 0 0 0 0")
     assert (free.alike(1, 1), free.alike(0, 1)) == (True, False)
     needs("MATRIX_CELLS", 12, lambda: free.vectors(pairs))
@@ -178,7 +179,7 @@ def test_spans_and_reach_of_polynomial_features():
     assert list(map(ends, features.reach(first))) == [(0.5, 0.5), (0, 0)]
     assert list(map(ends, features.reach([(0, 1), (0, 2)]))) == [(0.5, 0.5), (0.25, 0.25)]
     for pairs in ([(0, 1), (0, 3)], [(0, 1), (0, 2), (1, 2)]):
-        assert not any(r.is_finite() for r in features.reach(pairs))
+        assert [r.is_finite() for r in features.reach(pairs)] == [False] * 2
 
 
 def test_a_length_is_an_upper_bound():
@@ -210,7 +211,9 @@ def test_stored_features_agree_with_exact_ones(monkeypatch):
         assert stored.combine_pairs(pairs, forces) == plain.combine_pairs(pairs, forces)
     monkeypatch.setattr("verify.kernel.stored._BLOCK", 1)
     assert stored.arguments([(1, 3)], [arb(1), arb(10)]) == [102]
-    assert stored._pair_blocks([(1, 3)]) is stored._pair_blocks([(1, 3)])
+    other = features(arrays.Points(array([[0, k] for k in range(5)]), "abcde"))
+    assert other.arguments([(1, 3)], [arb(1), arb(10)]) == [20]
+    assert stored._converted([(1, 3)]) is features(points)._converted([(1, 3)])
     assert stored.combine_pairs([(1, 3), (4, 3)], [arb(1), arb(3)]) == [-4, 4]
     monkeypatch.setattr("verify.kernel.stored._FLOAT_SPAN", 80)  # Too few bits for some rows.
     assert stored.exact_rewards([fmpq(1)] * 2) == plain.exact_rewards([fmpq(1)] * 2)
@@ -218,4 +221,4 @@ def test_stored_features_agree_with_exact_ones(monkeypatch):
 
 def test_a_combination_leaves_out_what_cancels():
     one = fmpq(1)
-    assert problem(3, "ab bc").combination([(0, one), (1, one)]) == {0: -1, 2: 1}
+    assert problem(3, "ab bc").objective.combination([(0, one), (1, one)]) == {0: -1, 2: 1}

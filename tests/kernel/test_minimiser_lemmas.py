@@ -2,8 +2,6 @@
 
 import pytest
 from flint import arb, ctx, fmpq
-from verify.kernel.findings import Findings, Optimum
-from verify.kernel.statement import Bounded, Enclosed, confirm_found
 
 from support.small import (
     blur,
@@ -16,12 +14,15 @@ from support.small import (
     question,
     refused,
 )
-from verify.kernel import claim, enclosure, kinds
-from verify.kernel.door import check_certificate
-from verify.kernel.problem import Problem, laplacian
+from verify.kernel import enclosure, kinds
+from verify.kernel.claim import Bounded, Enclosed, compare
+from verify.kernel.door import Door
+from verify.kernel.free import laplacian
+from verify.kernel.given import Scores
+from verify.kernel.problem import Problem
 from verify.kernel.ties import forces_ties, proved_ties
 from verify.model.certificate import Certificate
-from verify.model.errors import InputError, UndecidedError
+from verify.model.errors import InputError
 from verify.model.instance import Instance
 from verify.model.rationals import to_fraction
 
@@ -129,7 +130,10 @@ def test_rewards_are_known_only_where_they_are_linked_to_the_first():
 
 def test_only_label_0_is_tied():
     asked = problem(3, "ab ac2 ba bc2 ca cb")
-    assert proved_ties(asked, [[0, 1, 0, 1, -1, -1]], regularised=True) == {0, 2}
+    assert proved_ties(asked.objective, [[0, 1, 0, 1, -1, -1]], regularised=True) == [
+        (0, 1),
+        (1, 0),
+    ]
 
 
 def test_the_objective_counts_the_ridge_the_weights_and_the_mean():
@@ -242,7 +246,7 @@ def test_descent_is_refused_under_a_penalty(rule):
 
 def face(asked, theta, kinks=(), points=(), bounds=()):
     """A bound is its margins and multipliers, each by pair, and a residual."""
-    position = {named(asked, [j])[0]: j for j in range(len(asked.pairs))}
+    position = {named(asked, [pair])[0]: j for pair, j in asked.objective.position.items()}
 
     def sparse(entries):
         return [[position[pair], x] for pair, x in dict(entries).items()]
@@ -251,7 +255,7 @@ def face(asked, theta, kinks=(), points=(), bounds=()):
     found = derive(
         asked, "hinge-face", theta=theta, kinks=sparse(kinks), points=points, bounds=listed
     )
-    violations = {named(asked, [j])[0]: x for j, x in found.violations.items()}
+    violations = {named(asked, [pair])[0]: x for pair, x in found.violations.items()}
     return found.verdict, violations, named(asked, found.undecided)
 
 
@@ -308,6 +312,15 @@ def test_only_a_positive_combination_of_margins_shows_that_one_fails():
     assert face(alike, [0], bounds=[({"ba": 1, "dc": -1}, {}, 0)])[0] == "undecided"
 
 
+def test_a_bound_on_a_pair_that_is_not_demanded_shows_no_violation():
+    asked = problem(
+        [0, 1], "ba3 ab", "ba", axiom="pmc-counts", loss="hinge"
+    )  # The margin of ab is -1.
+    assert face(asked, [1], {"ba": "1/4"}, bounds=[({"ab": 1}, {"ba": -1}, 0)])[0] == "holds"
+    bound = {"ab": 2, "ba": 1}, {"ba": -1}, 0
+    assert face(asked, [1], {"ba": "1/4"}, bounds=[bound])[0] == "holds"
+
+
 def test_a_residual_costs_the_norm_bound():
     def verdict(residual):
         bound = {"ba": 1}, {"de": "-3/4"}, residual
@@ -341,8 +354,7 @@ def test_a_constant_margin_of_zero_passes_only_where_ties_do(axiom, verdict):
         ({}, {"theta": [1], "kinks": {"ba": 1}}, "strictly between"),
         ({"norm_bound": "1/2"}, {"points": [["0.6"]]}, "outside the norm bound"),
         ({}, {"points": [["1.1"]]}, "not a minimiser"),
-        ({}, {"bounds": [({}, {}, 0)]}, "demanded pairs"),
-        ({}, {"bounds": [({"cd": 1}, {"cd": 1}, 0)]}, "demanded pairs"),
+        ({}, {"bounds": [({}, {}, 0)]}, "some pairs"),
         ({}, {"bounds": [({"ba": 1}, {"cd": -1}, 0)]}, "wrong sign"),
         ({}, {"bounds": [({"ba": 1}, {"ba": 1, "cd": -1}, 0)]}, "wrong sign"),
         ({}, {"bounds": [({"ba": 1}, {}, 0)]}, "more than the stated"),
@@ -374,7 +386,10 @@ def test_each_part_of_a_witness_for_the_hinge_is_checked(rule, witness, words):
     ],
 )
 def test_labels_force_ties_only_under_a_symmetry(points, votes, rule, labels, regularised, forced):
-    assert forces_ties(problem(points, votes, **rule), labels, regularised=regularised) is forced
+    assert (
+        forces_ties(problem(points, votes, **rule).objective, labels, regularised=regularised)
+        is forced
+    )
 
 
 def test_a_tie_that_needs_lemma_1_is_refused_under_a_ridge():
@@ -383,13 +398,15 @@ def test_a_tie_that_needs_lemma_1_is_refused_under_a_ridge():
     assert curvature(asked, [0, "-1/2"], "0.1", [0, 1], ties).verdict == "vacuous"
     with refused("no symmetry"):
         strong(problem(skew, "ab ac3 ba ca", ridge=1), [0, 0], 100, ties=ties)
-    needs("MATRIX_CELLS", 8, lambda: forces_ties(asked, ties[0], regularised=False))
+    needs("MATRIX_CELLS", 8, lambda: forces_ties(asked.objective, ties[0], regularised=False))
 
 
 def test_a_kind_must_fit_the_question():
     given = problem([0, 1], "ba", terms={"rewards": [3, 5]})
     assert derive(given, "given").optimum.rewards == [0, 2]
-    assert derive(problem([3, 5], "ab", terms={"coefficients": [2]}), "given").violations == {0: -4}
+    assert derive(problem([3, 5], "ab", terms={"coefficients": [2]}), "given").violations == {
+        (0, 1): -4
+    }
     ranks, fits = problem([0, 1], "ba", name="kemeny"), problem([0, 1], "ba")
     for asked, kind in [(given, "descent"), (given, "ranking"), (ranks, "given"), (fits, "given")]:
         with refused("does not fit"):
@@ -422,11 +439,13 @@ def test_a_problem_is_refused_where_no_lemma_covers_it():
     span = {"parameter": "e", "low": 0, "high": 1, "tolerance": 0}
     with pytest.raises(InputError, match="a range needs"):
         problem(2, "ab", name="kemeny", terms={"for_all": span})
-    votes = "ab3", "ba", "ba"
-    with pytest.raises(UndecidedError, match="leaves it out"):
-        problem(2, *votes, axiom="pmc-counts", name="majority-loss")
-    given = problem(2, *votes, axiom="pmc-counts", name="majority-loss", terms={"rewards": [0, 1]})
-    assert (given.pairs, given.weights, given.demanded) == ([(1, 0), (0, 1)], [1, 0], [1])
+
+
+def test_a_demanded_pair_need_not_be_in_the_loss():
+    rule = {"axiom": "pmc-counts", "name": "majority-loss", "loss": "squared"}
+    asked = problem(2, "ab3", "ba", "ba", **rule)
+    assert (asked.objective.pairs, asked.objective.weights) == ([(1, 0)], [1])
+    assert stationary(asked, [0, 1]).violations == {(0, 1): -1}
 
 
 def test_convexity_is_listed_as_assumed_only_where_it_was_not_proved():
@@ -436,7 +455,7 @@ def test_convexity_is_listed_as_assumed_only_where_it_was_not_proved():
 
 
 def test_a_loss_may_use_a_parameter():
-    assert problem(2, "ab", loss="k*x", parameters={"k": 3}).loss.slope(arb(0)) == 3
+    assert problem(2, "ab", loss="k*x", parameters={"k": 3}).objective.loss.slope(arb(0)) == 3
 
 
 def test_the_laplacian_adds_both_directions_of_a_pair():
@@ -466,17 +485,21 @@ def between(lower, upper):
 def test_an_enclosure_holds_its_value_and_is_narrow(exact, value, lower, upper, words):
     found = {"x": Enclosed(fmpq(value) if exact else arb(value))}
     if words is None:
-        assert confirm_found(found, {"x": between(lower, upper)}, 1) is None
+        assert compare(found, {"x": between(lower, upper)}, 1) is None
     else:
         with refused(words):
-            confirm_found(found, {"x": between(lower, upper)}, 1)
+            compare(found, {"x": between(lower, upper)}, 1)
 
 
 def test_a_claim_is_compared_at_the_precision_of_its_digits():
-    with ctx.workprec(5000):
-        third = arb(1) / 3
     stated = between("0." + "3" * 1000, "0." + "3" * 999 + "4")
-    assert confirm_found({"x": Enclosed(third)}, {"x": stated}, 1000) is None
+    claim = {"verdict": "fitted", "assumptions": [], "objective": between("-1e-1001", "1e-1001")}
+    claim |= {"coefficients": {"x1": stated}, "rewards": {"a": between(0, 0)}}
+    claim["rewards"]["b"] = between("0." + "9" * 1001, "1." + "0" * 1000 + "1")
+    witness = {"precision": 5000, "theta": ["1/3"], "basis": [0], "ties": []}
+    subject, asked = instance([0, 3], "ba", loss="squared"), {"axiom": None, "digits": 1000}
+    checked = Door().check(Certificate("curvature/1", subject, asked, claim, witness))
+    assert checked.claim["coefficients"] == {"x1": stated}
 
 
 @pytest.mark.parametrize(
@@ -490,70 +513,86 @@ def test_a_claim_is_compared_at_the_precision_of_its_digits():
     ],
 )
 def test_a_claim_states_exactly_what_was_found(found, true, false):
-    confirm_found({"x": found}, {"x": true}, 3)
+    compare({"x": found}, {"x": true}, 3)
     for stated in false:
         with refused("claim.x"):
-            confirm_found({"x": found}, {"x": stated}, 3)
+            compare({"x": found}, {"x": stated}, 3)
+
+
+class Fitted(Scores):
+    """Exact rewards, of which all but the first two differ among the optima."""
+
+    def rewards(self):
+        return super().rewards()[:2] + [None] * (len(self._rewards) - 2)
+
+    def least_loss(self):
+        return fmpq(0)
 
 
 def test_violations_are_listed_once_each_and_in_order(monkeypatch):
-    asked = problem(3, "ab bc")
-    optimum = Optimum([fmpq(0), None, None], None, None)
-    found = Findings("violated", optimum, {0: fmpq(-1), 1: fmpq(-2)})
+    asked, outcome = problem(3, "ab bc"), Fitted([fmpq(0), fmpq(1), fmpq(3)])
     ab = {"winner": "a", "loser": "b", "margin": between(-1, -1)}
     bc = {"winner": "b", "loser": "c", "margin": between(-2, -2)}
-    rewards = {"a": between(0, 0), "b": None, "c": None}
-    plain = claim.plain_fields(asked, found) | {"undecided_pairs": (), "assumptions": ()}
+    rewards = {"a": between(0, 0), "b": between(1, 1), "c": None}
+    plain = {"verdict": "violated", "demanded_count": 2, "violation_count": 2}
+    plain |= {"undecided_pairs": (), "assumptions": (), "violations": [bc, ab]}
 
     def check(**parts):
-        kinds.confirm(asked, found, {"precision": 64}, plain | {"violations": [bc, ab]} | parts)
+        found = kinds.findings_of(asked, outcome, all_rewards="rewards" in parts)
+        del found["aside"]
+        compare(found, plain | parts, 12)
 
     check(rewards=rewards)
     for words, parts in [
         ("sorted", {"violations": [ab, bc]}),
         ("listed twice", {"violations": [bc, bc]}),
-        ("right names", {"rewards": rewards | {"d": None}}),
-        ("must be null", {"rewards": rewards | {"b": between(0, 0)}}),
+        ("expected 2 entries", {"violations": [bc]}),
+        ("nothing supports the key 'd'", {"rewards": rewards | {"d": None}}),
+        ("gives None", {"rewards": rewards | {"c": between(3, 3)}}),
         ("demanded_count", {"demanded_count": 2.0}),
     ]:
         with refused(words):
             check(**{"rewards": rewards} | parts)
-    monkeypatch.setattr(claim, "LISTED_REWARDS", 3)
-    with refused("claim.rewards"):
+    monkeypatch.setattr(kinds, "LISTED_REWARDS", 3)
+    with refused("'rewards' is missing"):
         check()
-    monkeypatch.setattr(claim, "LISTED_REWARDS", 2)
+    monkeypatch.setattr(kinds, "LISTED_REWARDS", 2)
     check()
     check(rewards=rewards)
 
 
 def test_every_number_of_a_fit_is_compared():
-    asked, zero, one = problem([0, 1], "ba", axiom=None), between(0, 0), between(1, 1)
-    found = Findings("fitted", Optimum([fmpq(0), fmpq(1)], [fmpq(1)], fmpq(0)))
+    def check(points, stated):
+        asked, outcome = problem(points, "ba", axiom=None), Fitted([fmpq(0), fmpq(1)], [fmpq(1)])
+        found = kinds.findings_of(asked, outcome, all_rewards=True)
+        del found["aside"]
+        compare(found, stated, 12)
+
+    zero, one = between(0, 0), between(1, 1)
     true = {"rewards": {"a": zero, "b": one}, "coefficients": {"x1": one}, "objective": zero}
     true |= {"verdict": "fitted", "assumptions": ()}
-    claim.check_claim(asked, found, true)
+    check([0, 1], true)
     false = {"rewards": {"a": zero, "b": zero}, "coefficients": {"x1": zero}, "objective": one}
     for key, value in false.items():
         with refused(f"claim.{key}"):
-            claim.check_claim(asked, found, true | {key: value})
+            check([0, 1], true | {key: value})
     with refused("nothing supports the key 'coefficients'"):
-        claim.check_claim(problem(2, "ba", axiom=None), found, true)
+        check(2, true)
 
 
-def test_a_kept_gradient_serves_only_its_own_point_precision_and_weights():
-    asked = problem([0, 1], "ab ba", loss="exponential")  # The loss is 2 cosh(theta).
+def test_a_gradient_follows_its_point_precision_and_weights():
+    objective = problem([0, 1], "ab ba", loss="exponential").objective  # 2 cosh(theta).
     for bits, theta in [(64, 1), (64, 2), (200, 2)]:
         with ctx.workprec(bits):
-            (slope,), arguments = asked.loss_gradient([arb(theta)])
+            (slope,), arguments = objective.loss_gradient([arb(theta)])
             assert slope.overlaps(2 * arb(theta).sinh())
             assert slope.rel_accuracy_bits() > bits - 10
-            assert arguments == (theta, -theta)
-            assert asked.loss_gradient([arb(theta)])[1] is arguments
+            assert arguments == [theta, -theta]
     with ctx.workprec(200):
-        assert asked.loss_gradient([arb(2, 0.5)])[0][0].contains(2 * arb(2.5).sinh())
-    assert asked.loss_gradient([arb(0)])[0] == (0,)
-    asked.weights = [fmpq(3), fmpq(1)]
-    assert asked.loss_gradient([arb(0)])[0] == (2,)
+        assert objective.loss_gradient([arb(2, 0.5)])[0][0].contains(2 * arb(2.5).sinh())
+    assert objective.loss_gradient([arb(0)])[0] == [0]
+    objective.weights = [fmpq(3), fmpq(1)]
+    assert objective.loss_gradient([arb(0)])[0] == [2]
 
 
 @pytest.mark.parametrize("theta", ["-0.4", "-0.25", "-0.1"])
@@ -567,17 +606,20 @@ def test_the_minimum_is_enclosed_from_a_point_beside_the_minimiser(theta):
     assert found.optimum.objective.rad() < abs(2 + 8 * t) * 0.411 + 1e-9
 
 
-def test_rewards_are_worked_out_only_if_they_are_needed():
+def test_rewards_are_worked_out_only_if_they_are_needed(monkeypatch):
+    monkeypatch.setattr(kinds, "LISTED_REWARDS", 1)
+    witness = {"precision": 128, "theta": [-1], "radius": "1e-9", "basis": [0], "ties": []}
     for axiom, verdict in [(None, "fitted"), ("po", "holds")]:
-        asked = problem([0, 1], "ab", axiom=axiom, loss="squared")
         for needed in (True, False):
-            asked.needs_rewards = needed
-            found = derive(asked, "curvature", theta=[-1], radius="1e-9", basis=[0], ties=[])
-            assert (found.verdict, len(found.optimum.rewards)) == (verdict, 2 * needed)
+            asked = problem([0, 1], "ab", axiom=axiom, loss="squared")
+            outcome = kinds.outcome_of(asked, ("curvature/1", witness))
+            found = kinds.findings_of(asked, outcome, all_rewards=needed)
+            assert (found["verdict"], len(found.get("rewards", ()))) == (verdict, 2 * needed)
+            assert ("_rewards" in vars(outcome)) is needed
 
 
 def test_listed_rewards_are_checked_however_many_there_are(monkeypatch):
-    monkeypatch.setattr(claim, "LISTED_REWARDS", 1)
+    monkeypatch.setattr(kinds, "LISTED_REWARDS", 1)
     stated = {"verdict": "fitted", "assumptions": [], "objective": between("-1e-20", "1e-20")}
     near = between("-1.0000000000001", "-0.9999999999999")
     witness = {"precision": 128, "theta": [-1], "radius": "1e-20", "basis": [0], "ties": []}
@@ -585,7 +627,7 @@ def test_listed_rewards_are_checked_however_many_there_are(monkeypatch):
     def check(**rewards):
         given = stated | {"coefficients": {"x1": near}} | ({"rewards": rewards} if rewards else {})
         subject = instance([0, 1], "ab", loss="squared")
-        check_certificate(Certificate("curvature/1", subject, {"axiom": None}, given, witness))
+        Door().check(Certificate("curvature/1", subject, {"axiom": None}, given, witness))
 
     check()
     check(a=between(0, 0), b=near)

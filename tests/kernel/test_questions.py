@@ -11,20 +11,26 @@ from flint import arb, fmpq
 
 from support.places import FROZEN
 from support.small import derive, instance, lowered, named, needs, problem, question, refused
-from verify.kernel import outcome, tallies
+from verify.kernel import cases as several
+from verify.kernel import tallies
 from verify.kernel.attainment import derive_attainment
 from verify.kernel.axioms import AXIOMS
-from verify.kernel.cases import cases_of, derive_cases
+from verify.kernel.axioms.separability import splits
+from verify.kernel.cases import cases_of, derive_cases, judge_case
 from verify.kernel.constants import derive_relations
-from verify.kernel.door import check_certificate, special_kind
-from verify.kernel.outcome import Case, Outcome
+from verify.kernel.demands import Demands
+from verify.kernel.door import Door, fitting_kinds
+from verify.kernel.outcome import Outcome
 from verify.kernel.profile import Profile
 from verify.kernel.ranking import Conflicts
 from verify.kernel.space import derive_space
+from verify.kernel.values import NO, UNKNOWN, YES, is_met, minus
+from verify.kernel.variants import Case, Conclusion
 from verify.model.certificate import Certificate
 from verify.model.errors import InputError, UndecidedError
 from verify.model.relations import Relations
 from verify.model.symbolic import PI
+from verify.prove.answer import submit
 
 
 @pytest.mark.parametrize(
@@ -66,12 +72,12 @@ from verify.model.symbolic import PI
 )
 def test_an_axiom_demands_these_pairs(axiom, points, voters, demanded):
     asked = problem(points, *voters, axiom=axiom)
-    assert named(asked, asked.demanded) == demanded.split()
+    assert named(asked, asked.demands.pairs) == demanded.split()
 
 
 def test_ties_pass_as_the_axiom_says():
     allowed = {
-        name: [AXIOMS[name].allows_tie(pair) for pair in [(0, 1), (1, 0)]]
+        name: [problem(2, "ab", axiom=name).demands.may_tie(pair) for pair in [(0, 1), (1, 0)]]
         for name in ("po", "po-counts", "po-ranking")
     }
     assert list(allowed.values()) == [[False, False], [True, True], [True, False]]
@@ -103,8 +109,16 @@ def test_majorities_and_first_places():
         problem([0, "sqrt(2)"], "ab", axiom="pmc-feasible")
 
 
-def ranked(asked, guess=None):
-    return list(asked.rule.rank(asked.profile, Conflicts(asked, guess)))
+def ranked(asked, banned=()):
+    """The allowed rankings that have no rival."""
+    conflicts, found = Conflicts(asked), []
+    for pairs in banned:
+        conflicts.add(pairs)
+    for order in map(list, permutations(range(len(asked.names)))):
+        allowed = not any(conflicts.excludes(order[: i + 1]) for i in range(len(order)))
+        if allowed and asked.rule.rival(asked.profile, order, conflicts.excludes) is None:
+            found.append(order)
+    return found
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -121,22 +135,14 @@ def test_kemeny_finds_the_first_cheapest_of_the_allowed_rankings(seed):
             if not any(set(pairs) <= set(combinations(order, 2)) for pairs in banned)
         ]
         costs = [sum(counts[b, a] for a, b in combinations(order, 2)) for order in allowed]
-        for guess in (None, allowed[-1]):
-            conflicts = Conflicts(asked, guess)
-            for pairs in banned:
-                conflicts.add(pairs)
-            found = asked.rule.rank(asked.profile, conflicts)
-            assert found == allowed[costs.index(min(costs))]
-            assert str(asked.rule.cost(asked.profile, found)) == str(min(costs))
+        assert ranked(asked, banned) == [allowed[costs.index(min(costs))]]
+        assert [asked.rule.cost(asked.profile, order) for order in allowed] == costs
 
 
 def test_kemeny_tells_beginnings_apart_unless_rewards_are_free():
     asked = problem([0, 1, 2, 3], "ac ad bc bd", name="kemeny")
-    conflicts = Conflicts(asked, None)
-    for last in [(2, 3), (3, 2)]:
-        conflicts.add([(0, 1), last])
-    assert asked.rule.rank(asked.profile, conflicts) == [1, 0, 2, 3]
-    assert ranked(problem(2, "ab ba", name="kemeny")) == [0, 1]
+    assert ranked(asked, [[(0, 1), (2, 3)], [(0, 1), (3, 2)]]) == [[1, 0, 2, 3]]
+    assert ranked(problem(2, "ab ba", name="kemeny")) == [[0, 1]]
 
 
 def test_kemeny_keeps_to_its_limits():
@@ -148,14 +154,13 @@ def test_kemeny_keeps_to_its_limits():
 
 
 def test_leximax_goes_by_score_and_then_by_priority():
-    assert ranked(problem(3, "c>b>a", name="leximax-copeland")) == [2, 1, 0]
-    assert ranked(problem(3, "c>b", name="leximax-plurality")) == [2, 0, 1]
-    with pytest.raises(UndecidedError, match="no feasible ranking"):
-        ranked(problem(3, "ab bc ca", name="lcpo"))
+    assert ranked(problem(3, "c>b>a", name="leximax-copeland")) == [[2, 1, 0]]
+    assert ranked(problem(3, "c>b", name="leximax-plurality")) == [[2, 0, 1]]
+    assert ranked(problem(3, "ab bc ca", name="lcpo")) == []
 
 
 def test_a_beginning_is_excluded_by_a_kept_pair_or_a_whole_conflict():
-    conflicts = Conflicts(problem(4, "cd", name="lcpo"), None)
+    conflicts = Conflicts(problem(4, "cd", name="lcpo"))
     conflicts.add([(0, 1), (2, 3)])
     beginnings = [[3], [2, 3], [0], [1, 0], [1]]
     assert list(map(conflicts.excludes, beginnings)) == [True, False, True, False, False]
@@ -272,37 +277,53 @@ def test_the_scope_of_all_space_needs_every_voter_to_have_a_direction():
 @pytest.mark.parametrize(
     ("margin", "strict", "weak"),
     [
-        (fmpq(1), True, True),
-        (fmpq(0), False, True),
-        (fmpq(-1), False, False),
-        (arb(0.5), True, True),
-        (arb(0), False, True),
-        (arb(0.5, 1), None, None),
-        (arb(-0.5, 1), None, None),
-        (arb.nan(), None, None),
-        (arb(0, 1).nonnegative_part(), None, True),
-        (-arb(0, 1).nonnegative_part(), False, None),
+        (fmpq(1), YES, YES),
+        (fmpq(0), NO, YES),
+        (fmpq(-1), NO, NO),
+        (arb(0.5), YES, YES),
+        (arb(0), NO, YES),
+        (arb(0.5, 1), UNKNOWN, UNKNOWN),
+        (arb(-0.5, 1), UNKNOWN, UNKNOWN),
+        (arb.nan(), UNKNOWN, UNKNOWN),
+        (arb(0, 1).nonnegative_part(), UNKNOWN, YES),
+        (-arb(0, 1).nonnegative_part(), NO, UNKNOWN),
     ],
 )
 def test_a_margin_is_met_missed_or_unknown(margin, strict, weak):
-    assert (outcome.is_met(margin, False), outcome.is_met(margin, True)) == (strict, weak)
+    assert (is_met(margin, False), is_met(margin, True)) == (strict, weak)
 
 
-def rewards(*values):
-    return Outcome([fmpq(x) if isinstance(x, int) else x for x in values])
+def test_unknown_cannot_be_read_as_no():
+    with pytest.raises(TypeError, match="compare a Truth"):
+        bool(UNKNOWN)
+
+
+class Rewards(Outcome):
+    """Each is exact, a ball, or None where the optima differ."""
+
+    def __init__(self, *values):
+        super().__init__()
+        self.values = [fmpq(x) if isinstance(x, int) else x for x in values]
+
+    def margins(self, pairs):
+        ends = [(self.values[a], self.values[b]) for a, b in pairs]
+        return [None if x is None or y is None else minus(x, y) for x, y in ends]
 
 
 def test_an_outcome_ranks_only_what_it_proves():
-    assert rewards(1, 3, 1).ranking() == [1, 0, 2]
-    assert rewards(1, arb(3), 5).margin(2, 1) == 2
-    assert rewards(PI, arb(3)).above(0, 1)
-    assert rewards(0, arb(0, 1), 5).ranking() is None
-    assert rewards(0, None).ranking() is None
-    assert not rewards(0, None).margin(1, 0).is_finite()
+    def above(outcome, *pairs):
+        return outcome.always(Demands(pairs, "priority"))
+
+    assert above(Rewards(1, 3, 1), (1, 0), (0, 2), (2, 0)) == [YES, YES, NO]
+    assert Rewards(1, arb(3), 5).margins([(2, 1), (1, 0), (2, 0)]) == [2, 2, 4]
+    assert above(Rewards(PI, arb(3)), (0, 1)) == [YES]
+    assert above(Rewards(0, arb(0, 1), None), (0, 1), (0, 2)) == [UNKNOWN, UNKNOWN]
+    judged = Rewards(0, None).judge(Demands([(1, 0)]))
+    assert (judged.verdict, judged.undecided) == ("undecided", [(1, 0)])
 
 
 def test_every_split_of_the_voters_comes_once_and_cuts_come_first():
-    found = list(outcome.splits(Profile(instance(2, "ab", "ab2", "ab3"))))
+    found = list(splits(Profile(instance(2, "ab", "ab2", "ab3"))))
     assert [words for words, _ in found] == [
         "voters 1 against 2, 3",
         "voters 1, 2 against 3",
@@ -315,34 +336,45 @@ def cases(axiom, points, *voters, own, **rule):
     return list(cases_of(problem(points, *voters, axiom=axiom, **rule), own))
 
 
+def margins(case, *outcomes):
+    """The margins that a case is known to demand."""
+    conclusion = case.conclude(*outcomes)
+    return dict(zip(conclusion.pairs, conclusion.outcome.margins(conclusion.pairs), strict=True))
+
+
 def test_separability_demands_what_both_parts_agree_on():
-    up, down, unknown = rewards(0, 1), rewards(1, 0), rewards(0, arb(0, 1))
-    for axiom in ("separability-ranking", "separability-pair"):
-        (case,) = cases(axiom, 2, "ab", "ba", own=down)
-        assert case.margins(up, up) == {(1, 0): -1}
-        assert case.margins(up, down) == {}
-    (case,) = cases("separability-ranking", 2, "ab", "ba", own=down)
-    assert case.margins(up, unknown) is case.margins(unknown, unknown) is None
-    (case,) = cases("separability-ranking", 3, "ab", "ba", own=rewards(0, 0, 0))
-    assert case.margins(rewards(0, 1, 2), rewards(0, 2, 1)) == {}
-    (case,) = cases("separability-pair", 2, "ab", "ba", own=down)
-    assert [m.is_finite() for m in case.margins(up, unknown).values()] == [False]
-    assert case.margins(down, unknown) == case.margins(*[rewards(0, 0)] * 2) == {}
-    (case,) = cases("separability-pair", 2, "ab", "ba", own=rewards(0, 0))
-    assert list(case.margins(up, unknown)) == [(1, 0)]
+    def ruling(axiom, whole, *parts):
+        asked = problem(len(whole.values), "ab", "ba", axiom=f"separability-{axiom}")
+        (case,) = cases_of(asked, whole)
+        found = judge_case(asked, case, parts)
+        return found.judged.verdict, found.demanded_count, found.judged.violations
+
+    up, down, level, unknown = Rewards(0, 1), Rewards(1, 0), Rewards(0, 0), Rewards(0, arb(0, 1))
+    vacuous, undecided = ("vacuous", 0, {}), ("undecided", 0, {})
+    for axiom in ("ranking", "pair"):
+        assert ruling(axiom, down, up, up) == ("violated", 1, {(1, 0): -1})
+        assert ruling(axiom, down, up, down) == vacuous
+        assert ruling(axiom, down, up, unknown) == undecided
+        assert ruling(axiom, down, unknown, unknown) == undecided
+        assert ruling(axiom, level, up, unknown) == undecided
+        assert ruling(axiom, unknown, up, unknown) == undecided
+        assert ruling(axiom, down, down, unknown) == ("unsure", 0, {})
+    assert ruling("ranking", Rewards(0, 0, 0), Rewards(0, 1, 2), Rewards(0, 2, 1)) == vacuous
+    assert ruling("ranking", level, level, level) == ("holds", 1, {})
+    assert ruling("pair", down, level, level) == vacuous
 
 
 def test_monotonicity_adds_one_win_and_compares_leads():
-    found = cases("monotonicity", 3, "ab", own=rewards(0, 1, 2))
+    found = cases("monotonicity", 3, "ab", own=Rewards(0, 1, 2))
     assert len(found) == 6
     assert found[0].others[0].voters[1].comparisons == (("a", "b", 1),)
-    assert found[0].margins(rewards(5, 0, 3)) == {(0, 1): 6, (0, 2): 4, (2, 1): 2}
-    assert found[0].margins(rewards(5, None, 3)) == {}
+    assert margins(found[0], Rewards(5, 0, 3)) == {(0, 1): 6, (0, 2): 4, (2, 1): 2}
+    assert margins(found[0], Rewards(5, None, 3)) == {}
 
 
 def test_winner_monotonicity_moves_one_voter_at_a_time():
     def moves(points, *voters, own=(2, 1, 0), **rule):
-        return cases("winner-monotonicity", points, *voters, own=rewards(*own), **rule)
+        return cases("winner-monotonicity", points, *voters, own=Rewards(*own), **rule)
 
     def ballots(case):
         return [(v.weight, "".join(c for (c,) in v.ranking)) for v in case.others[0].voters]
@@ -356,7 +388,7 @@ def test_winner_monotonicity_moves_one_voter_at_a_time():
         [(1, "abc"), (1, "cab"), (3, "bac")],
         [(1, "abc"), (1, "cba"), (1, "abc"), (2, "bac")],
     ]
-    assert found[0].margins(rewards(1, 3, 0)) == {(0, 1): -2, (0, 2): 1}
+    assert margins(found[0], Rewards(1, 3, 0)) == {(0, 1): -2, (0, 2): 1}
     assert ballots(*moves(3, weighing("1/2"))) == [(Fraction(1, 2), "abc")]
     assert ballots(*moves(3, "a>b>c", own=(1, 2, 0), groups=[["a", "b", "c"]])) == [(1, "bac")]
     assert moves(LINE, "c>b>a") == []
@@ -412,13 +444,13 @@ def test_cases_demand_nothing_where_there_is_no_minimiser():
 @pytest.mark.parametrize("axiom", ["separability-ranking", "separability-pair"])
 def test_each_split_counts_all_pairs_as_comparisons(axiom):
     asked = problem(4, "ab", "ab", "ab", axiom=axiom)
-    needs("COMPARISONS", 3 * 6, lambda: list(cases_of(asked, rewards(0, 1, 2, 3))))
+    needs("COMPARISONS", 3 * 6, lambda: list(cases_of(asked, Rewards(0, 1, 2, 3))))
 
 
 def test_the_violations_of_a_case_are_sorted_by_name(monkeypatch):
-    case = Case("words", [], lambda: {(0, 2): fmpq(-1), (1, 2): fmpq(1), (0, 1): fmpq(-2)})
+    case = Case("words", [], lambda: Conclusion(Rewards(0, 2, 1), [(0, 2), (1, 2), (0, 1)]))
     axiom = replace(AXIOMS["monotonicity"], cases=lambda *_: [case])
-    monkeypatch.setitem(AXIOMS, "monotonicity", axiom)
+    monkeypatch.setattr(several, "AXIOMS", {"monotonicity": axiom})
     asked = problem([0, 1, 2], "ba", axiom="monotonicity", loss="squared")
     found = derive_cases(asked, {"own": exact(1), "cases": [[]]})
     assert (found["verdict"], found["case"], found["demanded_count"]) == ("violated", "words", 3)
@@ -436,10 +468,11 @@ def test_cases_read_a_ranking_best_first():
 
 
 def test_an_axiom_about_several_profiles_takes_a_plain_question():
-    assert special_kind(question("monotonicity")) == "cases/1"
-    assert special_kind(question(None)) is special_kind(question("po")) is None
+    assert fitting_kinds(question("monotonicity")) == ["cases/1"]
+    assert fitting_kinds(question(None)) == fitting_kinds(question("po"))
+    assert "cases/1" not in fitting_kinds(question("po"))
     with pytest.raises(InputError, match="several profiles"):
-        special_kind(question("monotonicity", rewards=[1]))
+        fitting_kinds(question("monotonicity", rewards=[1]))
 
 
 def test_a_false_relation_is_refused():
@@ -457,15 +490,15 @@ def test_every_branch_of_the_check_reads_the_kind_and_the_claim(name):
     document = json.loads((FROZEN / f"certificate-1-{name}.json").read_text())
     if name == "range":  # One undecided cell is quicker to check.
         document["witness"] = {"cells": [{"upper": "1/10", "closed": True}]}
+        read = Certificate.from_dict(document)
+        document["claim"] = submit(read.input, read.question, (read.kind, read.witness)).claim
     with pytest.raises(InputError, match="kind: expected"):
-        check_certificate(Certificate.from_dict(document | {"kind": "other/1"}))
+        Door().check(Certificate.from_dict(document | {"kind": "other/1"}))
     with refused("'more'"):
-        check_certificate(
-            Certificate.from_dict(document | {"claim": document["claim"] | {"more": 1}})
-        )
+        Door().check(Certificate.from_dict(document | {"claim": document["claim"] | {"more": 1}}))
 
 
 def test_a_certificate_is_refused_if_its_comparisons_are_undecided():
     given = instance(2, {"scores": {"a": "log(6)", "b": "log(2) + log(3)"}})
     with refused("input: voters[0] cannot compare"):
-        check_certificate(Certificate("origin/1", given, {"axiom": "po"}, {}, {}))
+        Door().check(Certificate("origin/1", given, {"axiom": "po"}, {}, {}))

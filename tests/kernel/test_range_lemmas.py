@@ -4,10 +4,10 @@ from math import sqrt
 
 import pytest
 from flint import arb, arb_mat, ctx, fmpq
-from verify.kernel.statement import Bounded
 
 from support.small import ends, exact, instance, lowered, matrix, named, needs, question, refused
-from verify.kernel.problem import laplacian
+from verify.kernel.claim import Bounded
+from verify.kernel.free import laplacian
 from verify.kernel.ranges import cell
 from verify.kernel.ranges.cover import Cell, _can_be_stated, derive_range, summarise, varying
 from verify.kernel.ranges.span import Span
@@ -44,7 +44,7 @@ def span(low, high, closed=True):
 )
 def test_the_sign_between_0_and_1(text, closed, expected):
     if expected is None:
-        with pytest.raises(UndecidedError):
+        with pytest.raises(UndecidedError, match="may change within the range"):
             span(0, 1, closed).sign(exact(text))
     else:
         assert span(0, 1, closed).sign(exact(text)) == expected
@@ -56,7 +56,7 @@ def test_a_ball_that_touches_zero_gives_no_sign(monkeypatch, side):
     monkeypatch.setattr(
         "verify.kernel.ranges.span.ball", lambda *_: -touching if side < 0 else touching
     )
-    with pytest.raises(UndecidedError):
+    with pytest.raises(UndecidedError, match="may change within the range"):
         span(0, 1, True).sign(side * exact("(x - 1/2)^2"))
 
 
@@ -89,19 +89,19 @@ def setting(points, *voters, low=0, high=1, tolerance=0, axiom="po", **rule):
 
 
 def check(points, *voters, theta, columns=(0,), multiplier=0, low=0, high=1, **rule):
-    with varying(*setting(points, *voters, **rule), span(low, high)) as asked:
-        witness = {"columns": columns, "theta": theta, "multiplier": multiplier}
-        found = cell.check_cell(asked, span(low, high), witness)
+    asked = varying(*setting(points, *voters, **rule), span(low, high))
+    witness = {"columns": columns, "theta": theta, "multiplier": multiplier}
+    found = cell.check_cell(asked.objective, asked.demands, span(low, high), witness)
     return found.verdict, named(asked, found.violations), named(asked, found.undecided)
 
 
 def distance(points, *voters, theta, multiplier=0, room=ZERO, low=0, high=1, **rule):
     """How far the first coefficient of the minimiser may be from theta."""
     between = span(low, high)
-    with varying(*setting(points, *voters, **rule), between) as asked:
-        table = cell._Moving.of(asked.features.rows, between)
-        point = arb_mat([[exact(t)] for t in theta])
-        frame, found = cell._enclose(asked, between, table, point, fmpq(multiplier), room)
+    objective = varying(*setting(points, *voters, **rule), between).objective
+    table = cell._Moving.of(objective.features.rows, between)
+    point = arb_mat([[exact(t)] for t in theta])
+    frame, found = cell._enclose(objective, between, table, point, fmpq(multiplier), room)
     return float(cell.length(frame.tolist()[0]) * found)
 
 
@@ -152,13 +152,12 @@ def test_the_curvature_is_the_least_of_gershgorins_discs():
 @pytest.mark.usefixtures("plain_frame")
 def test_curvature_is_rounded_down_and_distance_up(monkeypatch):
     def enclose(votes, **rule):
-        with varying(*setting([0, 1], votes, **rule), span(0, 1)) as asked:
-            seen = []
-            monkeypatch.setattr(
-                cell, "laplacian", lambda c, size: seen.extend(c.values()) or laplacian(c, size)
-            )
-            table = cell._Moving.of(asked.features.rows, span(0, 1))
-            found = cell._enclose(asked, span(0, 1), table, arb_mat([[0]]), ZERO, ZERO)[1]
+        objective, seen = varying(*setting([0, 1], votes, **rule), span(0, 1)).objective, []
+        monkeypatch.setattr(
+            cell, "laplacian", lambda c, size: seen.extend(c.values()) or laplacian(c, size)
+        )
+        table = cell._Moving.of(objective.features.rows, span(0, 1))
+        found = cell._enclose(objective, span(0, 1), table, arb_mat([[0]]), ZERO, ZERO)[1]
         return seen[-1].fmpq(), found.fmpq()
 
     assert enclose("ba", ridge=1)[1] >= fmpq(2, 3)
@@ -234,19 +233,26 @@ def test_a_cell_may_touch_the_bound_only_with_all_columns():
 
 def test_other_parameters_vary_within_the_tolerance():
     given = setting(["e", "k"], "ab", tolerance="1/4")
-    with varying(*given, span("1/2", "1/2")) as asked:
-        assert [ends(ball(x)) for (x,) in asked.features.rows] == [(0.5, 0.5), (1.75, 2.25)]
-    with varying(*setting(["sqrt(e)", 0], "ab"), span(1, 2)) as asked:
-        assert asked.features.rows[0] == [exact("sqrt(x)")]
+    asked = varying(*given, span("1/2", "1/2"))
+    assert [ends(ball(x)) for (x,) in asked.features.rows] == [(0.5, 0.5), (1.75, 2.25)]
+    asked = varying(*setting(["sqrt(e)", 0], "ab"), span(1, 2))
+    (root,) = asked.features.rows[0]
+    assert (root * root, ball(root, arb(4))) == (asked.profile.parameters["e"], 2)
     for point in ("sqrt(e - 2)", "sqrt(e + 1) + sqrt(e - e^2*(1/e))"):
         given = setting([point, 0], "ab")
-        with pytest.raises(InputError, match="all of the range"), varying(*given, span(1, "3/2")):
-            pass
+        with pytest.raises(InputError, match="all of the range"):
+            varying(*given, span(1, "3/2"))
+
+
+def test_a_range_needs_every_demanded_pair_in_the_loss():
+    given = setting(2, "ab3", "ba", "ba", axiom="pmc-counts", name="majority-loss")
+    with pytest.raises(UndecidedError, match="leaves it out"):
+        varying(*given, span(0, 1))
 
 
 def cover(*cells, points=(0, 1), votes="ba", **rule):
     listed = [dict(zip(("upper", "closed", "kind", "witness"), c, strict=False)) for c in cells]
-    return derive_range(*setting(points, votes, **rule), {"cells": listed})
+    return derive_range(*setting(points, votes, **rule)[:2], {"cells": listed})
 
 
 @pytest.mark.parametrize(
@@ -275,9 +281,9 @@ def test_a_span_and_a_single_value_each_take_their_own_kinds():
     assert cover((1, True))["demanded_count"] == 1
     with refused("cells.kind"):
         cover((1, True, *at_end))
-    _, asked, ends = setting([0, 1], "ba")
+    _, asked, _ = setting([0, 1], "ba")
     with refused("names no parameter"):
-        derive_range(instance([0, 1], "ba"), asked, ends, {"cells": []})
+        derive_range(instance([0, 1], "ba"), asked, {"cells": []})
 
 
 def test_a_margin_over_a_span_is_bounded_on_both_sides():

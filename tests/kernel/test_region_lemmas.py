@@ -11,7 +11,7 @@ from flint import arb, fmpq
 from support.small import ends, needs, refused
 from verify.kernel.regions import centres, linear, shape
 from verify.kernel.regions.linear import Subspace, inner
-from verify.kernel.regions.parts import derive
+from verify.kernel.regions.parts import derive_region
 from verify.kernel.regions.status import check_conflict, check_hull
 from verify.kernel.regions.volume import maximal, volume_and_centroid
 from verify.model import functions
@@ -288,7 +288,7 @@ def test_a_region_of_one_point_is_its_own_centre():
         "analytic": {"point": [], "precision": 64},
     }
     asked = RegionQuestion(("facets", "volume", "chebyshev", "analytic"))
-    found = derive(system("-3 1", equations={1}), asked, "region/1", witness)
+    found = derive_region(system("-3 1", equations={1}), asked, witness)
     assert (found["dimension"], found["facets"], found["volume"]) == (0, [], 0)
     ball = found["chebyshev"]
     assert [x.value for x in (ball["radius"], *ball["centre"], *found["analytic"])] == [0, 3, 3]

@@ -118,26 +118,37 @@ def nearby(value):
     return st.sampled_from([0, -number, 2 * number, number + Fraction(1, 10**9)]).map(str)
 
 
-@given(documents([*SMOOTH[:4], "hinge"]), axioms, st.data())
-def test_whatever_survives_a_change_agrees_with_the_oracle(document, axiom, data):
-    original = verify.to_dict(verify.certify(document, axiom).certificate)
+def survivors_of(original, data):
+    """Changed certificates that are accepted, each with the part that was changed."""
     scalars = [(path, value) for path, value in leaves(original) if path[-1] != "digits"]
-    survivors = []
     for _ in range(12):
         part = data.draw(st.sampled_from(["input", "question", "claim", "witness"]))
         path, value = data.draw(st.sampled_from([p for p in scalars if p[0][0] == part]))
-        changed = replace_at(original, path, data.draw(nearby(value)))
-        try:
-            survivors.append((changed, verify.check(copy.deepcopy(changed))))
-        except (verify.CertificateError, verify.InputError):
-            continue
-    answers = {}
-    for changed, result in survivors:
-        question = json.dumps([changed["input"], changed["question"]["axiom"]])
-        try:
-            answer = answers.get(question) or oracle.solve(*json.loads(question))
-        except ArithmeticError:
-            assume(False)
-        answers[question] = answer
-        assume(not any(1e-4 < abs(m) <= answer.tolerance for m in answer.margins.values()))
-        assert_agrees(result, answer)
+        if str(new := data.draw(nearby(value))) != str(value):
+            changed = replace_at(original, path, new)
+            try:
+                result = verify.check(copy.deepcopy(changed))
+            except (verify.CertificateError, verify.InputError):
+                continue
+            yield part, changed, result
+
+
+def test_whatever_survives_a_change_agrees_with_the_oracle():
+    compared = set()
+
+    @given(documents([*SMOOTH[:4], "hinge"]), axioms, st.data())
+    def compare(document, axiom, data):
+        original, answers = verify.to_dict(verify.certify(document, axiom).certificate), {}
+        for part, changed, result in survivors_of(original, data):
+            question = json.dumps([changed["input"], changed["question"]["axiom"]])
+            try:
+                answer = answers.get(question) or oracle.solve(*json.loads(question))
+            except ArithmeticError:
+                assume(False)
+            answers[question] = answer
+            assume(not any(1e-4 < abs(m) <= answer.tolerance for m in answer.margins.values()))
+            assert_agrees(result, answer)
+            compared.add(part)
+
+    compare()
+    assert compared >= {"input", "witness"}

@@ -6,8 +6,9 @@ import pytest
 from flint import acb, arb, ctx, fmpq
 
 from support.small import blur, ends, needs, question, refused
-from verify.kernel.uniform import check, demands, integrals
+from verify.kernel.uniform import directions, integrals, minimiser
 from verify.kernel.uniform.spread import UniformProblem, is_zero
+from verify.kernel.witness import read
 from verify.model.errors import InputError, LimitError
 from verify.model.formulas import Formula
 from verify.model.instance import Instance
@@ -16,12 +17,16 @@ TOLERANCE = arb(2) ** -30
 AREAS = {1: 2, 2: 2 * pi, 3: 4 * pi, 4: 2 * pi**2, 5: 8 * pi**2 / 3, 6: pi**3, 7: 16 * pi**3 / 15}
 
 
-def uniform(*voters, axiom="po", assume=False, **rule):
+def setting(*voters, axiom="po", assume=False, **rule):
     """A voter is a direction, or a weight and a direction."""
     pairs = [v if isinstance(v, tuple) else (1, v) for v in voters]
     listed = [{"weight": weight, "direction": direction} for weight, direction in pairs]
     given = Instance({}, listed, rule={"loss": "squared"} | rule)
-    return UniformProblem(given, question(axiom, data="uniform", assume_convex=assume))
+    return given, question(axiom, data="uniform", assume_convex=assume)
+
+
+def uniform(*voters, **terms):
+    return UniformProblem(*setting(*voters, **terms))
 
 
 @pytest.mark.parametrize("size", range(2, 8))
@@ -66,7 +71,7 @@ def test_the_gradient_at_zero_points_against_the_voter():
 
 
 def test_an_error_in_an_integrand_is_not_swallowed():
-    with pytest.raises(ZeroDivisionError):
+    with pytest.raises(ZeroDivisionError, match="by zero"):
         integrals.half_sphere(lambda _: 1 // 0, arb(1), arb(0), 2, TOLERANCE)
 
 
@@ -126,38 +131,40 @@ def test_zero_must_be_proved():
     ],
 )
 def test_descent_needs_one_direction_a_rising_loss_and_no_penalty(voters, rule, none):
-    asked = uniform(*voters, assume=True, **{"loss": "exponential"} | rule)
+    asked = setting(*voters, assume=True, **{"loss": "exponential"} | rule)
     if none:
-        assert check.derive_uniform(asked, "uniform-descent/1", {})[0]["verdict"] == "no-minimiser"
+        assert minimiser.derive_descent(*asked, {})["verdict"] == "no-minimiser"
     else:
         with refused("needs one direction"):
-            check.derive_uniform(asked, "uniform-descent/1", {})
+            minimiser.derive_descent(*asked, {})
 
 
 def test_the_least_curvature_is_that_of_lemma_16():
     def least(size, longest, loss):
-        return ends(check.least_curvature(uniform((3, [1] * size), loss=loss), arb(longest)))
+        return ends(minimiser.least_curvature(uniform((3, [1] * size), loss=loss), arb(longest)))
 
     assert least(1, 2, "exponential") == (3 * exp(-2),) * 2
-    assert float(check.least_curvature(uniform([1], loss="x + exp(-x)/2"), arb(2))) <= exp(-2) / 2
+    assert (
+        float(minimiser.least_curvature(uniform([1], loss="x + exp(-x)/2"), arb(2))) <= exp(-2) / 2
+    )
     for size, longest, h in [(2, 2, 1 / 8), (3, 2, 1 / 8), (3, 0.125, 3**-0.5)]:
         bound = 3 * 2 * AREAS[size - 1] * (1 - h * h) ** (size / 2) * h**3 / 3
         assert least(size, longest, "squared") == (bound, bound)
     assert least(2, arb(2, 1), "squared") == least(2, 3, "squared").expected
     assert least(1, 2, "-log(1 - x)") == (0, 0)
-    assert check.least_curvature(uniform([1, 1], loss="bradley-terry"), arb(1)) > 0
+    assert minimiser.least_curvature(uniform([1, 1], loss="bradley-terry"), arb(1)) > 0
     for size, loss in [(1, "hinge"), (2, "hinge"), (1, "x + x^3"), (2, "x + x^4"), (2, "x")]:
         assert least(size, 1, loss) == (0, 0)
 
 
 def derive(asked, theta, multiplier=0, **witness):
     keys = {"accuracy": 30, "theta": theta, "multiplier": multiplier, **witness}
-    return check.derive_uniform(asked, "uniform/1", keys)[0]
+    return minimiser.derive_uniform(*asked, keys)
 
 
 def test_the_minimiser_on_a_line_is_enclosed_as_lemma_14_says():
     def box(theta, multiplier=0, **rule):  # The loss is 2 * (1 - theta)^2.
-        found = derive(uniform((2, [1]), axiom=None, **rule), [theta], multiplier)
+        found = derive(setting((2, [1]), axiom=None, **rule), [theta], multiplier)
         return ends(found["coefficients"]["x1"].value)
 
     assert box("0.94") == (0.82, 1.06)
@@ -180,42 +187,49 @@ def test_the_minimiser_on_a_line_is_enclosed_as_lemma_14_says():
 
 def test_the_enclosure_errs_on_the_safe_side(monkeypatch):
     with refused("near the minimiser"):  # The radius and the distance are 1/8.
-        derive(uniform(("15/2", [1]), ridge=1), [1])
-    blur(monkeypatch, check, 4 * (fmpq(5009, 10000) ** 2 - fmpq(1, 4)))
-    found = derive(uniform((2, [1]), axiom=None, norm_bound="0.5009"), ["0.5"], 4)
+        derive(setting(("15/2", [1]), ridge=1), [1])
+    blur(monkeypatch, minimiser, 4 * (fmpq(5009, 10000) ** 2 - fmpq(1, 4)))
+    found = derive(setting((2, [1]), axiom=None, norm_bound="0.5009"), ["0.5"], 4)
     assert found["coefficients"]["x1"].value.rad() >= (0.0036 / 8) ** 0.5
     seen = []
-    monkeypatch.setattr(check, "least_curvature", lambda _, x: seen.append(x) or arb(0))
+    monkeypatch.setattr(minimiser, "least_curvature", lambda _, x: seen.append(x) or arb(0))
     with refused("to curve"):
-        derive(uniform([1, 1]), [1, 1])
+        derive(setting([1, 1]), [1, 1])
     with ctx.workprec(999):
         assert seen[0] >= (17 * arb(2).sqrt() + 1) / 16
 
 
 def test_the_minimiser_is_zero_only_if_the_voters_cancel():
-    found = derive(uniform([1, 0], [-1, 0], axiom=None), [0, 0])
+    found = derive(setting([1, 0], [-1, 0], axiom=None), [0, 0])
     assert [x.value for x in found["coefficients"].values()] == [0, 0]
     assert ends(found["objective"].value) == (2 * pi, 2 * pi)
-    found = derive(uniform([1, 0]), [4 / pi, 0], unanimous=[1, 0])
+    found = derive(setting([1, 0]), [4 / pi, 0], unanimous=[1, 0])
     assert (found["verdict"], found["coefficients"]["x1"].value > 1) == ("holds", True)
 
 
 def test_a_witness_settles_po_only_by_a_true_combination_or_direction():
     def settle(voters, keys, box=(1, 1), **rule):
-        return check._pareto(uniform(*voters, **rule), keys, list(map(arb, box)))
+        witness = read(minimiser.Uniform, {"accuracy": 30, "theta": [], "multiplier": 0} | keys)
+        return minimiser._pareto(uniform(*voters, **rule), witness, list(map(arb, box)))
 
     opposed, apart, x = [[1, 0], [-2, 0]], [[1, 0], [0, 1]], {"unanimous": [1, 1]}
     assert settle(opposed, {"cancelling": [2, 1]}) == "vacuous"
     assert settle([*opposed, [0, 1]], {"cancelling": [2, 1, 0]}) == "vacuous"
-    assert settle(opposed, {"cancelling": [2, 1]}, axiom="pmc") == ""
     assert settle(apart, x) == settle(apart, x, (0.25, 0), loss="exponential") == "holds"
-    assert settle(apart, x, (1, -1)) == settle(apart, x, axiom="pmc") == ""
-    assert settle(apart, x, loss="x^2 + exp(x)") == ""
+    assert settle(apart, x, (1, -1)) is None
+    assert settle(apart, x, loss="x^2 + exp(x)") is None
     for keys in ({"cancelling": [0, 0]}, {"cancelling": [1, 0]}):
         with refused("do not cancel"):
             settle(apart, keys)
     with refused("not unanimous"):
         settle(apart, {"unanimous": [1, 0]})
+
+
+def test_a_witness_for_po_settles_nothing_of_pmc():
+    asked = setting((3, [1]), [-1], axiom="pmc")
+    assert derive(asked, ["1/2"], cancelling=[1, 1])["verdict"] == "holds"
+    asked = setting((2, [1, 0]), [0, 1], axiom="pmc")
+    assert derive(asked, [8 / 3 / pi, 4 / 3 / pi], unanimous=[1, 1])["verdict"] == "violated"
 
 
 AXES = [1, 0], [0, 1]
@@ -248,29 +262,29 @@ AXES = [1, 0], [0, 1]
 @pytest.mark.parametrize("loss", ["squared", "exponential"])
 def test_the_verdict_over_all_directions(loss, axiom, voters, box, verdict):
     asked = uniform(*voters, axiom=axiom, loss=loss)
-    assert demands.judge_directions(asked, box and list(map(arb, box)))[0] == verdict
+    assert directions.judge_directions(asked, box and list(map(arb, box)))[0] == verdict
 
 
 def test_a_violation_comes_with_a_demanded_direction():
-    found = demands.judge_directions(uniform([0, 1]), [arb(0), arb(-1)])
+    found = directions.judge_directions(uniform([0, 1]), [arb(0), arb(-1)])
     assert found == ("violated", [0, 1])
 
 
 def test_voters_look_alike_only_if_their_weights_and_angles_agree():
     def count(*voters):
-        return len(demands.symmetric_sums(uniform(*voters, loss="exponential")))
+        return len(directions.symmetric_sums(uniform(*voters, loss="exponential")))
 
     assert count(*AXES) == 1
     assert count((2, [1, 0]), [0, 1]) == 2
     assert count([3, 4], [1, 0], [3, -4]) == 2
     assert count([3, 4], [1, 0], [4, -3]) == 3
-    needs("CELLS", 5, lambda: demands.judge_directions(uniform(*AXES), None))
+    needs("CELLS", 5, lambda: directions.judge_directions(uniform(*AXES), None))
 
 
 def test_a_minimiser_that_may_be_zero_meets_no_demand(monkeypatch):
-    monkeypatch.setattr(demands, "symmetric_sums", lambda _: [[fmpq(0)]])
-    assert demands.judge_directions(uniform([1]), [arb(0)])[0] == "undecided"
+    monkeypatch.setattr(directions, "symmetric_sums", lambda _: [[fmpq(0)]])
+    assert directions.judge_directions(uniform([1]), [arb(0)])[0] == "undecided"
 
 
 def test_without_a_unanimous_direction_the_cones_decide():
-    assert derive(uniform([1]), [1])["verdict"] == "holds"
+    assert derive(setting([1]), [1])["verdict"] == "holds"

@@ -4,6 +4,7 @@ import math
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
+from itertools import product
 
 import pytest
 from flint import acb, arb, fmpq
@@ -79,7 +80,7 @@ def test_a_numerator_is_multiplied_by_even_powers_only():
 def test_a_sign_is_proved_or_undecided():
     texts = ["pi - 3", "3 - pi", "1/(1 + pi) + pi/(1 + pi) - 1", "exp(1e-60) - 1", "1 - exp(1e-60)"]
     assert [sign(exact(text)) for text in texts] == [1, -1, 0, 1, -1]
-    with pytest.raises(UndecidedError):
+    with pytest.raises(UndecidedError, match="told apart from zero"):
         sign(exact("log(6) - log(2) - log(3)"))
     assert symbolic.term([(*symbolic.atoms(X), 1)], fmpq(0)) == 0
     assert symbolic.term([], fmpq(2)) == 2
@@ -89,7 +90,7 @@ def test_a_sign_is_proved_or_undecided():
 def test_a_ball_that_touches_zero_gives_no_sign(monkeypatch, side):
     touching = arb(0, 1).nonnegative_part()
     monkeypatch.setattr(symbolic, "ball", lambda _: -touching if side < 0 else touching)
-    with pytest.raises(UndecidedError):
+    with pytest.raises(UndecidedError, match="told apart from zero"):
         sign(side * symbolic.PI)
 
 
@@ -154,7 +155,7 @@ def test_an_inner_budget_is_part_of_the_outer_one():
         assert exact("(x + 1)*(x + 2)") == exact("(x + 2)*(x + 1)")
         with symbolic.budgeted():
             exact("(x + 1)*(x + 2)")
-            with pytest.raises(LimitError):
+            with pytest.raises(LimitError, match="products of terms"):
                 exact("x*x")
 
 
@@ -215,9 +216,13 @@ def test_the_hinge_has_no_derivatives():
 def test_a_formula_is_balanced_only_if_that_is_shown():
     assert make_loss("x + sqrt(1 + x^2)", {}).balanced
     assert make_loss("x/2 - 5", {}).balanced
-    for most in range(0, 60, 3):  # Some of these budgets end during the test for balance.
+    found = {"exp(x) + x^3": [], "x + x^2 + x^4": []}
+    for text, most in product(found, range(100)):
         with lowered("FORMULA_WORK", most), suppress(LimitError):
-            assert not make_loss("exp(x) + x^3", {}).balanced
+            found[text].append(make_loss(text, {}).balanced)
+    assert set(found["exp(x) + x^3"]) == {False}
+    # This one is balanced, but some budgets end during the test for that.
+    assert list(dict.fromkeys(found["x + x^2 + x^4"])) == [False, True]
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,12 @@ import campaign
 import campaign_certificates
 import verify
 from verify.formats import sidecars
-from verify.kernel import findings, rank, stationary, tallies
-from verify.kernel.outcome import splits
+from verify.kernel import outcome, rank, stationary
+from verify.kernel.axioms.separability import splits
+from verify.kernel.feasibility import is_feasible
 from verify.kernel.problem import Problem
 from verify.kernel.ranges.cover import derive_range
+from verify.kernel.values import YES
 from verify.model import arrays, limits
 from verify.model.question import Question
 from verify.model.symbolic import PI
@@ -39,11 +41,11 @@ def test_a_seeded_part_finds_nothing(name, count, outcomes):
 
 def first_finding(name):
     outcomes = (campaign.run_case(name, 0, number)[1] for number in range(300))
-    return next((outcome for outcome in outcomes if outcome.startswith("FINDING")), "")
+    return next((words for words in outcomes if words.startswith("FINDING")), "")
 
 
 def test_a_wrong_verdict_is_found(monkeypatch):
-    monkeypatch.setattr(findings, "is_met", lambda *_: True)
+    monkeypatch.setattr(outcome, "is_met", lambda *_: YES)
     assert "the oracle disagrees" in first_finding("instances")
 
 
@@ -122,7 +124,7 @@ def test_feasibility_takes_no_more_dimensions_than_candidates():
     instance = verify.Instance(points, [{"ranking": []}], rule={"degree": 30})
     features, found = Problem(instance, Question(None)).features, []
     rankings = [2, 0, 1, 3], [0, 1], [0, 2, 3], [0]
-    peak = peak_bytes(lambda: found.extend(tallies.is_feasible(features, r) for r in rankings))
+    peak = peak_bytes(lambda: found.extend(is_feasible(features, r) for r in rankings))
     assert found == [False, False, True, True]
     assert peak < 10**6
 
@@ -167,7 +169,7 @@ def test_a_margin_too_small_to_write_is_left_open():
     proof = {"precision": 200, "columns": [0, 1], "theta": ["0.401", 0], "multiplier": 0}
     cells = [{"upper": asked["high"], "closed": True, "kind": "cell/1", "witness": proof}]
     question = Question.from_dict({"axiom": "po", "for_all": asked}, "", ["po"])
-    found = derive_range(instance, question, question.for_all, {"cells": cells})
+    found = derive_range(instance, question, {"cells": cells})
     assert (found["verdict"], found["violations"]) == ("violated", [])
     assert found["undecided_pairs"] == [{"winner": "a", "loser": "b"}]
 
