@@ -20,6 +20,7 @@ from verify.kernel.cases import cases_of, derive_cases, judge_case
 from verify.kernel.constants import derive_relations
 from verify.kernel.demands import Demands
 from verify.kernel.door import Door, fitting_kinds
+from verify.kernel.kinds import outcome_of
 from verify.kernel.outcome import Outcome
 from verify.kernel.profile import Profile
 from verify.kernel.ranking import Conflicts
@@ -362,6 +363,23 @@ def test_separability_demands_what_both_parts_agree_on():
     assert ruling("ranking", Rewards(0, 0, 0), Rewards(0, 1, 2), Rewards(0, 2, 1)) == vacuous
     assert ruling("ranking", level, level, level) == ("holds", 1, {})
     assert ruling("pair", down, level, level) == vacuous
+
+
+def test_a_case_is_not_ambiguous_while_another_pair_may_be_violated(monkeypatch):
+    # The minimisers have r(b) - r(a) anywhere in [-1, 1], and r(c) - r(d) = 1.
+    asked = problem(4, "ab ba", "cd2 dc", axiom="separability-pair", loss="hinge")
+    face = {"precision": 64, "theta": [0, 0, 1, 0], "kinks": [[2, "1/2"]], "bounds": []}
+    own = "hinge-face/1", face | {"points": [[1, 0, 1, 0]]}
+
+    def claim(*perhaps):
+        case = Case("words", [], lambda: Conclusion(outcome_of(asked, own), [(0, 1)], perhaps))
+        monkeypatch.setattr(several, "cases_of", lambda *_: [case])
+        found = derive_cases(asked, {"own": own, "cases": [[]]})
+        return found["verdict"], found["demanded_count"], found.get("case")
+
+    assert claim() == ("ambiguous", 1, "words")
+    assert claim((2, 3)) == ("ambiguous", None, "words")
+    assert claim((3, 2)) == ("undecided", 1, None)
 
 
 def test_monotonicity_adds_one_win_and_compares_leads():

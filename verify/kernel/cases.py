@@ -50,7 +50,7 @@ def judge_case(problem: Problem, case: Case, outcomes: Sequence[Outcome | None])
     with ctx.workprec(max([ctx.prec, *(outcome.bits for outcome in known)])):
         conclusion, ties = case.conclude(*known), problem.demands.ties
         judged = conclusion.outcome.judge(Demands(conclusion.pairs, ties))
-        if conclusion.perhaps and judged.verdict in ("holds", "vacuous"):
+        if conclusion.perhaps and judged.verdict != "violated":
             doubtful = conclusion.outcome.always(Demands(conclusion.perhaps, ties))
             if any(truth is not YES for truth in doubtful):
                 judged = Judgement("undecided")
@@ -78,7 +78,7 @@ def _summary(problem: Problem, rulings: Sequence[tuple[str, Ruling]]) -> Finding
     verdicts = [ruling.judged.verdict for _, ruling in rulings]
     verdict = next(word for word in _BY_PRECEDENCE if word in (*verdicts, "vacuous"))
     margins = rulings[-1][1].judged.violations if verdict == "violated" else {}
-    counted = verdict != "holds" or all(ruling.counted for _, ruling in rulings)
+    counted = verdict not in ("holds", "ambiguous") or all(ruling.counted for _, ruling in rulings)
     found = Findings(
         verdict="undecided" if verdict == "unsure" else verdict,
         demanded_count=sum(ruling.demanded_count for _, ruling in rulings) if counted else None,
