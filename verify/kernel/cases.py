@@ -68,8 +68,9 @@ def derive_cases(problem: Problem, given: object) -> Findings:
             proofs = next(listed, None) if number < limits.CASES.most else None
             rulings.append((case.words, ruling := _ruling(problem, case, proofs)))
             if ruling.judged.verdict == "violated":
-                break
-    require(not list(listed), "witness.cases", "has too many entries")
+                break  # Later entries are not read.
+        else:
+            require(not list(listed), "witness.cases", "has too many entries")
     found = _summary(problem, rulings)
     return found | Findings(verdict="no-minimiser") if own is None else found
 

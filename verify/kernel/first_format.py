@@ -20,7 +20,8 @@ def reconcile(
     unproved = (claim.get("verdict"), found["verdict"]) == ("vacuous", "undecided")
     require(not unproved, "claim.verdict", "a pair may be demanded; certify the instance again")
     count, most = claim.get("demanded_count"), found["demanded_count"]
-    if type(count) is int and count >= 0 and (most is None or count <= most):
+    cut_short = (claim.get("verdict"), found["verdict"]) == ("undecided", "violated")
+    if type(count) is int and count >= 0 and (most is None or count <= most or cut_short):
         claim["demanded_count"] = most
     listed = fields.sequence(claim.get("violations"), "claim.violations")
     entries = [fields.mapping(entry, "claim.violations") for entry in listed]
