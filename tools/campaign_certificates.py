@@ -14,9 +14,11 @@ from campaign_truth import RELATING, false_part
 from support.generators import leaves, places, replace_at
 from support.places import FROZEN
 from verify.kernel.axioms import AXIOMS
+from verify.kernel.door import Door
 from verify.kernel.rules import RULES
-from verify.model.certificate import Certificate
-from verify.prove.answer import submit
+from verify.model.certificate import FIRST_FORMAT, Certificate
+from verify.model.question import Question
+from verify.prove.answer import answer, submit
 
 ARRAYS = FROZEN / "arrays"
 SAMPLES = [*sorted(FROZEN.glob("certificate-*.json")), ARRAYS / "certificate-1.json"]
@@ -47,6 +49,10 @@ TERMS = {
     ("question", "scope"): ["pairs", "class", "space"],
     ("question", "data"): ["finite", "uniform"],
     ("question", "assume_convex"): [True],
+    ("question", "demands"): [
+        [{"winner": a, "loser": b} for a, b in pairs.split()]
+        for pairs in ("", "ab", "ba ca", "ac cb", "bc cb", "ab bd")
+    ],
 }
 
 
@@ -59,12 +65,17 @@ def _fresh_result(rng):
     size, ranks = len(document["candidates"]["a"]), sorted(RULES.keys() - {"loss"})
     pointing = [{"direction": v, "weight": rng.randint(1, 3)} for v in vectors(3, size)]
     match rng.choice(
-        ["pairs", "rule", "cases"] * 2 + ["hinge", "fit", "given", "class", "space", "rows"]
+        ["pairs", "rule", "cases"] * 2
+        + ["hinge", "listed", "fit", "given", "class", "space", "rows"]
     ):
         case "pairs":
             return verify.certify(document, axiom)
         case "hinge":
             return verify.certify(document, axiom, loss="hinge", ridge=0)
+        case "listed":
+            rule |= rng.choice([{}, {"loss": "hinge", "ridge": 0}])
+            listed = tuple(tuple(rng.sample(names, 2)) for _ in range(rng.randint(1, 3)))
+            return answer(verify.load(document), Question(axiom, demands=listed))
         case "fit":
             return verify.fit(document)
         case "given" if rule["degree"] == 1:
@@ -90,6 +101,7 @@ def _fresh_result(rng):
         case "cases" if len(names) < 5:
             ballots = [{"ranking": rng.sample(names, len(names))} for _ in range(2)]
             document["voters"] = [document["voters"][0], *ballots]
+            rule |= rng.choice([{}, {}, {"loss": "hinge", "ridge": 0}])
             return verify.certify(
                 document, rng.choice(RELATING), rule=rng.choice(["loss"] * 3 + ranks)
             )
@@ -166,7 +178,16 @@ def forged(document):
     """With the claim that the kernel derives from this witness, so that only the proof counts."""
     read = Certificate.from_dict(document, ARRAYS)
     checked = submit(read.input, read.question, (read.kind, read.witness), all_rewards=True)
-    return document | {"claim": json.loads(json.dumps(checked.claim))}
+    return document | {"claim": shown_claim(checked)}
+
+
+def shown_claim(checked):
+    return json.loads(json.dumps(checked.claim))
+
+
+def as_first_format(document):
+    """Its claim may say less, and its candidates come in the order of their keys."""
+    return {key: x for key, x in document.items() if key != "order"} | {"format": FIRST_FORMAT}
 
 
 def unpacked(stated):
@@ -191,6 +212,7 @@ def certificate_case(rng):
     parts = (
         ["input", "witness"] * 3
         + ["question"]
+        + ["order"] * ("order" in document)
         + ["claim", "claim", "claim", "kind"] * (not forging)
     )
     if forging and rng.random() < 0.5:
@@ -199,13 +221,17 @@ def certificate_case(rng):
     while json.dumps(document) == unchanged:
         for _ in range(rng.choice([1, 1, 1, 2, 3])):
             document = altered(rng, document, parts)
+    if rng.random() < 0.15:
+        document = as_first_format(document)
     yield document
     try:
         document = forged(document) if forging else document
-        verify.check(Certificate.from_dict(document, ARRAYS))
+        verify.check(certificate := Certificate.from_dict(document, ARRAYS))
     except verify.AxiomcertError:
         yield before["kind"], "refused"
     else:
+        if certificate.format == FIRST_FORMAT:  # What is shown has the caveats that it lacks.
+            document = document | {"claim": shown_claim(Door().check(certificate))}
         yield before["kind"], verdict_on(document, before)
 
 

@@ -1,5 +1,6 @@
 """A quick solver in floats. Like ``oracle``, it shares no code with the package."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import product
@@ -44,6 +45,7 @@ class Solution:
     coefficients: dict = field(default_factory=dict)
     objective: float | None = None
     near_tie: bool = False  # A demanded margin is too small for floats, and not plainly 0.
+    least: Callable | None = None  # The least margin of a over b, among the minimisers.
 
 
 def counts(document):
@@ -197,6 +199,7 @@ def _solve(document, demanded, may_tie, held):
     ridge, bound = float(Fraction(rule.get("ridge", 0))), rule.get("norm_bound")
     bound = bound and float(Fraction(bound))
     frame, theta, unique, tolerance = frame_of(rows), 0 * first, ridge > 0, 2e-5 if hinge else 1e-8
+    kinks = np.zeros(len(rows), dtype=bool)
     if len(frame) and hinge:
         theta = _hinge(rows @ frame.T, weights, ridge, bound or FAR) @ frame
         unique |= bound is not None and theta @ theta > bound**2 * (1 - 1e-4)
@@ -210,20 +213,31 @@ def _solve(document, demanded, may_tie, held):
     def shared(q):
         return q @ theta if unique or abs(q - (frame @ q) @ frame).max() < 1e-9 else None
 
+    def least(a, b):
+        if (margin := shared(gain := phi[a] - phi[b])) is not None:
+            return margin
+        if hinge:
+            raise ArithmeticError("the minimisers of the hinge differ")
+        room = np.sqrt(bound**2 - theta @ theta) if bound else np.inf
+        return gain @ theta - room * np.linalg.norm(gain - (frame @ gain) @ frame)
+
     def met(pair, margin):
         return margin > (-tolerance if pair in may_tie else tolerance)
 
     gains = {pair: phi[pair[0]] - phi[pair[1]] for pair in demanded}
     margins = {pair: shared(gain) for pair, gain in gains.items()}
     verdict = "holds" if demanded else "vacuous"
-    if loose := sorted(pair for pair, margin in margins.items() if margin is None):
-        if not hinge:
-            raise ArithmeticError("a demanded pair is outside the span")
+    loose = sorted(pair for pair, margin in margins.items() if margin is None)
+    if not hinge:  # Each margin is taken alone, so "ambiguous" may stand for "violated".
+        margins |= {(a, b): -least(b, a) for a, b in loose}
+        verdict = verdict if all(met(pair, least(*pair)) for pair in loose) else "ambiguous"
+    elif loose:
         face, doubtful = (rows, theta, kinks, bound or FAR), []
         for pair in loose:
-            # At every minimiser, a margin stays on its side of the kink.
+            # At every minimiser, a comparison's margin stays on its side of the kink.
             margins[pair] = min(1, gains[pair] @ theta)
-            if margins[pair] < 1 and not met(pair, -_greatest(-gains[pair][None], *face)):
+            clear = margins[pair] == 1 and pair in held
+            if not clear and not met(pair, -_greatest(-gains[pair][None], *face)):
                 doubtful.append(pair)
                 margins[pair] = _greatest(gains[pair][None], *face)
         if doubtful:
@@ -243,4 +257,5 @@ def _solve(document, demanded, may_tie, held):
         weights @ losses + ridge * (theta @ theta) / 2,
         not (hinge or plainly_zero)
         and any(abs(margins[pair]) < 10 * tolerance and gains[pair].any() for pair in demanded),
+        least,
     )

@@ -17,11 +17,11 @@ from scipy import optimize, spatial
 
 import campaign_solver as quick
 from campaign_instances import ask_oracle, dominant_pairs, fault, holds
-from support import lrs, oracle
+from support import brute_force, lrs, oracle
 
 SLACK = 1e-7
 BY_PRIORITY = ("po-ranking", "pmc-feasible", "majority-consistency")
-RELATING = ("monotonicity", "winner-monotonicity", "separability-ranking", "separability-pair")
+RELATING = tuple(brute_force.SEVERAL_PROFILES)
 
 
 @cache
@@ -70,6 +70,10 @@ def can_meet(strict, weak=()):
     return gap > 1e-11
 
 
+def pairs_in(entries):
+    return {(entry["winner"], entry["loser"]) for entry in entries}
+
+
 class Election:
     """The rules and axioms of docs/rules.md."""
 
@@ -110,8 +114,15 @@ class Election:
         inside = {(a, b) for a, b in pairs if a in group}
         return ranked if inside == set(combinations(ranked, 2)) else []
 
-    def demands(self, axiom):
+    def demands(self, question):
         """The demanded pairs, and those among them that may tie."""
+        axiom, listed = question["axiom"], question.get("demands")
+        pairs = self.demanded_by(axiom) if listed is None else pairs_in(listed)
+        if axiom in BY_PRIORITY:
+            return pairs, pairs & set(combinations(self.names, 2))
+        return pairs, pairs if axiom in ("po-counts", "pmc-counts") else set()
+
+    def demanded_by(self, axiom):
         n, base = self.count, (axiom or "").partition("-")[0]
         wins = {(a, b) for a, b in self.counts if n(a, b) > n(b, a)}
         if axiom == "po-counts":
@@ -133,9 +144,7 @@ class Election:
         if axiom == "pmc-feasible":
             orders = filter(self.feasible, (self.order(group, pairs) for group in self.groups))
             pairs = {pair for order in orders for pair in combinations(order, 2)}
-        if axiom in BY_PRIORITY:
-            return pairs, pairs & set(combinations(self.names, 2))
-        return pairs, pairs if axiom in ("po-counts", "pmc-counts") else set()
+        return pairs
 
     def cost(self, ranking):
         return sum(self.count(b, a) for a, b in combinations(ranking, 2))
@@ -152,7 +161,7 @@ class Election:
             rankings = sorted(permutations(self.names), key=self.cost)
         else:
             rankings = permutations(sorted(self.names, key=lambda c: -scores[c]))
-        kept = self.demands("po")[0] if rule in ("lcpo", "pareto-kemeny") else set()
+        kept = self.demanded_by("po") if rule in ("lcpo", "pareto-kemeny") else set()
         return next(r for r in rankings if kept <= set(combinations(r, 2)) and self.feasible(r))
 
     def solve(self, demanded=frozenset(), may_tie=frozenset(), question=None):
@@ -182,6 +191,7 @@ class Election:
             {pair: oracle.real(m) for pair, m in margins.items()},
             {c: oracle.real(r - rewards[self.names[0]]) for c, r in rewards.items()},
             {name: oracle.real(t) for name, t in theta.items()},
+            least=lambda a, b: float(rewards[a] - rewards[b]),
         )
 
 
@@ -191,13 +201,17 @@ def degree_of(monomial):
 
 def judge_pairs(document, question, claim):
     election = Election(document)
-    demanded, may_tie = election.demands(question["axiom"])
+    demanded, may_tie = election.demands(question)
     if "ranking" in claim:
         ranking = election.ranking()
         if tuple(claim["ranking"]) != ranking:
             return "ranking"
         if "cost" in claim and number(claim["cost"]) != election.cost(ranking):
             return "cost"
+    by_priority = claim["verdict"] == "holds" and question["axiom"] in BY_PRIORITY
+    if not (tied := pairs_in(claim.get("tied_pairs", ()))) <= (may_tie if by_priority else set()):
+        return "tied_pairs"
+    may_tie = tied if by_priority else may_tie  # So every other pair must be strictly in order.
     truth = election.solve(demanded, may_tie, question)
     if (part := fault(claim, truth, may_tie)) is None or truth.tolerance < 1e-12:
         return part
@@ -216,13 +230,13 @@ def second_opinion(document, claim, demanded):
 
 def judge_class(document, question, claim):
     election = Election(document)
-    demanded, may_tie = election.demands(question["axiom"])
+    demanded, may_tie = election.demands(question)
 
     def attainable(pairs):
         return can_meet(election.gains(pairs - may_tie), election.gains(pairs & may_tie))
 
     for conflict in claim["conflicts"]:
-        pairs = {(entry["winner"], entry["loser"]) for entry in conflict}
+        pairs = pairs_in(conflict)
         if not pairs <= demanded or attainable(pairs):
             return "conflicts"
     truth = "attainable" if attainable(demanded) else "unattainable", len(demanded)
@@ -246,84 +260,39 @@ def judge_space(document, question, claim):
     return "direction" if rises or min(oracle.dot(v, x) for v in voters) <= 0 else None
 
 
-def _cases(election, axiom, rewards_of):
-    """Each case's words, and the margins that it demands. None is a margin that is open."""
-    voters, names = election.document["voters"], election.names
-    own, pairs = rewards_of(voters), [p for g in election.groups for p in permutations(g, 2)]
-
-    def lead(rewards, a, b):
-        return None if None in (rewards[a], rewards[b]) else rewards[a] - rewards[b]
-
-    def ranked(rewards):
-        return (
-            None if None in rewards.values() else sorted(names, key=lambda c: -round(rewards[c], 4))
-        )
-
-    if axiom == "monotonicity":
-        for a, b in pairs:
-            after = rewards_of([*voters, {"comparisons": [[a, b]]}])
-            if after and ranked(own) and ranked(after):
-                moved = [p for p in pairs if p[0] == a or p[1] == b]
-                gains = {p: lead(after, *p) - lead(own, *p) for p in moved}
-                yield f"one more win of {a!r} over {b!r}", gains
-    elif axiom == "winner-monotonicity":
-        if ranked(own) is None:
-            raise ArithmeticError("the winner is open")
-        winner = ranked(own)[0]
-        for i, (weight, held) in enumerate(election.votes):
-            ballot = election.order(names, held) if set(held.values()) == {1} else []
-            rest = [voters[i] | {"weight": weight - 1}] * (weight > 1)
-            for place in range(ballot.index(winner) if ballot else 0):
-                moved = [c for c in ballot if c != winner]
-                moved.insert(place, winner)
-                mover = {"ranking": moved, "weight": min(weight, 1)}
-                others = [*voters[:i], mover, *rest, *voters[i + 1 :]]
-                if election.feasible(moved) and (after := rewards_of(others)):
-                    words = f"voter {i + 1} moves {winner!r} up to place {place + 1}"
-                    yield words, {(winner, c): lead(after, winner, c) for c in names if c != winner}
-    else:
-        everyone = range(len(voters))
-        for part in (p for size in everyone[1:] for p in combinations(everyone[1:], size)):
-            sides = [i for i in everyone if i not in part], part
-            left, right = (rewards_of([voters[i] for i in side]) for side in sides)
-            if not (left and right):
-                continue
-            if axiom == "separability-pair":
-                agreed = [p for p in pairs if min(lead(r, *p) or 0 for r in (left, right)) > 1e-5]
-            else:
-                agreed = pairwise(ranked(left)) if ranked(left) == (ranked(right) or 0) else []
-            words = " against ".join(", ".join(str(i + 1) for i in side) for side in sides)
-            yield f"voters {words}", {pair: lead(own, *pair) for pair in agreed}
+def least_margins(document):
+    """As in ``brute_force``, and also with groups and a norm bound."""
+    rule = document["rule"]
+    plain = not number(rule.get("ridge", 0)) and brute_force.can_solve(rule)
+    if plain and rule["loss"] == "hinge" and rule["name"] not in brute_force.RANKING_RULES:
+        return brute_force.least_margins(document)
+    least = Election(document).solve().least
+    return least and {pair: least(*pair) for pair in permutations(document["candidates"], 2)}
 
 
 def judge_cases(document, question, claim):
-    axiom, election, slack = question["axiom"], Election(document), 1e-4
-
-    def rewards_of(voters):
-        rewards = Election(document | {"voters": voters}).solve().rewards
-        return {c: None if r is None else float(r) for c, r in rewards.items()}
-
-    def fails(pair, margin):
-        earlier = election.names.index(pair[0]) < election.names.index(pair[1])
-        may_tie = axiom == "monotonicity" or (axiom != "separability-pair" and earlier)
-        return margin is None or margin <= (-slack if may_tie else slack)
-
-    if bool(rewards_of(document["voters"])) == (claim["verdict"] == "no-minimiser"):
+    slack, verdict = 1e-4 if document["rule"]["loss"] == "hinge" else SLACK, claim["verdict"]
+    if (least_margins(document) is None) != (verdict == "no-minimiser"):
         return "verdict"
-    if claim["verdict"] in ("no-minimiser", "undecided"):
+    if verdict in ("no-minimiser", "undecided"):
         return None
-    cases = dict(_cases(election, axiom, rewards_of))
-    if claim["verdict"] == "violated":
-        margins = cases.get(claim["case"], {})
+    truth = brute_force.judged(document, question["axiom"], least_margins, slack)
+    named = truth.cases.get(claim.get("case")) or {}
+    if "case" in claim and not any(low < needed for low, _, needed in named.values()):
+        return "case"
+    if verdict == "violated":
         for entry in claim["violations"]:
-            margin = margins.get(pair := (entry["winner"], entry["loser"]))
-            if not (holds(entry["margin"], margin, slack) and fails(pair, margin)):
+            _, high, needed = named.get((entry["winner"], entry["loser"]), (0, 0, 0))
+            if not (high < needed and holds(entry["margin"], high, slack)):
                 return "violations"
-        return None if claim["violations"] else "violations"
-    demanded = [entry for margins in cases.values() for entry in margins.items()]
-    truth = "holds" if demanded else "vacuous", len(demanded)
-    right = (claim["verdict"], claim["demanded_count"]) == truth
-    return None if right and not any(fails(*entry) for entry in demanded) else "verdict"
+        if not claim["violations"] and truth.verdict == "ambiguous":
+            raise ArithmeticError("minimisers may each fail another demand")
+    elif claim["demanded_count"] not in (None, truth.demanded):
+        return "demanded_count"
+    skipped = list(truth.cases.values()).count(None) if verdict in ("holds", "vacuous") else 0
+    if claim.get("no_minimiser_cases", 0) != skipped:
+        return "no_minimiser_cases"
+    return None if verdict == truth.verdict else "verdict"
 
 
 def judge_range(stated, question, claim):
@@ -344,7 +313,7 @@ def judge_range(stated, question, claim):
     for piece, (low, high) in zip(claim["pieces"], parts, strict=False):
         for share in map(Fraction, ("1/20", "1/2", "19/20")):
             election = Election(numeric(stated, **{asked["parameter"]: low + share * (high - low)}))
-            truth = election.solve(*election.demands(question["axiom"]))
+            truth = election.solve(*election.demands(question))
             stated_here = {"verdict": piece["verdict"]}
             if fault(stated_here, truth) and (
                 not truth.near_tie or second_opinion(election.document, stated_here, truth.demanded)
@@ -526,4 +495,7 @@ def _judged(text):
 
 
 def false_part(certificate):
-    return _judged(json.dumps([certificate[key] for key in ("input", "question", "claim")]))
+    stated = certificate["input"]
+    if "order" in certificate:
+        stated = stated | {"candidates": {c: stated["candidates"][c] for c in certificate["order"]}}
+    return _judged(json.dumps([stated, certificate["question"], certificate["claim"]]))

@@ -5,6 +5,7 @@ small integers of the tests: a margin within ``TINY`` of 0 counts as a tie.
 """
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
@@ -166,8 +167,8 @@ def least_margins(document):
     return lowest and {(a, b): lowest(phi[a] - phi[b]) for a, b in permutations(phi, 2)}
 
 
-def is_unique(margins):
-    return all(low + margins[b, a] > -TINY for (a, b), low in margins.items())
+def is_unique(margins, tiny=TINY):
+    return all(low + margins[b, a] > -tiny for (a, b), low in margins.items())
 
 
 def may_tie(margins):
@@ -179,14 +180,28 @@ class Judgement:
     """What an axiom demands of one document over all its cases, and what of that fails."""
 
     document: dict
+    solve: Callable = least_margins
+    tiny: float = TINY
     demanded: int = 0
     failed: set = field(default_factory=set)  # By every output: a pair and its greatest margin.
     disputed: bool = False  # Some outputs fail a demand, and some do not.
     close: bool = False  # A tie, or a choice among outputs, was met on the way.
     profiles: list = field(default_factory=list)  # Each list of voters, with its margins.
+    # By a case's words: the least and greatest margin of each demand, and what it must exceed.
+    cases: dict = field(default_factory=dict)  # None for a case that lacks an output.
+
+    @property
+    def groups(self):
+        return self.document.get("groups", [list(self.document["candidates"])])
+
+    def begin(self, words, *profiles):
+        """Start a case. This gives its profiles' margins, or nothing if one has no output."""
+        found = list(map(self.margins, profiles))
+        self.cases[words] = None if None in found else {}
+        return [] if None in found else [found]
 
     def margins(self, voters):
-        found = least_margins(self.document | {"voters": voters})
+        found = self.solve(self.document | {"voters": voters})
         self.profiles.append((voters, found))
         self.close |= bool(found) and (may_tie(found) or not is_unique(found))
         return found
@@ -197,7 +212,7 @@ class Judgement:
 
     def above(self, margins, a, b):
         """Whether every output ranks a above b, with ties going by priority."""
-        return margins[a, b] > (-TINY if self.earlier(a, b) else TINY)
+        return margins[a, b] > (-self.tiny if self.earlier(a, b) else self.tiny)
 
     def ranking(self, margins):
         for order in permutations(self.document["candidates"]):
@@ -207,8 +222,9 @@ class Judgement:
 
     def demand(self, pair, low, high, tie_passes):
         self.demanded += 1
-        self.close |= abs(low) < TINY
-        needed = -TINY if tie_passes else TINY
+        self.close |= abs(low) < self.tiny
+        needed = -self.tiny if tie_passes else self.tiny
+        next(reversed(self.cases.values()))[pair] = low, high, needed
         if high < needed:
             self.failed.add((pair, high))
         self.disputed |= low < needed <= high
@@ -230,12 +246,13 @@ class Judgement:
 
 
 def monotonicity(judge, before):
-    for a, b in permutations(names := judge.document["candidates"], 2):
-        after = judge.margins([*judge.document["voters"], {"comparisons": [[a, b]]}])
-        if after and is_unique(before) and is_unique(after):
-            for pair in {(a, x) for x in names if x != a} | {(x, b) for x in names if x != b}:
-                gain = after[pair] - before[pair]
-                judge.demand(pair, gain, gain, tie_passes=True)
+    for names, a, b in ((g, *pair) for g in judge.groups for pair in permutations(g, 2)):
+        voters = [*judge.document["voters"], {"comparisons": [[a, b]]}]
+        for (after,) in judge.begin(f"one more win of {a!r} over {b!r}", voters):
+            if is_unique(before, judge.tiny) and is_unique(after, judge.tiny):
+                for pair in {(a, x) for x in names if x != a} | {(x, b) for x in names if x != b}:
+                    gain = after[pair] - before[pair]
+                    judge.demand(pair, gain, gain, tie_passes=True)
 
 
 def winner_monotonicity(judge, before):
@@ -250,19 +267,19 @@ def winner_monotonicity(judge, before):
                 continue
             stay = [voters[i] | {"weight": weight - 1}] if weight > 1 else []
             move = {"ranking": list(new), "weight": min(weight, 1)}
-            if after := judge.margins([*voters[:i], *voters[i + 1 :], *stay, move]):
+            words = f"voter {i + 1} moves {first!r} up to place {new.index(first) + 1}"
+            for (after,) in judge.begin(words, [*voters[:i], *voters[i + 1 :], *stay, move]):
                 for other in new[: new.index(first)] + new[new.index(first) + 1 :]:
                     judge.demand_above(after, first, other)
 
 
 def halves(judge):
-    first, *others = judge.document["voters"]
-    for sides in product([0, 1], repeat=len(others)):
-        left = [first, *(v for v, side in zip(others, sides, strict=True) if not side)]
-        if right := [v for v, side in zip(others, sides, strict=True) if side]:
-            both = judge.margins(left), judge.margins(right)
-            if all(both):
-                yield both
+    voters = judge.document["voters"]
+    for sides in product([0, 1], repeat=len(voters) - 1):
+        parts = [[i for i, side in enumerate([0, *sides]) if side == k] for k in (0, 1)]
+        if all(parts):
+            words = " against ".join(", ".join(str(i + 1) for i in part) for part in parts)
+            yield from judge.begin(f"voters {words}", *([voters[i] for i in p] for p in parts))
 
 
 def separability_ranking(judge, whole):
@@ -274,8 +291,8 @@ def separability_ranking(judge, whole):
 
 def separability_pair(judge, whole):
     for left, right in halves(judge):
-        for a, b in whole:
-            if left[a, b] > TINY and right[a, b] > TINY:
+        for a, b in (pair for group in judge.groups for pair in permutations(group, 2)):
+            if left[a, b] > judge.tiny and right[a, b] > judge.tiny:
                 judge.demand((a, b), whole[a, b], -whole[b, a], tie_passes=False)
 
 
@@ -287,9 +304,9 @@ SEVERAL_PROFILES = {
 }
 
 
-def judged(document, axiom):
+def judged(document, axiom, solve=least_margins, tiny=TINY):
     """For an axiom on one profile, only ``profiles`` means anything."""
-    judge = Judgement(document)
+    judge = Judgement(document, solve, tiny)
     if (own := judge.margins(document["voters"])) and axiom in SEVERAL_PROFILES:
         SEVERAL_PROFILES[axiom](judge, own)
     return judge

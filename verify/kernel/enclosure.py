@@ -100,7 +100,9 @@ def check_strong_convexity(objective: Objective, given: object) -> Minimisers:
     radius = _radius(stated_radius, distance)
     require(distance <= radius, "witness.theta", _TOO_FAR)
     box = [t + arb(0, radius) for t in centre.theta]
-    return _Box(objective, centre, box, None, _tied(objective, ties, regularised=True))
+    found = _Box(objective, centre, box, None, _tied(objective, ties, regularised=True))
+    found.may_be_several = objective.ridge == 0
+    return found
 
 
 def _tied(objective: Objective, ties: Sequence[Sequence[int]], *, regularised: bool) -> list[Pair]:

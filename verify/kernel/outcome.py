@@ -77,11 +77,13 @@ class Outcome(ABC):
 
 
 class Minimisers(Outcome):
-    """``theta`` is or encloses a minimiser, which is the only one if ``fixed`` is None.
+    """``theta`` is or encloses a minimiser. If ``fixed`` is None, it encloses them all.
 
     Otherwise it is strictly inside any norm bound. All minimisers give the ``fixed`` pairs one
     margin, and every short step from theta that keeps those margins leads to another minimiser.
     """
+
+    may_be_several = False  # Whether a shared value may yet differ within its enclosure.
 
     def __init__(
         self, objective: Objective, theta: Sequence[Value], fixed: Sequence[Pair] | None

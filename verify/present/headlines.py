@@ -63,7 +63,8 @@ def headline(result: Result) -> str:
     if verdict is Verdict.AMBIGUOUS:
         return f"{axiom} is ambiguous: some optimal rewards respect {every}, and some do not."
     if not failed:
-        return f"{axiom} is violated: {subject} fails some {noun}, but not the same one."
+        which = "" if result.undecided_pairs else ", but not the same one"
+        return f"{axiom} is violated: {subject} fails some {noun}{which}."
     least = "at least " if result.undecided_pairs else ""
     share = every if failed == count else f"{least}{failed:,} of {counted(count, noun)}"
     return f"{axiom} is violated: {subject} fails {share}."

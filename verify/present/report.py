@@ -24,7 +24,7 @@ def describe(result: Result, top: int = TOP) -> str:
         direction_lines(result),
         _violations(result, top),
         _undecided(result, top),
-        _pairs("These pairs need the tie-break by priority:", result.tied_pairs, top),
+        _pairs("The proof uses the tie-break by priority for these pairs:", result.tied_pairs, top),
         conflict_lines(result, top),
         training_errors(result),
         advice(result),

@@ -140,9 +140,17 @@ class Prover:
         if "precision" in witness:
             remarks["precision"] = bits = witness["precision"]
             if claim["verdict"] == "undecided" or claim.get("undecided_pairs"):
+                values = (
+                    *claim.get("rewards", {}).values(),
+                    *claim.get("coefficients", {}).values(),
+                )
+                other = (
+                    "or minimisers differ in them"
+                    if None in values
+                    else "and no exact tie was found"
+                )
                 remarks["reason"] = (
-                    f"some margins could not be told apart from 0 at {bits} bits, "
-                    "and no exact tie was found"
+                    f"some margins could not be told apart from 0 at {bits} bits, {other}"
                 )
         if any(piece["verdict"] == "undecided" for piece in claim.get("pieces", ())):
             remarks["reason"] = "part of the range could not be decided"

@@ -109,7 +109,7 @@ class Result:
     direction: tuple[Fraction, ...] | None = None  # Unanimous, and the reward does not rise in it.
     case: str | None = None  # The other profiles on which an axiom that relates several fails.
     _claim: Mapping[str, Any] | None = field(default=None, compare=False, repr=False)
-    tied_pairs: tuple[tuple[str, str], ...] = ()  # Demands that need the tie-break by priority.
+    tied_pairs: tuple[tuple[str, str], ...] = ()  # Not proved to be strictly ahead.
     no_minimiser_cases: int = 0  # Cases that demand nothing, as a profile in them has no minimiser.
     strengths: Mapping[str, Enclosure | None] | None = field(default=None, repr=False)
     components: tuple[tuple[str, ...], ...] = ()  # Of free rewards, if comparisons leave several.

@@ -7,9 +7,9 @@ from itertools import permutations
 
 from verify.kernel.axioms import Axiom
 from verify.kernel.features import Features
-from verify.kernel.outcome import Outcome
+from verify.kernel.outcome import Minimisers, Outcome
 from verify.kernel.profile import Pair, Profile
-from verify.kernel.values import Value, minus
+from verify.kernel.values import Value, as_ball, minus
 from verify.kernel.variants import Case, Conclusion, with_voters
 from verify.model.errors import quoted
 from verify.model.instance import Voter
@@ -27,11 +27,21 @@ class _Change(Outcome):
         return [None if new is None or old is None else minus(new, old) for new, old in both]
 
 
+def _has_one_minimiser(outcome: Minimisers) -> bool:
+    """Where the gradient is not 0, minimisers lie on the sphere, and they form a convex set."""
+    gradient, _ = outcome.objective.loss_gradient(list(map(as_ball, outcome.theta)))
+    return any(not g.contains(0) for g in gradient)
+
+
 def _gains(size: int, pairs: list[Pair], before: Outcome, after: Outcome) -> Conclusion:
     """The axiom speaks of unique outcomes only."""
-    to_first = [(c, 0) for c in range(size)]
-    unique = all(x is not None for outcome in (before, after) for x in outcome.margins(to_first))
-    return Conclusion(_Change(before, after), list(dict.fromkeys(pairs)) if unique else [])
+    change, pairs = _Change(before, after), list(dict.fromkeys(pairs))
+    if any(x is None for x in change.margins([(c, 0) for c in range(size)])):
+        return Conclusion(change)
+    doubtful = [x for x in (before, after) if isinstance(x, Minimisers) and x.may_be_several]
+    if all(map(_has_one_minimiser, doubtful)):
+        return Conclusion(change, pairs)
+    return Conclusion(change, perhaps=pairs)
 
 
 def _cases(profile: Profile, _: Features, before: Outcome) -> Iterator[Case]:

@@ -59,8 +59,11 @@ def derive_uniform(instance: Instance, question: Question, given: object) -> Fin
         witness = read(Uniform, given)
         bits = fields.integer(witness.accuracy, "witness.accuracy", 16, limits.ACCURACY)
         with ctx.workprec(working_precision(bits)):
-            box = _enclose(problem, witness)  # This also shows that the minimiser is unique.
+            box = _enclose(problem, witness)
             if at_zero := all(map(is_zero, problem.pull)):
+                # Then 0 is a minimiser. The multiplier alone would not make it the only one.
+                curvature = least_curvature(problem, arb(1)) + problem.ridge()
+                require(curvature > 0, "input.rule.loss", "is not proved to curve near 0")
                 box = [arb(0)] * len(box)
             values = (Enclosed(ZERO if at_zero else t) for t in box)
             found = Findings(
