@@ -16,7 +16,8 @@ from verify.kernel.door import KINDS
 from verify.kernel.kinds import MINIMISING, WITHOUT_LOSS
 from verify.kernel.regions.parts import KEYS
 from verify.kernel.rules import RULES
-from verify.model.question import Question, RegionQuestion
+from verify.model.question import Question
+from verify.model.region_question import RegionQuestion
 
 PAGE = (ROOT / "docs/certificates.md").read_text(encoding="utf-8")
 ALL_KINDS = [*KINDS, *MINIMISING, *WITHOUT_LOSS, "cell/1"]  # The last occurs only in a range.

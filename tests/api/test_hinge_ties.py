@@ -30,6 +30,7 @@ def test_the_hinge_is_decided(axiom, thorough):
     seeded = (d for d in documents(axiom, "hinge") if brute_force.can_solve(d["rule"]))
     for document in [bundled, *islice(seeded, 400 if thorough else 20)]:
         truth, margins = brute_force.Judgement(document), brute_force.least_margins(document)
+        truth.begin("the instance itself")
         for (a, b), tie_passes in demands(document, axiom).items():
             truth.demand((a, b), margins[a, b], -margins[b, a], tie_passes)
         # Where no one pair always fails, each minimiser may still fail one.

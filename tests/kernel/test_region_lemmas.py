@@ -15,7 +15,7 @@ from verify.kernel.regions.parts import derive_region
 from verify.kernel.regions.status import check_conflict, check_hull
 from verify.kernel.regions.volume import maximal, volume_and_centroid
 from verify.model import functions
-from verify.model.question import RegionQuestion
+from verify.model.region_question import RegionQuestion
 from verify.model.system import System
 
 

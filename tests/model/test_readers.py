@@ -13,8 +13,8 @@ from verify.model.arrays import Listed, Points
 from verify.model.certificate import Certificate
 from verify.model.errors import InputError, LimitError, quoted, within
 from verify.model.instance import FORMAT, Instance, Rule, Voter
-from verify.model.npy import Array
-from verify.model.question import RegionQuestion
+from verify.model.npy import Array, read_bytes
+from verify.model.region_question import RegionQuestion
 from verify.model.system import System
 
 
@@ -170,11 +170,11 @@ def test_json_keeps_numbers_as_written_and_refuses_repeats():
 
 def test_a_file_that_cannot_be_read_is_refused(tmp_path):
     path = tmp_path / "file"
-    for read in (read_text, fields.read_bytes):
+    for read in (read_text, read_bytes):
         assert refuses("cannot be read", read, tmp_path / "absent")
         path.write_bytes(b"abc")
         needs("FILE_BYTES", 3, lambda read=read: read(path))
-    assert refuses("not a regular file", fields.read_bytes, tmp_path)
+    assert refuses("not a regular file", read_bytes, tmp_path)
     assert refuses("in the encoding", read_text, path, "none")
     path.write_bytes(b"\na\n\xff")
     assert refuses("line 3", read_text, path)

@@ -148,8 +148,8 @@ def test_equations_stand_before_or_after_the_rows(cli, text):
         (TRIANGLE.replace("1/2", "half"), ["line 7", "'half'"]),
         (TRIANGLE.replace("1/2", "1e999999999"), ["line 7", "limit"]),
         (
-            TRIANGLE.replace("H-representation", "V-representation * points"),
-            ["line 2", "lists points"],
+            TRIANGLE.replace("H-representation", "V-representation * points\nH-representation"),
+            ["line 2", "announces points"],
         ),
         (TRIANGLE + "linearity 1 4", ["line 9", "at most 3"]),
         (TRIANGLE + "linearity 2 1", ["line 9", "announces 2"]),

@@ -13,10 +13,11 @@ from verify.kernel.axioms import AXIOMS
 from verify.kernel.problem import Problem
 from verify.kernel.values import as_ball
 from verify.kernel.witness import refusing
-from verify.model import arrays, limits
+from verify.model import limits
 from verify.model.errors import CertificateError, LimitError
 from verify.model.formulas import Formula
 from verify.model.instance import Instance
+from verify.model.npy import Array
 from verify.model.question import Question
 from verify.model.symbolic import X, ball
 
@@ -112,4 +113,4 @@ def matrix(text):
 def array(rows, dtype="<f8"):
     file = io.BytesIO()
     np.save(file, np.array(rows, dtype=dtype))
-    return arrays.Array(file.getvalue())
+    return Array(file.getvalue())

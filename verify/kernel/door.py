@@ -1,9 +1,11 @@
 """The only way to a checked result: a certificate goes in, and is accepted or refused."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Collection, Mapping
 from contextvars import Context
 from dataclasses import InitVar, dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from flint import ctx
 
@@ -16,8 +18,11 @@ from verify.model import fields
 from verify.model.certificate import FIRST_FORMAT, Certificate
 from verify.model.errors import InputError
 from verify.model.instance import Instance
-from verify.model.question import Question, RegionQuestion
+from verify.model.question import Question
 from verify.model.registry import Registry
+
+if TYPE_CHECKING:
+    from verify.model.region_question import RegionQuestion
 
 KINDS = Registry[Callable[..., Mapping[str, Any]]](
     "verify.kernel",
@@ -126,6 +131,8 @@ def _question(certificate: Certificate) -> Question | RegionQuestion | None:
         fields.choice(certificate.kind, "kind", fitting_kinds(question))
         return question
     if fields.choice(certificate.kind, "kind", certificate.input.kinds) != "relations/1":
+        from verify.model.region_question import RegionQuestion
+
         return RegionQuestion.from_dict(certificate.question, "question")
     fields.record({**certificate.question, **certificate.witness}, "question and witness", [])
     return None

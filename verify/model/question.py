@@ -11,7 +11,6 @@ from verify.model import fields, limits
 from verify.model.errors import InputError
 
 SCOPES = ("pairs", "class", "space")
-PARTS = ("facets", "vertices", "volume", "centroid", "chebyshev", "analytic")
 
 
 @dataclass(frozen=True)
@@ -106,23 +105,3 @@ class Question:
 def _pairs(value: object, place: str) -> tuple[tuple[str, str], ...]:
     listed = (fields.record(x, place, ["winner", "loser"]) for x in fields.sequence(value, place))
     return tuple((fields.text(x["winner"], place), fields.text(x["loser"], place)) for x in listed)
-
-
-@dataclass(frozen=True)
-class RegionQuestion:
-    """Which parts of a region are described, beside its status."""
-
-    parts: tuple[str, ...]
-    digits: int = 12
-
-    @classmethod
-    def from_dict(cls, value: object, place: str) -> RegionQuestion:
-        keys = fields.record(value, place, ["parts", "digits"])
-        listed = fields.sequence(keys["parts"], f"{place}.parts")
-        return cls(
-            tuple(fields.choice(part, f"{place}.parts", PARTS) for part in listed),
-            fields.integer(keys["digits"], f"{place}.digits", 1, limits.RESULT_DIGITS),
-        )
-
-    def to_dict(self) -> dict[str, object]:
-        return {"parts": self.parts, "digits": self.digits}

@@ -10,7 +10,7 @@ from verify.kernel.regions.shape import Shape, box_sides, check_facets, cone_of,
 from verify.kernel.regions.status import check_conflict, check_hull
 from verify.kernel.regions.volume import volume_and_centroid
 from verify.kernel.witness import Unread, read, refusing
-from verify.model.question import RegionQuestion
+from verify.model.region_question import RegionQuestion
 from verify.model.system import System
 
 KEYS = {

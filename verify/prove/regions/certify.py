@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 
 from verify.kernel.door import Checked
 from verify.model.errors import CertificateError, LimitError, UndecidedError
-from verify.model.question import PARTS, RegionQuestion
+from verify.model.region_question import PARTS, RegionQuestion
 from verify.prove.answer import submit
 from verify.prove.regions import centres
 from verify.prove.regions.analysis import Analysis
