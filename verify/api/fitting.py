@@ -54,6 +54,7 @@ def certify(
     coefficients: object = None,
     scope: str = "pairs",
     table: TableOptions | None = None,
+    price: bool = False,
     **options: Unpack[FitOptions],
 ) -> Result:
     """Decide whether every optimal reward satisfies the axiom, such as "po" or "pmc".
@@ -62,7 +63,8 @@ def certify(
     ``tolerance`` also lets each other parameter be anywhere that near to its value.
     ``rewards`` or ``coefficients``, by name, in order or in a file, are judged as they are, and
     nothing is fitted. The ``scope`` "class" asks whether any reward of the class meets the
-    axiom, and "space" whether a linear reward is PO in every direction.
+    axiom, and "space" whether a linear reward is PO in every direction. With ``price``, the result
+    also encloses how much more loss a reward must have if it is to meet the axiom.
 
     >>> result = certify("four-candidates")
     >>> result.verdict, result.violations[0].winner, round(float(result.violations[0].margin), 6)
@@ -76,9 +78,8 @@ def certify(
     fields.choice(scope, "the option scope", SCOPES)
     loaded, question = prepare(instance, axiom_option(axiom), options)
     given = trained(loaded, rewards, coefficients, table)
-    return _answer(
-        instance, loaded, replace(question, for_all=asked, scope=scope, **given), options
-    )
+    question = replace(question, for_all=asked, scope=scope, price=bool(price), **given)
+    return _answer(instance, loaded, question, options)
 
 
 def fit(instance: InstanceLike, **options: Unpack[FitOptions]) -> Result:

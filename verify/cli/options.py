@@ -114,4 +114,4 @@ def exit_status(given: dict[str, Any], *results: "verify.Result") -> Exit:
     if given.get("expect") not in (None, results[0].verdict):
         complain(f"expected {given['expect']!r}, but the verdict is {results[0].verdict!r}")
         return Exit.REJECTED
-    return Exit.ANSWER
+    return Exit.UNDECIDED if "left_out" in results[0].info else Exit.ANSWER

@@ -9,7 +9,7 @@ import verify
 from verify.cli import options
 from verify.cli.options import fit_group, fit_options, question_group, rule_group
 from verify.cli.output import complain, first_violations, print_json, progress, require_writable
-from verify.cli.parameters import json_flag, option
+from verify.cli.parameters import flag, json_flag, option
 from verify.present.report import TOP, describe
 
 _SCOPES = "Class: can any reward comply? Space: PO in every direction."
@@ -19,6 +19,7 @@ _SCOPES = "Class: can any reward comply? Space: PO in every direction."
 @options.source
 @options.axiom
 @option("--scope", "pairs|class|space", _SCOPES, default="pairs")
+@flag("--price", "Also enclose what the axiom costs in loss.")
 @options.top
 @options.certificate_output
 @rule_group
@@ -29,6 +30,7 @@ def certify(
     instance: str,
     axiom: str,
     scope: str,
+    price: bool,
     top: int | None,
     output: Path | None,
     as_json: bool,
@@ -38,7 +40,9 @@ def certify(
     asked = options.question_options(given)
     require_writable(output, *options.inputs(given, instance))
     with progress():
-        result = verify.certify(instance, axiom, scope=scope, **asked, **fit_options(given))
+        result = verify.certify(
+            instance, axiom, scope=scope, price=price, **asked, **fit_options(given)
+        )
     _present(result, top, output, as_json)
     return options.exit_status(given, result)
 

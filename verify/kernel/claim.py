@@ -49,6 +49,7 @@ class Findings(TypedDict, total=False):
     rewards: Mapping[str, Enclosed | None]
     coefficients: Mapping[str, Enclosed | None]
     objective: Enclosed
+    price: Enclosed
     strengths: Mapping[str, Enclosed | None]
     components: Sequence[Sequence[str]]
     component_rewards: Mapping[str, Enclosed | None]

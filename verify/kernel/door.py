@@ -29,6 +29,7 @@ KINDS = Registry[Callable[..., Mapping[str, Any]]](
     ("attainment/1", "attainment:derive_attainment"),
     ("space/1", "space:derive_space"),
     ("cases/1", "cases:derive_cases"),
+    ("gap/1", "gap:derive_gap"),
     ("range/1", "ranges.cover:derive_range"),
     ("uniform/1", "uniform.minimiser:derive_uniform"),
     ("uniform-descent/1", "uniform.minimiser:derive_descent"),
@@ -64,11 +65,13 @@ def fitting_kinds(question: Question) -> Collection[str]:
     """The kinds that can answer a question about an instance."""
     if question.axiom is not None and AXIOMS[question.axiom].cases is not None:
         if question != Question(question.axiom, question.digits, question.assume_convex):
-            reason = "so it takes no given model, range, scope or uniform data"
+            reason = "so it takes no given model, range, scope, price or uniform data"
             raise InputError("question", f"{question.axiom} relates several profiles, {reason}")
         return ["cases/1"]
     if question.for_all is not None:
         return ["range/1"]
+    if question.price:
+        return ["gap/1"]
     if question.data == "uniform":
         return ["uniform/1", "uniform-descent/1"]
     by_scope = {"class": ["attainment/1"], "space": ["space/1"]}

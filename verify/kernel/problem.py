@@ -73,8 +73,9 @@ class Problem:
         self.question = question
         fits = not question.gives_model and question.scope != "class"
         self.minimises = fits and not self.rule.ranks
-        if not self.minimises and question.for_all is not None:
-            raise InputError("rule.name", "a range needs a rule that minimises a loss")
+        if not self.minimises and (question.for_all is not None or question.price):
+            asked = "a price" if question.price else "a range"
+            raise InputError("rule.name", f"{asked} needs a rule that minimises a loss")
         convex = self.objective.convexity_proved
         self.assumptions = assumed(question, convex) if self.minimises else []
         self.demands = Demands()

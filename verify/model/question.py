@@ -46,11 +46,12 @@ class Question:
     coefficients: tuple[fmpq, ...] | None = None  # Likewise.
     scope: str = "pairs"  # Or "class": can any reward comply? Or "space": PO in all directions.
     demands: tuple[tuple[str, str], ...] | None = None  # Winners and losers, for the axiom's own.
+    price: bool = False  # Whether to enclose what the demands cost in loss.
 
     def __post_init__(self) -> None:
         given = [key for key in ("rewards", "coefficients") if vars(self)[key] is not None]
         modes = given + ["a range"] * (self.for_all is not None)
-        modes += ["uniform data"] * (self.data != "finite")
+        modes += ["uniform data"] * (self.data != "finite") + ["a price"] * self.price
         if self.scope != "pairs":
             modes = [mode for mode in modes if (mode, self.scope) != ("coefficients", "space")]
             modes.append(f"the scope {self.scope!r}")
@@ -87,6 +88,7 @@ class Question:
             numbers("coefficients"),
             fields.choice(keys["scope"], f"{place}.scope", SCOPES),
             None if keys["demands"] is None else _pairs(keys["demands"], f"{place}.demands"),
+            fields.flag(keys["price"], f"{place}.price"),
         )
 
     def to_dict(self) -> dict[str, object]:
@@ -98,8 +100,8 @@ class Question:
                 keys[key] = list(map(str, vars(self)[key]))
         if self.demands is not None:
             keys["demands"] = [{"winner": a, "loser": b} for a, b in self.demands]
-        changed = (key for key in ("data", "scope") if vars(self)[key] != getattr(Question, key))
-        return keys | {key: vars(self)[key] for key in changed}
+        unusual = (k for k in ("data", "scope", "price") if vars(self)[k] != getattr(Question, k))
+        return keys | {key: vars(self)[key] for key in unusual}
 
 
 def _pairs(value: object, place: str) -> tuple[tuple[str, str], ...]:

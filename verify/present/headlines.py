@@ -62,8 +62,10 @@ def headline(result: Result) -> str:
         return f"{axiom} holds: {subject} respects {every}."
     if verdict is Verdict.AMBIGUOUS:
         return f"{axiom} is ambiguous: some optimal rewards respect {every}, and some do not."
+    if failed is None and count == 1:
+        return f"{axiom} is violated: {subject} fails {every}."
     if not failed:
-        which = "" if result.undecided_pairs else ", but not the same one"
+        which = "" if result.undecided_pairs or failed is None else ", but not the same one"
         return f"{axiom} is violated: {subject} fails some {noun}{which}."
     least = "at least " if result.undecided_pairs else ""
     share = every if failed == count else f"{least}{failed:,} of {counted(count, noun)}"

@@ -1,6 +1,7 @@
 """A result in words: the verdict, the offending pairs, the reward, and what to try next."""
 
 from collections.abc import Mapping, Sequence
+from decimal import ROUND_FLOOR
 from fractions import Fraction
 
 from verify.formats.documents import number_form
@@ -8,7 +9,7 @@ from verify.formats.written import wrapped
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.rules import RULES
 from verify.present.headlines import headline, interval
-from verify.present.numerals import approximately, between
+from verify.present.numerals import approximately, between, rounded
 from verify.present.terms import is_given, terms
 from verify.present.text import brief, columns, counted, more, shown
 from verify.results.relation_results import RelationsResult
@@ -25,6 +26,7 @@ def describe(result: Result, top: int = TOP) -> str:
         _violations(result, top),
         _undecided(result, top),
         _pairs("The proof uses the tie-break by priority for these pairs:", result.tied_pairs, top),
+        price_lines(result),
         conflict_lines(result, top),
         training_errors(result),
         advice(result),
@@ -44,6 +46,23 @@ def _checker(result: Result) -> str:
     if result.checked_by == "solver":
         return f"That it is optimal rests on the solver alone: {result.info['reason']}."
     return "Checked by the kernel." if result.checked_by else "Nothing is certified."
+
+
+def price_lines(result: Result) -> list[str]:
+    if reason := result.info.get("left_out", {}).get("price"):
+        return wrapped(f"The price is undecided: {reason}.", 0)
+    if (price := result.price) is None:
+        return []
+    if price.upper == 0:
+        return ["Price: 0. An optimal reward meets every demand, if ties are allowed."]
+    meaning = "the least loss of a reward that meets every demand or ties, minus the least loss"
+    lines = [f"Price: {_number(result, price)}", f"That is {meaning}."]
+    if price.lower > 0:
+        slack = rounded(price.lower, 4, ROUND_FLOOR)
+        lines.append(
+            f"So any reward that is less than {slack} above the least loss fails a demand."
+        )
+    return lines
 
 
 def training_errors(result: Result) -> list[str]:

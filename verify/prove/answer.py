@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -12,7 +13,7 @@ from verify.kernel.problem import Problem
 from verify.kernel.vectors import length
 from verify.kernel.witness import Proof, real
 from verify.model.certificate import Certificate
-from verify.model.errors import UndecidedError
+from verify.model.errors import CertificateError, LimitError, UndecidedError
 from verify.model.instance import Instance
 from verify.model.question import Question
 from verify.model.relations import Relations
@@ -20,7 +21,7 @@ from verify.model.symbolic import sign
 from verify.model.system import System
 from verify.prove.decision import Decision
 from verify.prove.optimum import outcome_proofs, require_convexity
-from verify.prove.proposal import Proofs, SolverOnlyError, is_sharp, sharpest
+from verify.prove.proposal import Proofs, SolverOnlyError, is_sharp, proof, sharpest
 from verify.prove.smooth import Effort
 
 _log = logging.getLogger(__name__)
@@ -83,6 +84,8 @@ class Prover:
 
     def answer(self, question: Question) -> Decision:
         fitting_kinds(question)  # It refuses terms that do not go together.
+        if question.price:
+            return self._priced(question)
         info: dict[str, object] = {}
 
         def examine(proof: Proof) -> tuple[Checked, bool]:
@@ -100,6 +103,34 @@ class Prover:
         if checked.claim["verdict"] != "undecided":
             info.pop("reason", None)
         return Decision(self.instance, question, checked, info | self._remarks(checked))
+
+    def _priced(self, question: Question) -> Decision:
+        """If the price cannot be proved, the answer is the one without it."""
+        from verify.kernel.gap import Gap
+        from verify.prove.gap import gap_proof
+
+        problem = self.problem(question)  # It refuses a rule that has no loss.
+        plain = self.answer(replace(question, price=False))
+        try:
+            if (certificate := plain.certificate) is None:
+                raise UndecidedError("there is no verdict")
+            optimum = certificate.kind, certificate.witness
+            try:  # If a minimiser meets the demands, its proof is enough.
+                checked = self.submit(question, proof("gap/1", 64, Gap(optimum)))
+            except CertificateError:
+                checked = self.submit(question, gap_proof(problem, optimum))
+        except (UndecidedError, CertificateError, LimitError) as error:
+            return replace(plain, info={**plain.info, "left_out": {"price": str(error)}})
+        return Decision(self.instance, question, checked, plain.info)
+
+    def gap_alone(self, question: Question) -> Decision:
+        """A violation, proved by its price and nothing else. Raises UndecidedError if it is not."""
+        from verify.prove.gap import gap_proof
+
+        fitting_kinds(question := replace(question, price=True))
+        attempts = (gap_proof(problem, None) for problem in [self.problem(question)])
+        checked = sharpest(attempts, lambda attempt: (self.submit(question, attempt), True))
+        return Decision(self.instance, question, checked, {})
 
     def _proofs(self, question: Question, info: dict[str, object]) -> Proofs:
         """Most proposers are loaded late, for a quick start. They may add to ``info``."""

@@ -25,16 +25,22 @@ _BITS = 128
 _AT_KINK = 1e-6
 
 
+def hinge_rows(objective: Objective) -> list[Row]:
+    terms = zip(objective.features.vectors(objective.pairs), _exact(objective.weights), strict=True)
+    return [Row(_exact(vector), ONE, ZERO, weight) for vector, weight in terms]
+
+
 def hinge_proof(objective: Objective, demands: Demands, *, each: bool) -> Proof:
     """With ``each``, it shows for each demand apart whether all minimisers meet it, or any."""
     weights, (ridge,) = _exact(objective.weights), _exact([objective.ridge])
-    vectors = [_exact(vector) for vector in objective.features.vectors(objective.pairs)]
-    rows = [Row(a, ONE, ZERO, w) for a, w in zip(vectors, weights, strict=True)]
+    rows = hinge_rows(objective)
     program = Program(rows, objective.features.width)
     _log.info("Solving the hinge's program on %d comparisons", len(rows))
     solution = minimise(program, ridge, objective.bound, lambda: _warm_start(objective, program))
     if solution.stiffness == 0:
-        return _Face(objective, vectors, weights, solution).prove(demands, each)
+        return _Face(objective, [list(row.vector) for row in rows], weights, solution).prove(
+            demands, each
+        )
     kinks = [j for j, slack in enumerate(solution.slacks) if sign(slack) == 0]
     slopes = sparse((j, solution.duals[j] * (1 / weights[j])) for j in kinks)
     return proof(

@@ -115,6 +115,7 @@ class Result:
     components: tuple[tuple[str, ...], ...] = ()  # Of free rewards, if comparisons leave several.
     # Each relative to the first member of its component.
     component_rewards: Mapping[str, Enclosure | None] | None = field(default=None, repr=False)
+    price: Enclosure | None = None  # The least loss under the demands, minus the least loss.
 
     def to_dict(self) -> dict[str, Any]:
         """What ``--json`` prints."""
@@ -196,6 +197,7 @@ def result_from(decision: Decision) -> Result:
         else None,
         case=claim.get("case"),
         _claim=claim,
+        price=enclosure_from(claim["price"]) if "price" in claim else None,
         strengths=table("strengths"),
         components=claim.get("components", ()),
         component_rewards=table("component_rewards"),

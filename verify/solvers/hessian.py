@@ -77,7 +77,7 @@ class Hessian:
         curvatures = self.links.curvatures(theta)
         if isinstance(features, PolynomialFeatures):
             table = features.balls() if frame is None else features.balls() * frame.transpose()
-            matrix = self._weighted_gram(table.mid(), curvatures)
+            matrix = self.weighted_gram(table.mid(), curvatures)
         else:
             matrix = laplacian(curvatures, features.size).mid()
             for root in set(self._component) if ridge == 0 else ():
@@ -96,7 +96,7 @@ class Hessian:
 
         return solve
 
-    def _weighted_gram(self, table: arb_mat, curvatures: Mapping[Pair, arb]) -> arb_mat:
+    def weighted_gram(self, table: arb_mat, curvatures: Mapping[Pair, arb]) -> arb_mat:
         size, width = table.nrows(), table.ncols()
         if size**2 <= 2 * len(curvatures) * width:
             return table.transpose() * (laplacian(curvatures, size).mid() * table).mid()
