@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
@@ -15,27 +16,33 @@ from verify.api.regions import Region, load_system
 from verify.formats.documents import dumps, to_dict
 from verify.formats.models import Model
 from verify.formats.writing import write_whole
-from verify.formats.written import refuse_input
+from verify.formats.written import Written, refuse_input
+from verify.kernel.axioms import AXIOMS
 from verify.model import fields
 from verify.model.certificate import Certificate
 from verify.model.errors import InputError, UndecidedError, within
 from verify.model.instance import Instance
+from verify.model.question import Question
 from verify.model.system import System
 from verify.present.bundle import add_checker, new_folder
+from verify.present.coq.writer import coq_text, require_within_reach
 from verify.present.exports import DATA_FORMATS, FIGURES, data_file, figure_file, missing
+from verify.present.gap_terms import gap_terms
 from verify.present.latex import latex_text
 from verify.present.views import Shown, blocks_of, sentences
+from verify.prove.answer import Prover
 from verify.prove.regions.analysis import MOST_VERTICES, Analysis
 from verify.prove.regions.rows import Rows
 from verify.results.region_results import RegionResult
 from verify.results.relation_results import RelationsResult
 from verify.results.runs import ExportResult
-from verify.results.verdicts import Result
+from verify.results.verdicts import Result, Verdict, result_from
 
 Exportable: TypeAlias = (
     InstanceLike | Certificate | Model | Region | Result | RegionResult | RelationsResult
 )
-FORMATS = ("latex", *FIGURES, *DATA_FORMATS, "bundle")
+FORMATS = ("latex", *FIGURES, *DATA_FORMATS, "bundle", "coq")
+_PROOF_DIGITS = 2  # In a proof that is to be read, where fewer digits make shorter numbers.
 
 
 def export(
@@ -49,9 +56,9 @@ def export(
     digits: int = 6,
     top: int = 60,
 ) -> ExportResult:
-    """Write the source as latex, tikz, pdf, svg, png, preflib, ine, lp or a bundle.
+    """Write the source as latex, tikz, pdf, svg, png, preflib, ine, lp, coq or a bundle.
 
-    A certificate or a result is checked first. For LaTeX, a figure or a bundle, a region is
+    A certificate or a result is checked first. For LaTeX, Coq, a figure or a bundle, a region is
     certified, and so is an instance: for ``axiom``, which is "po" unless given, or "none" for
     the data alone. ``axes`` names the features in a figure. LaTeX has bounds of ``digits``
     digits, and lists of up to ``top`` entries.
@@ -61,7 +68,7 @@ def export(
     for name, given, formats in (
         ("standalone", standalone, ("latex", "tikz")),
         ("axes", axes is not None, FIGURES),
-        ("axiom", axiom is not None, ("latex", *FIGURES, "bundle")),
+        ("axiom", axiom is not None, ("latex", *FIGURES, "bundle", "coq")),
     ):
         if given and to not in formats:
             raise InputError(f"the option {name}", f"applies only to {', '.join(formats)}")
@@ -80,6 +87,8 @@ def export(
         if to in DATA_FORMATS:
             data = subject._analysis.rows.system if isinstance(subject, Region) else subject
             content, notes = data_file(data, to, target.suffix)
+        elif to == "coq":
+            content, notes = _coq(_certified(subject, axiom or "po", False), target.stem)
         else:
             lacking = missing(shown := _certified(subject, axiom or "po", to in FIGURES))
             content, notes = (
@@ -121,6 +130,30 @@ def _certified(subject: Shown | System | Region, axiom: str, for_figure: bool) -
     if isinstance(subject, System):
         subject = Region(Analysis(Rows.of(subject), MOST_VERTICES))
     return subject.certify() if isinstance(subject, Region) else subject
+
+
+def _gap(shown: Shown, digits: int) -> Result:
+    """The violation once more, proved by a gap alone. UndecidedError says why there is none."""
+    if not isinstance(shown, Result) or shown.verdict is not Verdict.VIOLATED:
+        raise UndecidedError("no axiom is proved to be violated")
+    if shown.violations and all(x.margin.lower >= 0 for x in shown.violations):
+        raise UndecidedError("the violation is an exact tie, which costs no loss")
+    asked = Question.from_dict(shown.question, "question", AXIOMS)
+    try:
+        return result_from(Prover(shown.instance).gap_alone(replace(asked, digits=digits)))
+    except InputError:
+        raise UndecidedError("this claim is not about the least loss on one profile") from None
+
+
+def _coq(shown: Shown, stem: str) -> Written:
+    if isinstance(shown, Result):
+        require_within_reach(shown.instance)
+        if shown.verdict is Verdict.UNDECIDED:
+            raise UndecidedError(f"there is nothing to prove in Coq. {missing(shown)[0]}")
+    try:
+        return coq_text(gap_terms(_gap(shown, _PROOF_DIGITS)), stem)
+    except UndecidedError as error:
+        raise InputError("", f"a Coq proof needs a gap certificate, but {error}") from None
 
 
 def _write_bundle(shown: Shown, target: Path) -> None:

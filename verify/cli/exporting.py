@@ -11,7 +11,7 @@ from verify.cli.parameters import argument, flag, json_flag, list_option, option
 from verify.present.text import shown
 
 _SOURCES = "A certificate, an instance, a model, a pairs table or an .ine file."
-_FORMATS = "latex, tikz, pdf, svg, png, preflib, ine, lp or bundle."
+_FORMATS = "latex, tikz, pdf, svg, png, preflib, ine, lp, coq or bundle."
 
 
 @click.command()
@@ -25,7 +25,7 @@ _FORMATS = "latex, tikz, pdf, svg, png, preflib, ine, lp or bundle."
 @option("--top", "N", "List N entries of each table in LaTeX.", default=60)
 @json_flag
 def export(file: str, to: str, output: Path, as_json: bool, **given: Any) -> int:
-    """Write tables, a figure, another tool's format, or a bundle for a referee."""
+    """Write tables, a figure, another tool's format, or a proof for a referee."""
     if to != "bundle":
         require_writable(output, file)
     try:

@@ -1,0 +1,192 @@
+"""Check a gap certificate with the standard library alone:  python check_gap.py FILE
+
+A reward r = theta.phi, with |theta| <= B, has the loss L = sum w*l(x) + mu/2*|theta|^2, summed over
+the comparisons, where x = r(loser) - r(winner). The function l lies above each line s*x + h(s).
+Give each comparison a slope s and each demand a force y >= 0, and take nu >= 0. Let R be the sum of
+phi(loser) - phi(winner) times w*s or y. Then every reward that meets the demands, or ties, has
+L >= sum w*h(s) + R.theta + mu/2*|theta|^2 >= sum w*h(s) - |R|^2/(2*(mu + nu)) - nu*B^2/2.
+
+This applies to rational data, the axioms po and pmc, and the four losses below. It does not apply
+to other axioms or rules, probit, loss formulas, powers, arrays, strengths or ties that count.
+"""
+
+import ast
+import json
+import sys
+from collections import Counter
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
+from fractions import Fraction
+from functools import partial
+from itertools import combinations, combinations_with_replacement, permutations
+from math import inf, prod
+from operator import add, mul, sub, truediv
+from typing import Any
+
+UP = Context(prec=200, rounding=ROUND_CEILING, Emin=-9999, Emax=9999)
+DOWN = Context(prec=12, rounding=ROUND_FLOOR)
+OPERATORS = {ast.Add: add, ast.Sub: sub, ast.Mult: mul, ast.Div: truediv}
+RULE = {"loss": "bradley-terry", "degree": 1, "ridge": 0, "norm_bound": None, "reduction": "sum"}
+
+
+def above(function: Any, x: Fraction) -> Fraction:
+    """An upper bound on exp(x) or ln(x). Both rise, and Decimal rounds them to nearest."""
+    return Fraction(UP.next_plus(function(UP.divide(x.numerator, x.denominator))))
+
+
+exp, ln = partial(above, UP.exp), partial(above, UP.ln)
+LOSSES: dict[str, Any] = {  # An upper bound on l(x), a lower bound on h(s), and the range of s.
+    "bradley-terry": (lambda x: ln(1 + exp(x)), lambda s: -x_ln_x(s) - x_ln_x(1 - s), (0, 1)),
+    "exponential": (exp, lambda s: s - x_ln_x(s), (0, inf)),
+    "squared": (lambda x: (1 + x) ** 2, lambda s: s - s * s / 4, (-inf, inf)),
+    "hinge": (lambda x: max(0, 1 + x), lambda s: s, (0, 1)),
+}
+
+
+def x_ln_x(x: Fraction) -> Fraction:
+    return x * ln(x) if x else x
+
+
+def dot(u: Any, v: Any) -> Fraction:
+    return sum((a * b for a, b in zip(u, v, strict=True)), Fraction(0))
+
+
+def require(holds: object, complaint: str) -> None:
+    if not holds:
+        raise ValueError(complaint)
+
+
+def only(record: Any, keys: str) -> Any:
+    require(set(record) <= set(keys.split()), f"no key is known here but: {keys}")
+    return record
+
+
+def unique(entries: list[Any]) -> dict[Any, Any]:
+    require(len(dict(entries)) == len(entries), "a name or a key is repeated")
+    return dict(entries)
+
+
+def number(text: Any, names: Any = None, node: Any = None) -> Fraction:
+    """The exact value of a number, or of a formula with + - * / in the given names."""
+    node = node or ast.parse(str(text), mode="eval").body
+    if isinstance(node, ast.BinOp):
+        left, right = number(text, names, node.left), number(text, names, node.right)
+        return Fraction(OPERATORS[type(node.op)](left, right))
+    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
+        return -number(text, names, node.operand)
+    word = str(ast.get_source_segment(str(text), node))
+    return Fraction((names or {}).get(word, word))
+
+
+class Problem:
+    """The loss and the demands, derived from the candidates and the voters."""
+
+    def __init__(self, instance: Any, order: list[str], axiom: str) -> None:
+        only(instance, "format name description parameters features candidates groups voters rule")
+        require(sorted(order) == sorted(instance["candidates"]), "the order lists other candidates")
+        self.names = {name: number(x) for name, x in instance.get("parameters", {}).items()}
+        self.points = {c: [number(x, self.names) for x in instance["candidates"][c]] for c in order}
+        groups = instance.get("groups", [order])
+        unique([(c, self.points[c]) for group in groups for c in group])
+        self.pairs = [pair for group in groups for pair in permutations(group, 2)]
+        weights = [number(voter.get("weight", 1), self.names) for voter in instance["voters"]]
+        require(min(weights) > 0, "a voter's weight is not positive")
+        ballots = list(map(self.ballot, instance["voters"]))
+        counts = {p: dot(weights, [ballot[p] for ballot in ballots]) for p in self.pairs}
+        self.weights = {p: counts[p] for p in permutations(order, 2) if counts.get(p)}
+
+        share = {p: dot(weights, [p in b for b in ballots]) / sum(weights) for p in self.pairs}
+        self.demands = [(a, b) for a, b in self.pairs if share[a, b] == 1 and share[b, a] == 0]
+        require(axiom in ("po", "po-strict", "po-ranking", "pmc", "pmc-strict"), "another axiom")
+        if axiom.startswith("pmc"):  # The majority pairs, in each group that they order totally.
+            self.demands = []
+            for group in groups:
+                won = {pair for pair in permutations(group, 2) if 2 * share[pair] > 1}
+                ranked = sorted(group, key=Counter(a for a, _ in won).__getitem__, reverse=True)
+                self.demands += won if won == set(combinations(ranked, 2)) else []
+
+        self.rule = rule = RULE | only(instance.get("rule", {}), " ".join(RULE))
+        self.scale = {"sum": 1, "mean": sum(self.weights.values())}[rule["reduction"]]
+        self.ridge = number(rule["ridge"]) * self.scale
+        self.bound = None if rule["norm_bound"] is None else number(rule["norm_bound"])
+        require(self.ridge >= 0 and (self.bound is None or self.bound > 0), "the rule is invalid")
+        self.phi = {c: self.features(c, rule["degree"]) for c in order}
+
+    def ballot(self, voter: Any) -> Counter[Any]:
+        """How often the voter prefers one candidate to another."""
+        (kind,) = set(voter) - {"name", "weight", "ties"}
+        if kind == "comparisons":
+            held: Any = Counter()
+            for a, b, count in ((*entry, 1) if len(entry) == 2 else entry for entry in voter[kind]):
+                require((a, b) in self.pairs and number(count) > 0, "a comparison is invalid")
+                held[a, b] += number(count)
+            return Counter(held)
+        if kind == "direction":
+            direction = [number(x, self.names) for x in voter[kind]]
+            score = {c: dot(direction, point) for c, point in self.points.items()}
+        elif kind == "scores":
+            score = {c: number(x, self.names) for c, x in voter[kind].items()}
+        else:
+            tiers = [tier if isinstance(tier, list) else [tier] for tier in voter["ranking"]]
+            score = unique([(c, -place) for place, tier in enumerate(tiers) for c in tier])
+        require(set(score) <= set(self.points), "a voter names an unknown candidate")
+        return Counter((a, b) for a, b in self.pairs if score.get(a, -inf) > score.get(b, inf))
+
+    def features(self, c: str, degree: Any) -> list[Any]:
+        if degree == "free":
+            return [int(c == other) for other in self.points]
+        powers = range(1, degree + 1)
+        return [prod(m) for n in powers for m in combinations_with_replacement(self.points[c], n)]
+
+    def least_loss(self, side: Any, demands: list[Any]) -> tuple[Fraction, Fraction, bool]:
+        """Bounds on the least loss under these demands, and whether some reward attains it."""
+        loss, height, (low, high) = LOSSES[self.rule["loss"]]
+        theta, slopes = ([number(x) for x in side[key]] for key in ("theta", "slopes"))
+        order, phi, nu = list(self.points), self.phi, number(side.get("multiplier", 0))
+        r, square = {c: dot(theta, phi[c]) for c in order}, dot(theta, theta)
+        require(self.bound is None or square <= self.bound**2, "theta is outside the norm bound")
+        require(all(r[a] >= r[b] for a, b in demands), "theta fails a demand")
+        upper = sum(w * loss(r[b] - r[a]) for (a, b), w in self.weights.items())
+
+        forces = [((order[a], order[b]), number(y)) for a, b, y in side.get("forces", [])]
+        require(all(pair in demands and y >= 0 for pair, y in forces), "a force is invalid")
+        require(all(low <= s <= high for s in slopes), "a slope is out of range")
+        require(nu == 0 or (nu > 0 and self.bound), "the multiplier is invalid")
+        forces += [(p, self.weights[p] * s) for p, s in zip(self.weights, slopes, strict=True)]
+        rest = [sum(y * (phi[b][k] - phi[a][k]) for (a, b), y in forces) for k in range(len(theta))]
+        require(self.ridge + nu > 0 or not any(rest), "the slopes and the forces do not cancel")
+        cost = dot(rest, rest) / (2 * (self.ridge + nu) or 1) + nu * (self.bound or 0) ** 2 / 2
+        lower = dot(self.weights.values(), map(height, slopes)) - cost
+        inside = self.rule["loss"] == "hinge" or all(low < s < high for s in slopes)
+        attained = bool(inside or self.ridge or self.bound)
+        return lower / self.scale, (upper + self.ridge * square / 2) / self.scale, attained
+
+
+def check(document: Any) -> str:
+    """What is proved. Any exception means that nothing is."""
+    question, claim, witness = document["question"], document["claim"], document["witness"]
+    require(document["kind"] == "gap/1" and "free" in witness, "this is no gap certificate")
+    axiom = only(question, "axiom digits assume_convex price")["axiom"]
+    problem = Problem(document["input"], document["order"], axiom)
+    least_low, least_high, attained = problem.least_loss(witness["free"], [])
+    bar_low, bar_high, _ = problem.least_loss(witness["complying"], problem.demands)
+    low, high = number(claim["price"]["lower"]), number(claim["price"]["upper"])
+    require(0 < low <= bar_low - least_high and bar_high - least_low <= high, "price not proved")
+    require(claim["verdict"] == "violated" and attained, "the verdict is not proved")
+    require(claim["demanded_count"] == len(problem.demands), "the count of demands is wrong")
+    others = sorted(set(claim) - {"verdict", "demanded_count", "price", "assumptions"})
+    require("optimum" in witness or not others, "the claim says more than a gap proves")
+    bar = DOWN.divide(bar_low.numerator, bar_low.denominator)
+    return (
+        f"Proved: the axiom {axiom} is violated. Every reward with a loss below {bar} reverses a\n"
+        f"demanded pair, of which there are {len(problem.demands)}. The optimal rewards are such.\n"
+        f"Keeping the axiom costs between {claim['price']['lower']} and {claim['price']['upper']}."
+    ) + (f"\nNot checked here: the claim's {', '.join(others)}." if others else "")
+
+
+if __name__ == "__main__":
+    sys.set_int_max_str_digits(0)
+    try:
+        with open(sys.argv[1], "rb") as file:
+            print(check(json.load(file, parse_float=str, object_pairs_hook=unique)))
+    except Exception as error:  # noqa: BLE001  (whatever goes wrong, nothing is proved)
+        sys.exit(f"Nothing is proved. The file is false, or out of scope: {error!r}")

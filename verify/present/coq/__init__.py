@@ -1,0 +1,1 @@
+"""A gap certificate as a proof for Coq."""
