@@ -16,6 +16,7 @@ from verify.results.verdicts import enclosure_from
 
 _LEGEND = """Evidence: a proof covers all cases; instances, the scope; a witness, an example.
 Checked by: the weakest link, of the kernel, SymPy and a written argument.
+Each loss is first checked against the hypotheses.
 SymPy checks only the identities that are listed. A certificate covers only its own case."""
 _FIGURES = {
     "thresholds": "The violation ends at delta*, by degree",
@@ -36,9 +37,10 @@ def claims(ids: tuple[str, ...], output: Path | None, as_json: bool, **given: An
         make_folder(output)
     with progress():
         entries = verify.check_claims(*ids, **given)
-    for entry in entries:
-        if output is not None and entry.certificate is not None:
-            verify.save(entry.certificate, output / f"{entry.id}.json")
+    if output is not None:
+        for entry in entries:
+            for name, certificate in entry.certificates().items():
+                verify.save(certificate, output / f"{name}.json")
     if as_json:
         print_json([entry.to_dict() for entry in entries])
     else:
@@ -53,7 +55,7 @@ def _details(entry: "verify.LedgerEntry") -> str:
         "Hypotheses": entry.hypotheses,
         "Correction": entry.correction,
         "Scope": f"{entry.scope}.",
-        "By SymPy": "; ".join(entry.info.get("identities", ())),
+        "The written argument, which no program checks": entry.argument,
         "Failure": entry.failure,
     }
     for key, title in _FIGURES.items():
@@ -65,4 +67,8 @@ def _details(entry: "verify.LedgerEntry") -> str:
         f"{entry.id}: {entry.says}",
         *(f"  {title}: {shown(text)}" for title, text in parts.items() if text),
     ]
-    return "\n".join(part for line in lines for part in wrapped(line, 4))
+    rows = [part for line in lines for part in wrapped(line, 4)]
+    if identities := entry.info.get("identities"):
+        rows.append("  By SymPy:")
+        rows += [part for name in identities for part in wrapped(f"    {name}", 6)]
+    return "\n".join(rows)

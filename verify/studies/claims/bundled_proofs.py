@@ -21,5 +21,4 @@ def stored_proofs() -> Iterator[tuple[str, Certificate]]:
         yield f"threshold-{degree}", threshold_proof(case)
     for entry in run_ledger((), 2, ALPHAS[0], "bradley-terry"):
         insist(entry.failure is None, f"{entry.id} holds ({entry.failure})")
-        if entry.certificate is not None:
-            yield entry.id, entry.certificate
+        yield from entry.certificates().items()

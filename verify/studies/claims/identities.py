@@ -5,6 +5,7 @@ sides add up term by term, so one candidate of each kind stands for any number o
 """
 
 from collections.abc import Callable
+from fractions import Fraction
 from typing import Any
 
 import sympy
@@ -48,33 +49,31 @@ def three_candidates() -> dict[str, Any]:
         + between * (_slope(c - a) + _slope(b - c))
         + first * (_slope(b - c) - _slope(a - c))
     )
-    return {
-        "dL/db - dL/da is a sum of terms that are positive if r(a) <= r(b)": diff(loss, b)
-        - diff(loss, a)
-        - terms
-    }
+    return {"the terms of dL/db - dL/da": diff(loss, b) - diff(loss, a) - terms}
 
 
 def increasing_rewards() -> dict[str, Any]:
-    """Here f is the paper's h. r_i = a and r_(i+1) = b have p candidates below and q above."""
-    a, b, low, high, p, q = symbols("a b low high p q")
-    pair = 2 * _f(-a) + 2 * _f(-b) + _f(a - b)
-    loss = pair + p * (_f(low - a) + _f(low - b)) + q * (_f(a - high) + _f(b - high))
-    neighbours = (
-        2 * (_slope(-a) - _slope(-b) - _slope(a - b))
-        + p * (_slope(low - a) - _slope(low - b))
-        + q * (_slope(b - high) - _slope(a - high))
+    """Here f is the paper's h. r_i = a and r_(i+1) = b have the masses u and v.
+
+    The candidates below them have the mass p, and those above the mass q.
+    """
+    a, b, low, high, u, v, p, q = symbols("a b low high u v p q")
+    below = p * (u * _f(low - a) + v * _f(low - b))
+    above = q * (u * _f(a - high) + v * _f(b - high))
+    loss = u * v * _f(a - b) + below + above + p * q * _f(low - high)
+    terms = (
+        (u + v) * _slope(a - b)
+        + p * (_slope(low - b) - _slope(low - a))
+        + q * (_slope(a - high) - _slope(b - high))
     )
-    whole = pair + 2 * _f(-high) + _f(a - high) + _f(b - high)
-    lowest = -6 * _slope(-a) + 2 * sum(_slope(a - r) - _slope(-r) for r in (b, high))
+    alpha, x = symbols("alpha x")
+    mixed = alpha * _f(x) + (1 - alpha) * _f(-x)
     return {
-        "the difference of neighbouring partial derivatives": diff(loss, b)
-        - diff(loss, a)
-        - neighbours,
-        "the sum of all partial derivatives": 3 * diff(whole, a)
-        + diff(whole, b)
-        + diff(whole, high)
-        - lowest,
+        "h'(0) = (2*alpha - 1) loss'(0)": diff(mixed, x).subs(x, 0) - (2 * alpha - 1) * _slope(0),
+        "the partial derivatives add up to 0": sum(diff(loss, r) for r in (low, a, b, high)),
+        "the difference of neighbouring partial derivatives, each over its mass": (
+            diff(loss, a) / u - diff(loss, b) / v - terms
+        ),
     }
 
 
@@ -91,9 +90,51 @@ def squared_closed_form() -> dict[str, Any]:
 
 def positions(place: Any) -> dict[str, Any]:
     """``place`` gives a candidate's coordinates from its reward and its line."""
-    reward, line = symbols("reward line")
+    reward, line, rise, step = symbols("reward line rise step")
     x, y = place(reward, line)
-    return {"-x - y is the reward": -x - y - reward, "the point is on y = j - 2x": y + 2 * x - line}
+    next_x, next_y = place(reward + rise, line + step)
+    return {
+        "-x - y is the reward": -x - y - reward,
+        "x grows by the rise in r* plus that in j": next_x - x - (rise + step),
+        "y falls by twice the rise in r* plus that in j": y - next_y - (2 * rise + step),
+    }
+
+
+def parallel_lines(place: Any) -> dict[str, Any]:
+    """With u = y + 2x, line j is u = j."""
+    reward, u = symbols("reward u")
+    j, n, degree = symbols("j n d", integer=True, positive=True)
+    x, y = place(reward, j)
+    division = u ** (n + 1) - j ** (n + 1) - u * (u**n - j**n) - j**n * (u - j)
+    at_origin = sympy.product(-j, (j, 1, degree)) - (-1) ** degree * sympy.factorial(degree)
+    return {
+        "the point is on y = j - 2x": y + 2 * x - j,
+        "u - j divides u^(n + 1) - j^(n + 1) if it divides u^n - j^n": division,
+        "the product of the d lines' equations is (-1)^d d! at the origin": at_origin,
+    }
+
+
+def _tail(delta: Any, degree: Any) -> Any:
+    """The sum of (k + 1) delta^k over all k above the degree."""
+    return delta ** (degree + 1) * (degree + 2 - (degree + 1) * delta) / (1 - delta) ** 2
+
+
+def near_the_origin() -> dict[str, Any]:
+    """There are k + 1 monomials of degree k, and each is delta^k at c0."""
+    delta, k = symbols("delta", positive=True), symbols("k", integer=True, positive=True)
+    name = "the sum of (k + 1) delta^k telescopes, for every degree"
+    return {name: _tail(delta, k - 1) - _tail(delta, k) - (k + 1) * delta**k}
+
+
+def prove_margin(radius: Fraction, reach: Fraction) -> str:
+    """Up to delta = reach, every polynomial within the radius of -x - y is negative at c0."""
+    delta, room = symbols("delta room")
+    highest = -2 * (1 - radius) * delta + radius * _tail(delta, 1)
+    cleared = sympy.cancel(-highest * (1 - delta) ** 2 / delta)
+    coefficients = sympy.Poly(cleared.subs(delta, reach - room), room).all_coeffs()
+    name = f"with epsilon = {radius}, the bound on p(c0) is negative for 0 < delta <= {reach}"
+    insist(reach < 1 and all(c > 0 for c in coefficients), name)
+    return name
 
 
 def turning() -> dict[str, Any]:
@@ -107,6 +148,19 @@ def turning() -> dict[str, Any]:
     return {
         "dI/dphi = loss(a sin phi) - loss(-a sin phi)": diff(integral, phi) - rate,
         "dI/da = -2 slope(0) cos phi at a = 0": at_zero + 2 * _slope(0) * cos(phi),
+    }
+
+
+def growth() -> dict[str, Any]:
+    """A unit theta is at the angle phi from a voter. p and q are coordinates of two voters."""
+    phi, psi, p, q = symbols("phi psi p q")
+    wrong_side = sympy.integrate(-cos(psi - phi), (psi, -pi / 2, phi - pi / 2))
+    squares = (p + q) ** 2 + (p - q) ** 2 - 2 * (p**2 + q**2)
+    return {
+        "where it is positive on a half circle, -theta.x has the integral 1 - cos phi": (
+            wrong_side - (1 - cos(phi))
+        ),
+        "|v + w|^2 + |v - w|^2 = 2|v|^2 + 2|w|^2": squares,
     }
 
 

@@ -8,13 +8,9 @@ from fractions import Fraction
 from typing import Any
 
 from verify.formats.documents import plain, to_dict
-from verify.kernel.objective import is_proved_convex, make_loss
-from verify.kernel.positivity import is_positive
 from verify.model import fields
 from verify.model.certificate import Certificate
 from verify.model.errors import InputError, UndecidedError, quoted, within
-from verify.model.losses import HINGE
-from verify.prove.separation import slope_limits
 from verify.studies.claims import (
     rules,
     section3,
@@ -23,7 +19,8 @@ from verify.studies.claims import (
     thesis_discrete,
     thesis_gaussian,
 )
-from verify.studies.claims.statement import Cases, Outcome, Statement
+from verify.studies.claims.hypotheses import kinds_of
+from verify.studies.claims.statement import Cases, Outcome, Statement, insist
 
 _log = logging.getLogger(__name__)
 STATEMENTS = tuple(
@@ -54,12 +51,18 @@ class LedgerEntry:
     failure: str | None
     info: Mapping[str, Any] = field(repr=False)
     certificate: Certificate | None = field(repr=False)
+    argument: str | None = None
+    corrected_certificate: Certificate | None = field(default=None, repr=False)
+
+    def certificates(self) -> dict[str, Certificate]:
+        """By the names under which they are saved and bundled."""
+        named = {self.id: self.certificate, f"{self.id}-corrected": self.corrected_certificate}
+        return {name: proof for name, proof in named.items() if proof is not None}
 
     def to_dict(self) -> dict[str, Any]:
         """What ``--json`` prints."""
-        return dict(
-            plain(vars(self) | {"certificate": self.certificate and to_dict(self.certificate)})
-        )
+        proofs = {key: to_dict(x) for key, x in vars(self).items() if isinstance(x, Certificate)}
+        return dict(plain(vars(self) | proofs))
 
 
 def selected(ids: Sequence[str]) -> list[Statement]:
@@ -71,20 +74,12 @@ def selected(ids: Sequence[str]) -> list[Statement]:
     return [s for s in STATEMENTS if not ids or s.id.startswith(tuple(ids))]
 
 
-def _kinds_of(name: str) -> set[str]:
-    """The kinds of hypotheses that the loss meets. A slope that stays above 0 meets none."""
-    with within("the option loss"):
-        loss = make_loss(name, {})
-    if loss is HINGE or not is_proved_convex(loss) or (slope_limits(loss)[0] or 0) > 0:
-        return set()
-    rises = is_positive(loss.formula.first, strictly=True) if loss.formula else loss.increasing
-    return {"strictly convex", "increasing"} if rises else {"strictly convex"}
-
-
 def run_ledger(
     ids: Sequence[str], degree: int | None, alpha: Fraction | None, loss: str | None
 ) -> tuple[LedgerEntry, ...]:
-    statements, kinds = selected(ids), set() if loss is None else _kinds_of(loss)
+    statements = selected(ids)
+    with within("the option loss"):
+        kinds = set() if loss is None else kinds_of(loss)
     if alpha is not None and not Fraction(1, 2) < alpha < 1:
         raise InputError("the option alpha", "must lie strictly between 1/2 and 1")
     wanted = {statement.losses for statement in statements if statement.losses}
@@ -113,11 +108,13 @@ def entry_of(statement: Statement, cases: Cases) -> LedgerEntry:
     _log.info("Checking %s", statement.id)
     started, failure = time.perf_counter(), None
     try:
+        for loss in cases.losses if statement.losses else ():
+            insist(statement.losses in kinds_of(loss), f"the loss {loss} meets the hypotheses")
         outcome = statement.check(cases)
     except UndecidedError as error:
         outcome, failure = Outcome("the check did not pass"), str(error)
         statement = replace(
-            statement, status="open", evidence=None, checked_by=None, correction=None
+            statement, status="open", evidence=None, checked_by=None, correction=None, argument=None
         )
     info = {**outcome.figures, "seconds": round(time.perf_counter() - started, 3)}
     return LedgerEntry(
@@ -126,4 +123,5 @@ def entry_of(statement: Statement, cases: Cases) -> LedgerEntry:
         failure=failure,
         info=fields.frozen(info, "info"),
         certificate=outcome.certificate,
+        corrected_certificate=outcome.corrected,
     )

@@ -36,6 +36,7 @@ class Construction:
         self.degree, self.alpha, self.loss = degree, alpha, loss
         # The rewards shrink with 2*alpha - 1, and rounding must stay well below them.
         self._closeness = len(str(int(1 / (6 * (2 * alpha - 1))))) - 1
+        self.decimals = max(12, degree + 6) + self._closeness  # Of the rounded r*.
         self._exact_decimals = 16 + 5 * degree + self._closeness * (degree + 1)
         self.tolerance = Fraction(1, 10**self._exact_decimals)
 
@@ -94,7 +95,7 @@ class Construction:
 
     def rounded(self, delta: Fraction) -> Instance:
         """With r* rounded so finely that the threshold for delta keeps about eight digits."""
-        rewards = self._rewards(max(12, self.degree + 6) + self._closeness)
+        rewards = self._rewards(self.decimals)
         if not all(a < b for a, b in pairwise(rewards)):
             raise UndecidedError(
                 f"the rewards for the loss {quoted(self.loss)} are too close to round"

@@ -10,6 +10,7 @@ from verify.prove.answer import answer
 from verify.studies.claims import identities
 from verify.studies.claims.examples import example
 from verify.studies.claims.statement import (
+    ARGUED,
     Cases,
     Outcome,
     Statement,
@@ -64,7 +65,7 @@ def _three_candidates(cases: Cases) -> Outcome:
     counts = [never_violated(changed(instance, loss=loss)) for loss in cases.losses]
     insist(all(counts), "some profile demands a pair")
     proof = certified(instance, for_all("t", Fraction(10)), "holds")
-    scope = f"all cases; also {_PROFILES} under {listed(cases.losses)}"
+    scope = f"{ARGUED} {_PROFILES} under {listed(cases.losses)}"
     return Outcome(scope, proof, {"identities": steps})
 
 
@@ -104,6 +105,7 @@ STATEMENTS = (
         "Every voter ranks all three, the loss is convex and increasing, there is no ridge or "
         "norm bound, and a minimiser exists.",
         "confirmed", "proof", "argument", _three_candidates, "increasing",
+        argument="docs/ledger.md#the-written-arguments",
     ),
     Statement(
         "axioms.one-voter",

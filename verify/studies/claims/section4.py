@@ -4,42 +4,39 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
-from itertools import combinations, pairwise, product
-
-from flint import ctx, fmpq
+from itertools import product
 
 from verify.formats.bundled import bundled
 from verify.formats.reading import read_text
 from verify.kernel.door import Door
-from verify.kernel.problem import Problem
-from verify.kernel.ranges.cover import varying
-from verify.kernel.ranges.span import Span
-from verify.kernel.rank import rank
 from verify.model import fields
 from verify.model.certificate import Certificate
 from verify.model.errors import AxiomcertError
 from verify.model.instance import Instance
-from verify.model.question import Question, Range
+from verify.model.question import Question
 from verify.model.rationals import to_fmpq
 from verify.model.symbolic import ZERO
 from verify.prove.answer import submit
 from verify.prove.probes import Probes
-from verify.studies.claims import identities
+from verify.studies.claims import identities, section4_cases
 from verify.studies.claims.polynomial import Construction, position
 from verify.studies.claims.statement import (
+    ARGUED,
     Cases,
     Outcome,
     Statement,
     certified,
-    changed,
     for_all,
     insist,
     listed,
+    proved,
     violated_pairs,
 )
 
 construction = lru_cache(maxsize=64)(Construction)  # The five statements share their work.
 _SHOWN_DEGREE = 2  # That of the paper's figure.
+RADIUS = Fraction(1, 2)  # Claim 4's epsilon: how far each coefficient may be from that of -x - y.
+REACH = Fraction(1, 4)  # Up to this delta, all such polynomials rank c1 over c0.
 
 
 def _grid(cases: Cases) -> Iterator[Construction]:
@@ -53,18 +50,8 @@ def _shown(cases: Cases) -> Construction:
 
 
 def _scope(cases: Cases) -> str:
-    return (
-        f"degree {listed(cases.degrees)}; alpha {listed(cases.alphas)}; loss {listed(cases.losses)}"
-    )
-
-
-def increasing(optimum: Certificate) -> None:
-    rewards = optimum.claim["rewards"].values()
-    insist(None not in rewards, "r* is unique")
-    insist(
-        all(Fraction(a["upper"]) < Fraction(b["lower"]) for a, b in pairwise(rewards)),
-        "r* is increasing",
-    )
+    grid = f"degree {listed(cases.degrees)}; alpha {listed(cases.alphas)}"
+    return f"{ARGUED} {grid}; loss {listed(cases.losses)}"
 
 
 def _claim_1(cases: Cases) -> Outcome:
@@ -72,56 +59,30 @@ def _claim_1(cases: Cases) -> Outcome:
         identities.increasing_rewards() | identities.squared_closed_form()
     )
     for case in _grid(cases):
-        increasing(case.optimum)
+        section4_cases.is_the_free_optimum(case)
+        section4_cases.is_increasing(case)
     return Outcome(_scope(cases), _shown(cases).optimum, {"identities": steps})
-
-
-def ranks_as_stated(instance: Instance, high: Fraction, tolerance: Fraction) -> None:
-    """For all 0 < delta <= high, the voters rank c1 < c0 < c2 < ... and ... < c2 < c1 < c0."""
-    free, size = changed(instance, degree="free"), len(instance.candidates)
-    asked = Range("delta", ZERO, to_fmpq(high), to_fmpq(tolerance))
-    for voter, best_first in zip(
-        free.voters, ([*range(size - 1, 1, -1), 0, 1], range(size)), strict=True
-    ):
-        alone = Instance(**(vars(free) | {"voters": [voter]}))
-        problem = varying(alone, Question(None), asked, Span(asked.low, asked.high, True))
-        as_stated = problem.objective.pairs == sorted(combinations(best_first, 2))
-        insist(as_stated, "the voters rank as stated")
 
 
 def _claim_2(cases: Cases) -> Outcome:
     steps = identities.prove_zero(identities.positions(position))
     for case in _grid(cases):
-        instance = case.exact(Fraction(0))
-        ranks_as_stated(
-            instance, 1 + Fraction(instance.parameters["r2"]) - 2 * case.tolerance, case.tolerance
-        )
+        section4_cases.attains_the_optimum(case)
+        section4_cases.ranks_as_stated(case)
+    proof = proved(section4_cases.placement_relations(_shown(cases)))
     scope = f"{_scope(cases)}; the true r*, and all delta from 0 to within 1e-20 of 1 + r*_2"
-    return Outcome(scope, _shown(cases).optimum, {"identities": steps})
-
-
-def determines_polynomials(rounded: Instance, exact: Instance, tolerance: Fraction) -> None:
-    """The candidates' monomials have full rank: exactly, and by an enclosed inverse for r*."""
-    problem = Problem(rounded, Question(None))
-    degree, width = int(rounded.rule.degree), problem.features.width
-    # c1, all candidates of the first line, and one fewer from each further line.
-    basis = [(1, 2 + j * (degree + 1) + k) for j in range(degree) for k in range(degree + 1 - j)]
-    insist(
-        rank(problem.features.vectors(basis), width) == width, "only 0 vanishes on all candidates"
-    )
-    asked = Range("delta", -fmpq(1), ZERO, to_fmpq(tolerance))
-    true = varying(exact, Question(None), asked, Span(ZERO, ZERO, True))
-    with ctx.workprec(2 * tolerance.denominator.bit_length()):
-        insist(
-            all(r.is_finite() for r in true.features.reach(basis)), "the true r* gives full rank"
-        )
+    return Outcome(scope, proof, {"identities": steps})
 
 
 def _claim_3(cases: Cases) -> Outcome:
+    steps = identities.prove_zero(identities.parallel_lines(position))
     for case in _grid(cases):
-        determines_polynomials(case.rounded(Fraction(0)), case.exact(Fraction(0)), case.tolerance)
-    proof = certified(_shown(cases).rounded(Fraction(0)), Question(None), "fitted")
-    return Outcome(f"{_scope(cases)}; the true and the rounded r*", proof)
+        section4_cases.determines_polynomials(case)
+        section4_cases.optimum_at_zero(case)
+        section4_cases.attains_the_optimum(case)
+    proof = section4_cases.optimum_at_zero(_shown(cases))
+    scope = f"{_scope(cases)}; the rank for the true r*, and a fit within 1e-10 of -x - y"
+    return Outcome(scope, proof, {"identities": steps})
 
 
 @lru_cache(maxsize=64)
@@ -158,8 +119,11 @@ def threshold_proof(case: Construction) -> Certificate:
 
 
 def _claim_4(cases: Cases) -> Outcome:
+    steps = identities.prove_zero(identities.near_the_origin())
+    steps.append(identities.prove_margin(RADIUS, REACH))
     for case in _grid(cases):
         small_deltas(case)
+        section4_cases.attains_the_optimum(case)
     thresholds, alpha, loss = {}, cases.alphas[0], cases.losses[0]
     for degree in cases.degrees:
         claim = threshold_proof(construction(degree, alpha, loss)).claim
@@ -168,7 +132,8 @@ def _claim_4(cases: Cases) -> Outcome:
         insist(ends, "the violation lasts from 0 to the first threshold")
         thresholds[str(degree)] = claim["thresholds"][0]
     scope = f"{_scope(cases)}; the true r*. Thresholds are for alpha {alpha} and {loss}"
-    return Outcome(scope, small_deltas(_shown(cases)), {"thresholds": thresholds})
+    figures = {"identities": steps, "thresholds": thresholds}
+    return Outcome(scope, small_deltas(_shown(cases)), figures)
 
 
 def violates_pmc(proof: Certificate) -> None:
@@ -178,43 +143,61 @@ def violates_pmc(proof: Certificate) -> None:
 
 
 def _theorem(cases: Cases) -> Outcome:
+    """The argument is Claims 1 to 4, so it needs all of their algebra."""
+    steps = identities.prove_zero(
+        identities.increasing_rewards()
+        | identities.positions(position)
+        | identities.parallel_lines(position)
+        | identities.near_the_origin()
+    )
+    steps.append(identities.prove_margin(RADIUS, REACH))
     for case in _grid(cases):
         small_deltas(case)
+        section4_cases.attains_the_optimum(case)
         violates_pmc(case.violation[1])
-    return Outcome(f"{_scope(cases)}; the true and the rounded r*", _shown(cases).violation[1])
+    scope = f"{_scope(cases)}; PO for the true and the rounded r*, and PMC for the rounded"
+    return Outcome(scope, _shown(cases).violation[1], {"identities": steps})
 
 
 _LOSS = "The loss is strictly convex, differentiable and bounded below, and rises at 0"
 _SETTING = f"{_LOSS}. The voters (1, 0) and (0, 1) have weights alpha > 1/2 and 1 - alpha"
+_PAGE = "docs/polynomial-proofs.md"
 STATEMENTS = (
     Statement(
         "axioms.claim-1",
         "When c0 and c1 coincide, the best free rewards r* are unique and strictly increasing.",
         f"{_SETTING}.",
-        "confirmed", "instances", "sympy", _claim_1, "strictly convex",
+        "confirmed", "proof", "argument", _claim_1, "strictly convex",
+        argument=f"{_PAGE}#claim-1",
     ),
     Statement(
         "axioms.claim-2",
         "The candidates' positions give both voters' rankings, and -x - y takes the values r*.",
         f"{_SETTING}. The paper's small delta is any 0 < delta < 1 + r*_2.",
-        "confirmed", "instances", "sympy", _claim_2, "strictly convex",
+        "confirmed", "proof", "argument", _claim_2, "strictly convex",
+        argument=f"{_PAGE}#claim-2",
     ),
     Statement(
         "axioms.claim-3",
         "At delta = 0, no polynomial but -x - y is optimal.",
-        f"{_SETTING}.",
-        "confirmed", "instances", "argument", _claim_3, "strictly convex",
+        f"{_SETTING}. Polynomials are 0 at the origin.",
+        "confirmed", "proof", "argument", _claim_3, "strictly convex",
+        argument=f"{_PAGE}#claim-3",
     ),
     Statement(
         "axioms.claim-4",
         "For a small delta, every optimal polynomial ranks c1 over c0.",
         f"{_SETTING}.",
-        "confirmed", "instances", "kernel", _claim_4, "strictly convex",
+        "confirmed", "proof", "argument", _claim_4, "strictly convex",
+        correction="The statement stands, but its proof has a gap: the paper's epsilon depends on "
+        "delta, and delta is then chosen from epsilon. Fixing epsilon = 1/2 first closes it.",
+        argument=f"{_PAGE}#claim-4",
     ),
     Statement(
         "axioms.theorem-4.1",
         "Polynomial rewards of any bounded degree can violate PO and PMC.",
         f"{_LOSS}.",
-        "confirmed", "instances", "kernel", _theorem, "strictly convex",
+        "confirmed", "proof", "argument", _theorem, "strictly convex",
+        argument=f"{_PAGE}#theorem-41",
     ),
 )  # fmt: skip

@@ -11,9 +11,11 @@ from verify.kernel.uniform.spread import UniformProblem
 from verify.model.certificate import Certificate
 from verify.model.instance import Instance
 from verify.model.question import Question
+from verify.results.verdicts import enclosure_from
 from verify.studies.claims import identities
 from verify.studies.claims.examples import example
 from verify.studies.claims.statement import (
+    ARGUED,
     Cases,
     Outcome,
     Statement,
@@ -25,6 +27,7 @@ from verify.studies.claims.statement import (
 
 _DIMENSIONS = (2, 3, 5, 10)
 _PANELS = ([[1, 0, 0], [1, 2, 0], [0, 1, 3]], [[1, 1, 0, 0, 1], [-1, 2, 1, 0, 0]])
+_VOTER, _ALIGNED = (3, 4), (Fraction(6, 5), Fraction(8, 5))
 
 
 def uniform(axiom: str | None) -> Question:
@@ -42,7 +45,7 @@ def _panels(cases: Cases) -> Iterator[Instance]:
 
 
 def _on_panels(cases: Cases) -> str:
-    return f"voters in 2, 3 and 5 dimensions under {listed(cases.losses)}"
+    return f"{ARGUED} voters in 2, 3 and 5 dimensions under {listed(cases.losses)}"
 
 
 def half_sphere_loss(loss: str, dimension: int, degrees: int) -> arb:
@@ -59,30 +62,35 @@ def nearer_is_better(loss: str, dimension: int) -> None:
     insist(all(a < b for a, b in pairwise(losses)), f"the loss {loss} grows with the angle")
 
 
+def best_of_its_length(loss: str) -> Certificate:
+    """The case of Claim 5 that a certificate can state: the voter's own direction is best."""
+    instance = changed(voters_only([_VOTER], loss), norm_bound=2)
+    proof = certified(instance, uniform(None), "fitted")
+    found = map(enclosure_from, proof.claim["coefficients"].values())
+    aligned = all(x in ends for x, ends in zip(_ALIGNED, found, strict=True))
+    insist(aligned, "the best reward of length 2 points along the voter")
+    return proof
+
+
 def _claim_5(cases: Cases) -> Outcome:
     steps = identities.prove_zero(identities.turning())
     for loss in cases.losses:
         for dimension in _DIMENSIONS:
             nearer_is_better(loss, dimension)
+    first, *_ = map(best_of_its_length, cases.losses)
     values = {str(n): enclosure(half_sphere_loss(cases.losses[0], n, 60), 14) for n in _DIMENSIONS}
     where = f"in dimension {listed(_DIMENSIONS)} under {listed(cases.losses)}"
-    scope = f"all cases; also enclosed every 30 degrees {where}"
-    return Outcome(scope, None, {"identities": steps, "half_sphere_losses": values})
-
-
-def _parallel_voters(cases: Cases) -> Certificate:
-    instances = (changed(example("uniform-parallel"), loss=loss) for loss in cases.losses)
-    first, *_ = [certified(instance, uniform("po"), "no-minimiser") for instance in instances]
-    return first
+    scope = f"{ARGUED} rewards of length 2 at every 30 degrees, {where}"
+    return Outcome(scope, first, {"identities": steps, "half_sphere_losses": values})
 
 
 def _claim_6(cases: Cases) -> Outcome:
-    for instance in _panels(cases):
-        certified(instance, uniform(None), "fitted")
-    return Outcome(
-        f"uniform-parallel has no minimiser; one exists for {_on_panels(cases)}",
-        _parallel_voters(cases),
-    )
+    steps = identities.prove_zero(identities.growth())
+    parallel = (changed(example("uniform-parallel"), loss=loss) for loss in cases.losses)
+    refuting, *_ = (certified(instance, uniform("po"), "no-minimiser") for instance in parallel)
+    attained, *_ = (certified(instance, uniform(None), "fitted") for instance in _panels(cases))
+    scope = f"corrected, {_on_panels(cases)}, and that uniform-parallel has no minimiser"
+    return Outcome(scope, refuting, {"identities": steps}, attained)
 
 
 def away_from_zero(instance: Instance) -> Certificate:
@@ -98,18 +106,19 @@ def away_from_zero(instance: Instance) -> Certificate:
 def _claim_7(cases: Cases) -> Outcome:
     steps = identities.prove_zero(identities.turning())
     first, *_ = map(away_from_zero, _panels(cases))
-    return Outcome(f"all cases; also {_on_panels(cases)}", first, {"identities": steps})
+    return Outcome(_on_panels(cases), first, {"identities": steps})
 
 
 def _claim_8(cases: Cases) -> Outcome:
     steps = identities.prove_zero(identities.better_direction())
     first, *_ = (certified(instance, uniform("po"), "holds") for instance in _panels(cases))
-    return Outcome(f"all cases; also {_on_panels(cases)}", first, {"identities": steps})
+    return Outcome(_on_panels(cases), first, {"identities": steps})
 
 
 def _theorem_1(cases: Cases) -> Outcome:
-    _parallel_voters(cases)
-    return _claim_8(cases)
+    attained, kept = _claim_6(cases), _claim_8(cases)
+    steps = [name for part in (attained, kept) for name in part.figures["identities"]]
+    return Outcome(attained.scope, kept.certificate, {"identities": steps})
 
 
 def _theorem_2(cases: Cases) -> Outcome:
@@ -123,36 +132,37 @@ _DIRECTIONS = (
     "The voters need two distinct directions, not just distinct vectors: (1, 0) and (2, 0) have "
     "no minimiser. The paper's proof scales both to length 1, so it assumes as much."
 )
+_PAGE = "docs/ledger.md#the-written-arguments"
 STATEMENTS = (
     Statement(
         "axioms.claim-5",
         "Of two rewards of equal length, the one nearer to a voter has less of that voter's loss.",
         f"Uniform data. {_LOSS}.",
-        "confirmed", "proof", "argument", _claim_5, "increasing",
+        "confirmed", "proof", "argument", _claim_5, "increasing", argument=_PAGE,
     ),
     Statement(
         "axioms.claim-6",
         "With two distinct voters, the loss attains its minimum.",
         f"Uniform data. {_LOSS}.",
-        "corrected", "witness", "kernel", _claim_6, "increasing", _DIRECTIONS,
+        "corrected", "proof", "argument", _claim_6, "increasing", _DIRECTIONS, _PAGE,
     ),
     Statement(
         "axioms.claim-7",
         "If all voters agree on some direction, 0 is not a minimiser.",
         f"Uniform data. {_LOSS}.",
-        "confirmed", "proof", "argument", _claim_7, "increasing",
+        "confirmed", "proof", "argument", _claim_7, "increasing", argument=_PAGE,
     ),
     Statement(
         "axioms.claim-8",
         "Every minimiser satisfies PO over all of R^n.",
         f"Uniform data. {_LOSS}.",
-        "confirmed", "proof", "argument", _claim_8, "increasing",
+        "confirmed", "proof", "argument", _claim_8, "increasing", argument=_PAGE,
     ),
     Statement(
         "axioms.theorem-5.1",
         "With uniform data and two distinct voters, the rule satisfies PO.",
         f"{_LOSS}.",
-        "corrected", "proof", "argument", _theorem_1, "increasing", _DIRECTIONS,
+        "corrected", "proof", "argument", _theorem_1, "increasing", _DIRECTIONS, _PAGE,
     ),
     Statement(
         "axioms.theorem-5.2",

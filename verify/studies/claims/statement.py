@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from verify.model.certificate import Certificate
 from verify.model.errors import CertificateError, UndecidedError
@@ -14,6 +14,7 @@ from verify.model.relations import Relations
 from verify.prove.answer import answer, submit
 
 Relation: TypeAlias = tuple[str, str, str]
+ARGUED = "all cases, by the written argument. The kernel checks"  # How such a scope begins.
 
 
 @dataclass(frozen=True)
@@ -27,11 +28,15 @@ class Cases:
 
 @dataclass(frozen=True)
 class Outcome:
-    """What a check covered, one of its certificates, and the figures that it found."""
+    """What a check covered, one of its certificates, and the figures that it found.
+
+    Where ``certificate`` refutes the printed form, ``corrected`` may be a case of the true one.
+    """
 
     scope: str
     certificate: Certificate | None = None
-    figures: Mapping[str, object] = field(default_factory=dict)
+    figures: Mapping[str, Any] = field(default_factory=dict)
+    corrected: Certificate | None = None
 
 
 @dataclass(frozen=True)
@@ -39,7 +44,7 @@ class Statement:
     """``status`` is reported only if ``check`` returns.
 
     ``losses`` says which losses meet the hypotheses, "strictly convex" or "increasing", if the
-    check depends on the loss at all.
+    check depends on the loss at all. ``argument`` is where the docs give a written argument.
     """
 
     id: str
@@ -51,6 +56,7 @@ class Statement:
     check: Callable[[Cases], Outcome]
     losses: str | None = None
     correction: str | None = None
+    argument: str | None = None
 
 
 def insist(holds: object, what: str) -> None:

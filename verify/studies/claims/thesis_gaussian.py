@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import product
+from math import ceil
 
 import sympy
 from flint import fmpq
 
+from verify.kernel.witness import real
+from verify.model.symbolic import ball
+from verify.studies.claims import thesis_formulas as stated
 from verify.studies.claims import thesis_identities as algebra
 from verify.studies.claims.identities import by_sympy, prove_zero
-from verify.studies.claims.sample_sizes import thesis_size
 from verify.studies.claims.statement import Cases, Outcome, Relation, Statement, insist, proved
 
 _RAYS = ((1, 0, 0), (1, 1, 0), (0, 0, 1))
@@ -17,6 +20,12 @@ _RAYS = ((1, 0, 0), (1, 1, 0), (0, 0, 1))
 
 def rounds_up_to(formula: str, k: int) -> list[Relation]:
     return [(str(k - 1), "<", formula), (formula, "<=", str(k))]
+
+
+def rounded_up(formula: str) -> tuple[int, list[Relation]]:
+    """A proposal for the ceiling, and the relations that would prove it."""
+    k = ceil(float(ball(real(formula, ""))))
+    return k, rounds_up_to(formula, k)
 
 
 def too_few_labels(n: int, k: int, epsilon: fmpq, delta: fmpq, *, unit: bool) -> Relation:
@@ -29,9 +38,8 @@ def too_few_labels(n: int, k: int, epsilon: fmpq, delta: fmpq, *, unit: bool) ->
 
 
 def counting_witness(n: int, epsilon: fmpq, delta: fmpq, *, unit: bool) -> list[Relation]:
-    half, k = (n + 1) // 2, thesis_size(n, epsilon, delta)
-    formula = f"sqrt({half})*log(2*{half}/({delta}))*4*pi/({epsilon})"
-    return [*rounds_up_to(formula, k), too_few_labels(n, k, epsilon, delta, unit=unit)]
+    k, rounding = rounded_up(stated.gaussian_size((n + 1) // 2, epsilon, delta))
+    return [*rounding, too_few_labels(n, k, epsilon, delta, unit=unit)]
 
 
 def _theorem_2(_: Cases) -> Outcome:
@@ -64,14 +72,14 @@ def _theorem_1(_: Cases) -> Outcome:
 
 def _corollary_1(_: Cases) -> Outcome:
     highest = sympy.limit(sympy.atan(x := sympy.Symbol("x")), x, sympy.oo)
-    certificate = proved([(f"({highest} + pi)/(2*pi)", "<", "1")])
+    certificate = proved([(stated.uniform_share(str(highest)), "<", "1")])
     scope = "the printed form at t = pi/2; the corrected one in all cases"
     return Outcome(scope, certificate, {"identities": prove_zero(algebra.uniform_angle())})
 
 
 def hoelder_is_strict(chance: Fraction, alpha: int) -> Relation:
     """With Z = G the moment is 1."""
-    return str(chance), "<", f"1^(1/{alpha}) * ({chance})^(1 - 1/{alpha})"
+    return str(chance), "<", stated.reweighted_chance(1, chance, alpha)
 
 
 def _lemma_3(_: Cases) -> Outcome:
@@ -102,6 +110,7 @@ def _domination(_: Cases) -> Outcome:
     return Outcome("every G that is not itself isotropic with mean 0", None, {"identities": steps})
 
 
+_PAGE = "docs/thesis.md#gaussian-features"
 STATEMENTS = (
     Statement(
         "cppl.mean-minimax",
@@ -109,6 +118,7 @@ STATEMENTS = (
         "Any number of features. The error is the distance between unit vectors.",
         "refuted", "witness", "argument", _minimax,
         correction="It is true for an arc. In this 3-D region, (2, 1, 2)/3 does better.",
+        argument="docs/thesis.md#the-estimate",
     ),
     Statement(
         "cppl.lemma-1",
@@ -136,6 +146,7 @@ STATEMENTS = (
         "confirmed", "proof", "argument", _theorem_1,
         correction="The proof takes the two hits to be independent, which overstates their "
         "chance. A union bound gives the same k.",
+        argument=_PAGE,
     ),
     Statement(
         "cppl.theorem-4.2",
@@ -147,6 +158,7 @@ STATEMENTS = (
         correction="k labels allow only 2^k estimates, so k must grow linearly in n. The number "
         "does suffice in few dimensions: at epsilon = 1/10 and delta = 1/20, up to n = 35, and up "
         "to n = 629 for the max-margin point. The command bound decides other cases.",
+        argument=_PAGE,
     ),
     Statement(
         "cppl.domination",
@@ -155,6 +167,7 @@ STATEMENTS = (
         "refuted", "proof", "argument", _domination,
         correction="Both have the integral 1, so this forces g = z. But g lies above c z for some "
         "c > 0, and the command bound uses that.",
+        argument=_PAGE,
     ),
     Statement(
         "cppl.lemma-3",
@@ -162,11 +175,12 @@ STATEMENTS = (
         "Z and G are Gaussian, and alpha >= 1.",
         "corrected", "witness", "argument", _lemma_3,
         correction="It holds with <= for =, by Hoelder's inequality, as the thesis's proof has it.",
+        argument=_PAGE,
     ),
     Statement(
         "cppl.eq-4.9",
         "P_G(E) is at least P_Z(E)^(alpha/(alpha - 1)) / M^(1/(alpha - 1)).",
         "alpha > 1. It rests on the corrected Lemma 3.",
-        "confirmed", "proof", "argument", by_sympy(algebra.rearranged_hoelder),
+        "confirmed", "proof", "argument", by_sympy(algebra.rearranged_hoelder), argument=_PAGE,
     ),
 )  # fmt: skip

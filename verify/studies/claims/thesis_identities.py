@@ -5,10 +5,12 @@ from typing import Any
 import sympy
 from sympy import cos, diff, exp, integrate, oo, pi, sin, sqrt, symbols
 
+from verify.studies.claims import thesis_formulas as stated
+
 
 def chord() -> dict[str, Any]:
     theta = symbols("theta", real=True)
-    gap = theta - 2 * sin(theta / 2)
+    gap = stated.longest_chord(theta) - 2 * sin(theta / 2)
     squared = (cos(theta) - 1) ** 2 + sin(theta) ** 2
     return {
         "the squared chord is (2 sin(theta/2))^2": squared - 4 * sin(theta / 2) ** 2,
@@ -17,15 +19,13 @@ def chord() -> dict[str, Any]:
     }
 
 
-def normal_density(x: Any, mean: Any = 0, variance: Any = 1) -> Any:
-    return exp(-((x - mean) ** 2) / (2 * variance)) / sqrt(2 * pi * variance)
-
-
-def uniform_angle(second_variance: int = 1) -> dict[str, Any]:
+def uniform_angle() -> dict[str, Any]:
     radius, angle = symbols("radius angle", positive=True)
     x, y = radius * sin(angle), radius * cos(angle)
     jacobian = -sympy.Matrix([x, y]).jacobian([radius, angle]).det()
-    polar = sympy.simplify(normal_density(x) * normal_density(y, 0, second_variance) * jacobian)
+    first, second = stated.VARIANCES
+    density = stated.normal_density(x, 0, first) * stated.normal_density(y, 0, second)
+    polar = sympy.simplify(density * jacobian)
     marginal = integrate(polar.subs(angle, 0), (radius, 0, oo))
     return {
         "the density in polar coordinates has no term in the angle": diff(polar, angle),
@@ -36,7 +36,7 @@ def uniform_angle(second_variance: int = 1) -> dict[str, Any]:
 def both_sides_hit() -> dict[str, Any]:
     """The chances that k draws miss one interval, and both, are (1 - r)^k and (1 - 2r)^k."""
     theta, delta = symbols("theta delta", positive=True)
-    rate, k = theta / (4 * pi), 4 * pi * sympy.log(2 / delta) / theta
+    rate, k = theta / (4 * pi), stated.planar_size(theta, delta)
     return {"2 exp(-rk) = delta at the theorem's k": 2 * exp(-rate * k) - delta}
 
 
@@ -44,10 +44,11 @@ def equal_masses() -> dict[str, Any]:
     """Along its principal axes, a Gaussian density is a product of such factors."""
     x, mean = symbols("x mean", real=True)
     ours, theirs = symbols("ours theirs", positive=True)
-    masses = (
-        integrate(normal_density(x, *law), (x, -oo, oo)) for law in ((mean, ours), (0, theirs))
-    )
-    return {f"{name} has the integral 1": mass - 1 for name, mass in zip("gz", masses, strict=True)}
+    factors = {"g": stated.normal_density(x, mean, ours), "z": stated.dominated(x, theirs)}
+    return {
+        f"{name} has the integral 1": integrate(factor, (x, -oo, oo)) - 1
+        for name, factor in factors.items()
+    }
 
 
 def least_density_ratio() -> dict[str, Any]:
@@ -60,23 +61,27 @@ def least_density_ratio() -> dict[str, Any]:
     return {name: exponent - square + mean**2 / (2 * t)}
 
 
-def rearranged_hoelder(extra_power: int = 0) -> dict[str, Any]:
+def rearranged_hoelder() -> dict[str, Any]:
     """In logarithms: z of P_Z(E), g of P_G(E), m of the moment."""
     z, g, m, alpha = symbols("z g m alpha")
     lemma_gap = m / alpha + (1 - 1 / alpha) * g - z
-    stated_gap = g - (alpha / (alpha - 1) + extra_power) * z + m / (alpha - 1)
+    stated_gap = g - stated.least_log_chance(z, m, alpha)
     name = "the slack in (4.9) is alpha/(alpha - 1) times that in Lemma 3"
     return {name: stated_gap - alpha / (alpha - 1) * lemma_gap}
 
 
-def arctan_gradient(numerator: int = 2) -> dict[str, Any]:
+def arctan_gradient() -> dict[str, Any]:
     x = symbols("x1:5", real=True)
     a, b = x[0] - x[1], x[2] - x[3]
     squared, r = sum(diff(sympy.atan(a / b), axis) ** 2 for axis in x), a / b
     printed = (2 * r**2 / b**2 + 2 / b**2) / (1 + r**2) ** 2
+    room = 2 * (a**2 + b**2 - 1) / (a**2 + b**2)
     return {
-        "|grad f|^2 = 2/(a^2 + b^2)": sympy.together(squared - numerator / (a**2 + b**2)),
+        "|grad f|^2 = 2/(a^2 + b^2)": sympy.together(squared - 2 / (a**2 + b**2)),
         "that is the square of (4.14)": sympy.together(squared - printed),
+        "the bound's square exceeds it by 2(a^2 + b^2 - 1)/(a^2 + b^2)": sympy.together(
+            stated.GRADIENT_BOUND**2 - squared - room
+        ),
     }
 
 
@@ -84,7 +89,7 @@ def tie_term() -> dict[str, Any]:
     d, i = symbols("d i", integer=True, nonnegative=True)
     m, rest = symbols("m rest", positive=True)
     chance, ways = sympy.binomial(d, i) * m**i * rest ** (d - i), sympy.binomial(d, i)
-    printed = ways**2 * m ** (2 * i) * rest ** (2 * (d - i))
+    printed = stated.tie_term(ways, d, i, m, rest)
     return {"P(X1 = i) P(X2 = i) is the i-th term of (4.16)": chance**2 - printed}
 
 
