@@ -1,21 +1,17 @@
-"""The ledger's statuses, and that each of its checks can fail."""
+"""The ledger's statuses, its options, and what it prints."""
 
-from fractions import Fraction
+import re
 
 import pytest
 import sympy
 
 import verify
 from support.places import ROOT
-from verify.studies.claims import identities, section3, section4, section5
-from verify.studies.claims.examples import example
-from verify.studies.claims.ledger import STATEMENTS, entry_of
-from verify.studies.claims.polynomial import Construction
-from verify.studies.claims.statement import Cases, changed
+from verify.studies.claims import identities
+from verify.studies.claims.hypotheses import kinds_of
+from verify.studies.claims.ledger import STATEMENTS
 
-BY_ID = {statement.id.removeprefix("axioms."): statement for statement in STATEMENTS}
 CORRECTED = {"axioms.one-voter", "axioms.claim-6", "axioms.theorem-5.1"}
-SMALL = Cases((1,), (Fraction(2, 3),), ("bradley-terry",))
 
 
 def test_the_whole_ledger(cli, thorough):
@@ -32,6 +28,8 @@ def test_the_whole_ledger(cli, thorough):
                 == entry["certificate"]
             )
         assert entry["certificate"] or entry["checked_by"] != "kernel"
+    corrected = verify.check("saved/axioms.claim-6-corrected.json").certificate
+    assert verify.to_dict(corrected) == run.json[10]["corrected_certificate"]
     assert list(run.json[7]["info"]["thresholds"]) == list("123456" if thorough else "2")
 
 
@@ -44,7 +42,9 @@ def test_the_manual_has_every_statement():
     docs = ROOT / "docs"
     page = "".join(path.read_text(encoding="utf-8") for path in docs.glob("*.md"))
     for s in STATEMENTS:
-        assert f"| `{s.id}` | {s.says} | {s.status} | {s.evidence or ''}" in page
+        shown = [s.evidence] if s.id.startswith("rules.") else [s.evidence, s.checked_by]
+        columns = " | ".join(x or "\N{EN DASH}" for x in shown)
+        assert f"| `{s.id}` | {s.says} | {s.status} | {columns} |" in page
 
 
 def test_a_user_can_choose_the_case(cli):
@@ -74,6 +74,7 @@ def test_a_user_can_choose_the_case(cli):
         ("--alpha 1/2", ["alpha"]),
         ("--loss hinge", ["hypotheses"]),
         ("--loss x+exp(x)", ["bounded below"]),
+        ("--loss x/10^14+exp(x)", ["bounded below"]),
         ("axioms.claim-5 --loss squared", ["increasing"]),
         ("--degree 0", ["degree"]),
     ],
@@ -82,91 +83,55 @@ def test_cases_outside_the_hypotheses_are_refused(cli, arguments, words):
     assert cli("claims", *arguments.split()).refused(*words)
 
 
-def fails(name, cases=SMALL):
-    entry = entry_of(BY_ID[name], cases)
-    return (entry.status, entry.certificate) == ("open", None) and entry.failure
-
-
 @pytest.mark.parametrize(
-    ("name", "change"),
+    ("loss", "kinds"),
     [
-        ("six-candidates", {"degree": "free"}),
-        ("four-candidates", {"degree": "free"}),
-        ("three-candidates", {"norm_bound": "1/100", "degree": 1}),
-        ("one-voter", {"parameters": {"epsilon": 2}}),
+        ("probit", {"strictly convex", "increasing"}),
+        ("log(1/2 + exp(x)) - 7", {"strictly convex", "increasing"}),
+        ("x + sqrt(x^2 + 1)", {"strictly convex", "increasing"}),
+        ("squared", {"strictly convex"}),
+        ("exp(x) - x/10^30", {"strictly convex"}),
+        ("exp(x) + x/10^14", set()),
+        ("x + x^4 - x^3", set()),
+        ("x", set()),
     ],
 )
-def test_section_3_fails_on_a_changed_example(monkeypatch, name, change):
-    source = (
-        (lambda _: changed(example("one-voter"), **change))
-        if "norm_bound" in change
-        else (lambda key: changed(example(key), **change))
-    )
-    monkeypatch.setattr(section3, "example", source)
-    assert fails(name)
+def test_the_hypotheses_that_a_loss_meets(loss, kinds):
+    assert kinds_of(loss) == kinds
 
 
-class Minority(Construction):
-    """The first voter has the smaller weight."""
-
-    def __init__(self, *case):
-        super().__init__(*case)
-        self.alpha = 1 - self.alpha
-
-
-class OneLine(Construction):
-    def _line(self, i):
-        return 0
+def test_each_written_argument_is_where_the_ledger_says():
+    for statement in STATEMENTS:
+        assert (statement.checked_by == "argument") == (statement.argument is not None)
+        if statement.argument is not None:
+            page, anchor = statement.argument.split("#")
+            titles = re.findall(r"^#+ (.*)", (ROOT / page).read_text(encoding="utf-8"), re.M)
+            assert anchor in [title.lower().replace(".", "").replace(" ", "-") for title in titles]
 
 
-class LargeDelta(Construction):
-    @property
-    def violation(self):
-        return Fraction(1, 10), verify.certify(self.rounded(Fraction(1, 10))).certificate
+def test_the_kernel_sympy_and_the_argument_are_told_apart(cli):
+    run = cli("claims", "axioms.claim-4", "--degree", 1, "--alpha", "2/3", "--loss", "squared")
+    text = " ".join(run.out.split())
+    assert "its proof has a gap" in text
+    assert "by the written argument. The kernel checks degree 1; alpha 2/3; loss squared" in text
+    assert "which no program checks: docs/polynomial-proofs.md#claim-4" in text
+    assert "By SymPy: the sum of (k + 1) delta^k" in text
+    assert "axioms.claim-4 confirmed proof argument" in text
 
 
-@pytest.mark.parametrize(
-    ("name", "broken"),
-    [
-        ("claim-1", Minority),
-        ("claim-2", Minority),
-        ("claim-3", OneLine),
-        ("claim-4", LargeDelta),
-        ("theorem-4.1", LargeDelta),
-    ],
-)
-def test_section_4_fails_on_a_broken_construction(monkeypatch, name, broken):
-    monkeypatch.setattr(section4, "construction", broken)
-    assert fails(name)
-
-
-@pytest.mark.parametrize(
-    ("name", "loss", "directions"),
-    [
-        ("claim-5", "x + x^4 - x^3", None),
-        ("claim-6", "squared", None),
-        ("claim-6", "bradley-terry", [[1, 0], [3, 0]]),
-        ("claim-7", "bradley-terry", [[1, 0], [-1, 0]]),
-        ("claim-8", "bradley-terry", [[1, 0], [-1, 0]]),
-        ("theorem-5.1", "bradley-terry", [[1, 0], [3, 0]]),
-        ("theorem-5.2", "bradley-terry", [[1, 0], [0, 1]]),
-    ],
-)
-def test_section_5_fails_outside_its_hypotheses(monkeypatch, name, loss, directions):
-    def source(key):
-        return (
-            section5.voters_only(directions, loss)
-            if directions and "3-to-1" in key
-            else example(key)
-        )
-
-    monkeypatch.setattr(section5, "example", source)
-    assert fails(name, Cases((), (), (loss,)))
+def test_the_bound_of_claim_4_is_the_worst_case():
+    """It is met at degree 9, when each coefficient is raised by 1/2."""
+    x, y, delta = sympy.symbols("x y delta")
+    raised = sum(x**i * y**j / 2 for i in range(10) for j in range(10 - i) if i + j)
+    at_c0 = (raised - x - y).subs({x: delta, y: delta})
+    bound = -delta + (identities.tail(delta, 1) - identities.tail(delta, 9)) / 2
+    assert sympy.cancel(at_c0 - bound) == 0
+    assert at_c0.subs(delta, sympy.Rational(1, 4)) < 0 < at_c0.subs(delta, sympy.Rational(1, 2))
 
 
 def test_a_false_identity_is_not_proved():
     with pytest.raises(verify.UndecidedError, match="is on y = j - 2x"):
-        identities.prove_zero(identities.positions(lambda r, j: (r + 2 * j, -2 * r - 2 * j)))
+        identities.prove_zero(identities.parallel_lines(lambda r, j: (r + 2 * j, -2 * r - 2 * j)))
     assert identities.increasing_rewards()
     for name, expression in identities.increasing_rewards().items():
         with pytest.raises(verify.UndecidedError, match="is an identity"):

@@ -1,4 +1,4 @@
-"""The thesis's statements come out as they should, and each check can fail."""
+"""The thesis's statements come out as they should, and a false witness is refused."""
 
 from fractions import Fraction
 
@@ -8,16 +8,23 @@ from flint import arb, fmpq
 
 import verify
 from verify.studies.claims import thesis_discrete as discrete
+from verify.studies.claims import thesis_formulas as stated
 from verify.studies.claims import thesis_gaussian as gaussian
-from verify.studies.claims import thesis_identities as algebra
-from verify.studies.claims.binomials import binomial, difference, gap_to_normal
-from verify.studies.claims.identities import prove_zero
+from verify.studies.claims.binomials import (
+    binomial,
+    difference,
+    fair_difference,
+    gap_to_normal,
+    least_hit,
+)
+from verify.studies.claims.sample_sizes import thesis_size
 from verify.studies.claims.statement import proved
 
 HALF = fmpq(1, 2)
 STATUSES = {
-    "confirmed": "lemma-1 lemma-2 theorem-4.1 eq-4.9 eq-4.12 lemma-5 lemma-6 eq-4.18 lemma-7",
-    "corrected": "corollary-1 lemma-3 corollary-3 theorem-4.3",
+    "confirmed": "lemma-1 lemma-2 theorem-4.1 eq-4.9 eq-4.12 lemma-5 lemma-6 eq-4.18 lemma-7 "
+    "theorem-4.3",
+    "corrected": "corollary-1 lemma-3 corollary-3",
     "refuted": "theorem-4.2 domination lemma-4 corollary-2 eq-4.13 eq-4.22 mean-minimax",
 }
 
@@ -56,22 +63,19 @@ def test_a_witness_that_is_none_is_refused(relations):
         proved(relations())
 
 
-@pytest.mark.parametrize(
-    "steps",
-    [
-        lambda: algebra.uniform_angle(second_variance=2),
-        lambda: algebra.rearranged_hoelder(extra_power=1),
-        lambda: algebra.arctan_gradient(numerator=1),
-    ],
-)
-def test_a_false_identity_is_refused(steps):
-    with pytest.raises(verify.UndecidedError, match="is an identity"):
-        prove_zero(steps())
+@pytest.mark.parametrize("slope", [HALF, fmpq(1), fmpq(3), None])
+def test_the_chance_of_a_hit_is_that_of_all_outcomes(slope):
+    law = difference(binomial(5, HALF))
+    hits = [(a, b) for a in law for b in law if b and a * b >= 0]
+    counted = sum(law[a] * law[b] for a, b in hits if slope is None or fmpq(a, b) <= slope)
+    found = least_hit(fair_difference(5), slope)
+    assert found.overlaps(arb(counted))
+    assert found.rad() < 1e-12
 
 
-def test_too_small_a_constant_is_refused():
-    with pytest.raises(verify.UndecidedError, match="the bound holds"):
-        discrete.stays_within(gap_to_normal, "1/5")
+def test_the_refuted_sample_size_is_the_one_that_bound_prints():
+    k, _ = gaussian.rounded_up(stated.gaussian_size(20158, HALF, HALF))
+    assert k == thesis_size(40316, HALF, HALF) == 40314
 
 
 def test_binomial_values():

@@ -4,8 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from verify.api.files import FilePath, locate, origin
+from verify.formats.bundled import bundled
+from verify.formats.documents import plain
 from verify.formats.reading import read_json
 from verify.kernel.door import Door
+from verify.model import fields
 from verify.model.certificate import Certificate
 from verify.model.errors import within
 from verify.model.instance import Instance
@@ -14,6 +17,7 @@ from verify.prove.decision import Decision
 from verify.results.region_results import RegionResult, region_result
 from verify.results.relation_results import RelationsResult, relations_result
 from verify.results.verdicts import Result, result_from
+from verify.studies.claims.remarks import REMARKS, Remark, fingerprint
 
 
 def check(
@@ -38,3 +42,19 @@ def check(
     if isinstance(subject, Instance) and isinstance(question, Question):
         return result_from(Decision(subject, question, checked, {}))
     return relations_result(checked) if question is None else region_result(checked, {})
+
+
+def remark_on(file: FilePath) -> Remark | None:
+    """What a bundled proof establishes of its statement in the ledger. That is not certified.
+
+    No other file gets a remark, whatever its name. Nor does a bundled one that was overwritten.
+
+    >>> print(remark_on("axioms.claim-8").does_not_establish)
+    Other voters, dimensions and losses, which rest on a written argument.
+    """
+    path = locate(file, "proofs", "a certificate").resolve()
+    remark, ours = REMARKS.get(path.stem), bundled("proofs").get(path.stem)
+    if remark is None or ours is None or ours.resolve() != path:
+        return None
+    document = plain(fields.mapping(read_json(path), ""))
+    return remark if fingerprint(document) == remark.subject else None

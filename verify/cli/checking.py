@@ -3,10 +3,13 @@
 import click
 
 import verify
+from verify.api.checking import remark_on
 from verify.cli.output import Exit, complain, print_json
 from verify.cli.parameters import argument, json_flag
+from verify.formats.written import wrapped
 from verify.present.report import summary
 from verify.present.text import shown
+from verify.studies.claims.remarks import Remark
 
 
 @click.command()
@@ -27,9 +30,10 @@ def check(files: tuple[str, ...], as_json: bool) -> int:
             reports.append({"file": file, "accepted": False, "reason": str(error)})
             status = Exit.BAD_INPUT
         else:
-            reports.append({"file": file, "accepted": True, **result.to_dict()})
+            remark = remark_on(file)
+            reports.append({"file": file, "accepted": True, **result.to_dict(), **_keys(remark)})
             if not as_json:
-                print(f"{shown(file)}: accepted.", *_outline(result), sep="\n  ")
+                print(f"{shown(file)}: accepted.", *_outline(result), *_lines(remark), sep="\n  ")
     if as_json:
         print_json(reports[0] if len(files) == 1 else reports)
     return status
@@ -43,3 +47,20 @@ def _outline(result: object) -> list[str]:
     return (
         [headline(result)] if isinstance(result, verify.RegionResult) else str(result).split("\n")
     )
+
+
+def _keys(remark: Remark | None) -> dict[str, object]:
+    if remark is None:
+        return {}
+    sentences = {"establishes": remark.establishes, "does_not_establish": remark.does_not_establish}
+    return {"remark": {"certified": False, **sentences}}
+
+
+def _lines(remark: Remark | None) -> list[str]:
+    if remark is None:
+        return []
+    return [
+        "A remark on this bundled proof, which is not itself certified:",
+        *wrapped(f"  Establishes: {remark.establishes}", 4),
+        *wrapped(f"  Does not establish: {remark.does_not_establish}", 4),
+    ]

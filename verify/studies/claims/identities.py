@@ -114,7 +114,7 @@ def parallel_lines(place: Any) -> dict[str, Any]:
     }
 
 
-def _tail(delta: Any, degree: Any) -> Any:
+def tail(delta: Any, degree: Any) -> Any:
     """The sum of (k + 1) delta^k over all k above the degree."""
     return delta ** (degree + 1) * (degree + 2 - (degree + 1) * delta) / (1 - delta) ** 2
 
@@ -123,13 +123,13 @@ def near_the_origin() -> dict[str, Any]:
     """There are k + 1 monomials of degree k, and each is delta^k at c0."""
     delta, k = symbols("delta", positive=True), symbols("k", integer=True, positive=True)
     name = "the sum of (k + 1) delta^k telescopes, for every degree"
-    return {name: _tail(delta, k - 1) - _tail(delta, k) - (k + 1) * delta**k}
+    return {name: tail(delta, k - 1) - tail(delta, k) - (k + 1) * delta**k}
 
 
 def prove_margin(radius: Fraction, reach: Fraction) -> str:
     """Up to delta = reach, every polynomial within the radius of -x - y is negative at c0."""
     delta, room = symbols("delta room")
-    highest = -2 * (1 - radius) * delta + radius * _tail(delta, 1)
+    highest = -2 * (1 - radius) * delta + radius * tail(delta, 1)
     cleared = sympy.cancel(-highest * (1 - delta) ** 2 / delta)
     coefficients = sympy.Poly(cleared.subs(delta, reach - room), room).all_coeffs()
     name = f"with epsilon = {radius}, the bound on p(c0) is negative for 0 < delta <= {reach}"

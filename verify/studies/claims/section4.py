@@ -67,8 +67,8 @@ def _claim_1(cases: Cases) -> Outcome:
 def _claim_2(cases: Cases) -> Outcome:
     steps = identities.prove_zero(identities.positions(position))
     for case in _grid(cases):
-        section4_cases.attains_the_optimum(case)
         section4_cases.ranks_as_stated(case)
+        section4_cases.attains_the_optimum(case)
     proof = proved(section4_cases.placement_relations(_shown(cases)))
     scope = f"{_scope(cases)}; the true r*, and all delta from 0 to within 1e-20 of 1 + r*_2"
     return Outcome(scope, proof, {"identities": steps})
