@@ -87,7 +87,7 @@ class Problem:
         self.points = {c: [number(x, self.names) for x in instance["candidates"][c]] for c in order}
         groups = instance.get("groups", [order])
         unique([(c, self.points[c]) for group in groups for c in group])
-        self.pairs = [pair for group in groups for pair in permutations(group, 2)]
+        self.pairs = {pair for group in groups for pair in permutations(group, 2)}
         weights = [number(voter.get("weight", 1), self.names) for voter in instance["voters"]]
         require(min(weights) > 0, "a voter's weight is not positive")
         ballots = list(map(self.ballot, instance["voters"]))
@@ -175,10 +175,11 @@ def check(document: Any) -> str:
     require(claim["demanded_count"] == len(problem.demands), "the count of demands is wrong")
     others = sorted(set(claim) - {"verdict", "demanded_count", "price", "assumptions"})
     require("optimum" in witness or not others, "the claim says more than a gap proves")
-    bar = DOWN.divide(bar_low.numerator, bar_low.denominator)
+    short = DOWN.divide(bar_low.numerator, bar_low.denominator)
+    bar = short if short > least_high else bar_low  # The gap may be too narrow for so few digits.
     return (
-        f"Proved: the axiom {axiom} is violated. Every reward with a loss below {bar} reverses a\n"
-        f"demanded pair, of which there are {len(problem.demands)}. The optimal rewards are such.\n"
+        f"Proved: the axiom {axiom} is violated. Demanded pairs: {len(problem.demands)}.\n"
+        f"The least loss is below {bar}, and every reward below that reverses such a pair.\n"
         f"Keeping the axiom costs between {claim['price']['lower']} and {claim['price']['upper']}."
     ) + (f"\nNot checked here: the claim's {', '.join(others)}." if others else "")
 

@@ -2,6 +2,7 @@
 
 import json
 import random
+import runpy
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache
@@ -12,17 +13,18 @@ import verify
 from campaign_instances import LOSSES, random_instance
 from campaign_truth import RELATING, false_part
 from support.generators import leaves, places, replace_at
-from support.places import FROZEN
+from support.places import FROZEN, ROOT
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.door import Door
 from verify.kernel.rules import RULES
 from verify.model.certificate import FIRST_FORMAT, Certificate
 from verify.model.question import Question
-from verify.prove.answer import answer, submit
+from verify.prove.answer import Prover, answer, submit
 
 ARRAYS = FROZEN / "arrays"
 SAMPLES = [*sorted(FROZEN.glob("certificate-*.json")), ARRAYS / "certificate-1.json"]
 SHARES = [0.1 if "range" in path.name else 1 for path in SAMPLES]  # That one is slow to check.
+ONE_PAGE = runpy.run_path(str(ROOT / "proofs/check_gap.py"))["check"]
 FRESH = 600
 DIRECT = sorted(AXIOMS.keys() - set(RELATING))
 WORDS = [
@@ -65,11 +67,18 @@ def _fresh_result(rng):
     size, ranks = len(document["candidates"]["a"]), sorted(RULES.keys() - {"loss"})
     pointing = [{"direction": v, "weight": rng.randint(1, 3)} for v in vectors(3, size)]
     match rng.choice(
-        ["pairs", "rule", "cases"] * 2
+        ["pairs", "rule", "cases", "gap"] * 2
         + ["hinge", "listed", "fit", "given", "class", "space", "rows"]
     ):
         case "pairs":
             return verify.certify(document, axiom)
+        case "gap":
+            ballot = {"ranking": rng.sample(names, len(names)), "weight": 9}  # It is hard to fit.
+            document["voters"].append(ballot)
+            if rng.random() < 0.3:
+                return verify.certify(document, axiom, price=True, digits=3)
+            question = Question(rng.choice(["po", "pmc", "pmc", axiom]), 3)
+            return Prover(verify.load(document)).gap_alone(question)
         case "hinge":
             return verify.certify(document, axiom, loss="hinge", ridge=0)
         case "listed":
@@ -228,11 +237,23 @@ def certificate_case(rng):
         document = forged(document) if forging else document
         verify.check(certificate := Certificate.from_dict(document, ARRAYS))
     except verify.AxiomcertError:
-        yield before["kind"], "refused"
+        yield before["kind"], on_one_page(document) or "refused"
     else:
         if certificate.format == FIRST_FORMAT:  # What is shown has the caveats that it lacks.
             document = document | {"claim": shown_claim(Door().check(certificate))}
         yield before["kind"], verdict_on(document, before)
+
+
+def on_one_page(document):
+    """The same forgery goes to ``check_gap.py``. Of what the kernel refused, it may take a part."""
+    try:
+        ONE_PAGE(json.loads(json.dumps(document), parse_float=str))
+    except (ArithmeticError, AttributeError, LookupError, SyntaxError, TypeError, ValueError):
+        return None
+    claim = {key: document["claim"][key] for key in ("verdict", "demanded_count", "price")}
+    question = {"axiom": document["question"]["axiom"]}
+    verdict = verdict_on(document | {"question": question, "claim": claim}, document)
+    return verdict if verdict.startswith("FINDING") else "refused, but its gap is true"
 
 
 def size_of(value):

@@ -54,6 +54,10 @@ def counts(document):
     for weight, held in oracle.ballots(document):
         for pair, count in held.items():
             total[pair] = total.get(pair, 0) + weight * count
+    for voter in document["voters"]:
+        for a, b, *count in voter.get("tie_wins") or ():
+            worth = Fraction(voter.get("weight", 1)) * Fraction(*count or [1])
+            total[a, b] = total.get((a, b), 0) + worth
     return total
 
 

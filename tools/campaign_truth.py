@@ -17,7 +17,7 @@ from scipy import optimize, spatial
 
 import campaign_solver as quick
 from campaign_instances import ask_oracle, dominant_pairs, fault, holds
-from support import brute_force, lrs, oracle
+from support import brute_force, lrs, oracle, prices
 
 SLACK = 1e-7
 BY_PRIORITY = ("po-ranking", "pmc-feasible", "majority-consistency")
@@ -164,6 +164,10 @@ class Election:
         kept = self.demanded_by("po") if rule in ("lcpo", "pareto-kemeny") else set()
         return next(r for r in rankings if kept <= set(combinations(r, 2)) and self.feasible(r))
 
+    def weights(self):
+        plain = self.document["rule"]["name"] == "loss"
+        return self.counts if plain else dict.fromkeys(self.majority(), 1)
+
     def solve(self, demanded=frozenset(), may_tie=frozenset(), question=None):
         """What the rule gives, or the model in the question."""
         rule, question, theta = self.document["rule"], question or {}, {}
@@ -178,8 +182,7 @@ class Election:
         elif rule["name"] not in ("loss", "majority-loss"):
             rewards = {c: -place for place, c in enumerate(self.ranking())}
         elif rule["loss"] in (*quick.SMOOTH, "hinge"):
-            weights = self.counts if rule["name"] == "loss" else dict.fromkeys(self.majority(), 1)
-            return quick.solve(self.document, demanded, may_tie, weights)
+            return quick.solve(self.document, demanded, may_tie, self.weights())
         else:
             raise ArithmeticError("no solver for this loss")
         margins = {(a, b): rewards[a] - rewards[b] for a, b in demanded}
@@ -202,6 +205,12 @@ def degree_of(monomial):
 def judge_pairs(document, question, claim):
     election = Election(document)
     demanded, may_tie = election.demands(question)
+    if "price" in claim:
+        price = prices.price(document, election.weights(), demanded)
+        if not holds(claim["price"], price, prices.SLACK * max(1, price)):
+            return "price"
+        if claim["demanded_count"] != len(demanded):
+            return "demanded_count"
     if "ranking" in claim:
         ranking = election.ranking()
         if tuple(claim["ranking"]) != ranking:
@@ -213,6 +222,11 @@ def judge_pairs(document, question, claim):
         return "tied_pairs"
     may_tie = tied if by_priority else may_tie  # So every other pair must be strictly in order.
     truth = election.solve(demanded, may_tie, question)
+    for first, *others in claim.get("components", ()):
+        stated = claim["component_rewards"]
+        known = (c for c in others if stated[c] is not None)
+        if not all(holds(stated[c], truth.least(c, first), truth.tolerance) for c in known):
+            return "component_rewards"
     if (part := fault(claim, truth, may_tie)) is None or truth.tolerance < 1e-12:
         return part
     if document["rule"]["loss"] == "hinge":  # A degenerate minimiser is found to few digits.
@@ -485,6 +499,10 @@ def _judged(text):
         return judge_relations(stated, claim)
     if "voters" not in stated:
         return judge_region(stated, claim)
+    if stated.get("strengths") is not None:
+        raise ArithmeticError("no solver for strengths")
+    if question["axiom"] in RELATING and any(v.get("tie_wins") for v in stated["voters"]):
+        raise ArithmeticError("no solver for cases with ties that count")
     if question.get("for_all") is not None:
         return judge_range(stated, question, claim)
     if question.get("data") == "uniform":

@@ -31,7 +31,8 @@ ROOT = Path(__file__).resolve().parent.parent
 PACKAGE = ROOT / "verify"
 HARMLESS = ROOT / "tools/harmless_mutants.toml"
 TESTS = (
-    "kernel/* model/* cli/*bad_input formats/*stored_files "
+    "kernel/* model/* cli/*bad_input formats/*stored_files formats/*arena_tables "
+    "api/*one_door api/*several_profiles api/*stated_verdicts "
     "prove/*_ranges prove/*_regions prove/*_rules prove/*_uniform prove/*_verdicts"
 )
 PRELOADED = "scipy.optimize scipy.sparse.linalg scipy.special sympy highspy"

@@ -25,10 +25,13 @@ def test_bundled_instances_and_proofs_are_not_stale(tmp_path, monkeypatch, thoro
         shutil.copytree(ROOT / folder, tmp_path / folder)
     (tmp_path / "proofs/one-copy.json").write_bytes((ROOT / "proofs/one-voter.json").read_bytes())
     (tmp_path / "instances/chain.json").unlink()
-    assert [path.stem for path in verify.generate_bundled(tmp_path)] == ["chain", "one-copy"]
+    coq = tmp_path / "proofs/six_candidates.v"
+    coq.write_text(coq.read_text().replace("Voter (2)", "Voter (3)"))
+    renewed = [path.stem for path in verify.generate_bundled(tmp_path)]
+    assert renewed == ["chain", "one-copy", "six_candidates"]
     assert {path.stem for path in ROOT.glob("instances/*")} == {i.name for i in named_instances()}
     thresholds = {f"threshold-{degree}" for degree in DEGREES}
-    assert {path.stem for path in ROOT.glob("proofs/*")} == made.keys() | thresholds
+    assert {path.stem for path in ROOT.glob("proofs/*.json")} == made.keys() | thresholds
 
 
 @pytest.mark.parametrize("path", sorted(FROZEN.glob("certificate-*")), ids=lambda path: path.stem)

@@ -209,6 +209,7 @@ def test_reduce_drops_candidates_and_parameters(cli):
     run = cli("reduce", "six-candidates", "-o", "small.json", "--certificate", "proof.json")
     small = verify.check("proof.json").instance
     assert (run.status, len(small.candidates), dict(small.parameters)) == (0, 4, {})
+    assert list(small.candidates) == list("abcd")
     assert small == verify.load("small.json")
 
 

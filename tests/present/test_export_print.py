@@ -66,6 +66,10 @@ def compiled(source, folder):
     return log
 
 
+def proposition(text):
+    return re.search(r"begin\{proposition\}(.*)end\{proposition\}", text, re.DOTALL)[1]
+
+
 def labels(scene):
     return [plain_text(label.line) for label in scene.labels]
 
@@ -74,7 +78,8 @@ def labels(scene):
 @pytest.mark.parametrize("to", ["latex", "tikz"])
 @pytest.mark.parametrize("source", [ODD, SOLID], ids=["instance", "region"])
 def test_standalone_output_compiles_with_odd_names(source, to, written, tmp_path):
-    assert "(1 page" in compiled(written(source, to, standalone=True), tmp_path)
+    pages = "(2 pages" if (source, to) == (ODD, "latex") else "(1 page"  # With a printed proof.
+    assert pages in compiled(written(source, to, standalone=True), tmp_path)
 
 
 @needs_pdflatex
@@ -105,8 +110,8 @@ def test_the_printed_margin_holds_the_certified_one(digits, written):
     lower, upper = map(Fraction, re.search(rf"is demanded, but .*{INTERVAL}", text).groups())
     assert lower <= margin.lower <= margin.upper <= upper < 0
     assert upper - lower <= Fraction(1, 10 ** min(digits, 12))
-    rankings = re.sub(r"\$\{\}\\succ\{\}\$", ">", text)
-    assert ("b>a>c>d" in rankings, "d>c>b>a" in rankings) == (True, True)
+    rankings = re.sub(r" *\\succ *", ">", text)
+    assert ("$b>a>c>d$" in rankings, "$d>c>b>a$" in rankings) == (True, True)
 
 
 @given(st.fractions(), st.fractions(min_value=0), st.integers(-40, 40), st.integers(1, 9))
@@ -127,16 +132,16 @@ def test_a_range_is_printed_with_its_exact_pieces_and_outward_threshold(written)
 
 def test_a_ranking_rule_is_printed_with_places_and_not_rewards(written):
     result = verify.certify("four-candidates", rule="kemeny")
-    text = re.sub(r"\$\{\}\\succ\{\}\$", ">", written(result, "latex"))
-    assert f"ranking: {'>'.join(result.ranking)}" in text
+    text = re.sub(r" *\\succ *", ">", proposition(written(result, "latex")))
+    assert f"ranking: ${'>'.join(result.ranking)}$" in text
     assert "r(" not in text
     assert "Rule: kemeny" in labels(scene_of(result))
 
 
 def test_a_margin_across_profiles_is_not_printed_as_a_difference_of_rewards(written):
     result = verify.certify("four-candidates", axiom="monotonicity")
-    text, worst = written(result, "latex"), result.violations[0]
-    assert f"margin of {worst.winner} over {worst.loser}" in text
+    text, worst = proposition(written(result, "latex")), result.violations[0]
+    assert f"margin of ${worst.winner}$ over ${worst.loser}" in text
     assert "r(" not in text + "".join(labels(scene_of(result)))
 
 
@@ -194,6 +199,7 @@ def test_an_svg_has_names_as_text_and_only_greys(written):
 def test_an_inset_parts_a_close_pair_and_shades_the_winner(delta):
     scene = scene_of(verify.certify("polynomial-2", parameters={"delta": delta}))
     assert "c0, c1" in labels(scene)
+    assert any("; inset shaded where r < r(c1)" in line for line in labels(scene))
     winner, loser = (
         next(s.points[0] for s in scene.strokes if (len(s.points), s.fill, s.width) == (*mark, 0.5))
         for mark in ((16, 1), (4, 0))

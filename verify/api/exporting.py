@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
@@ -18,30 +19,34 @@ from verify.formats.models import Model
 from verify.formats.writing import write_whole
 from verify.formats.written import Written, refuse_input
 from verify.kernel.axioms import AXIOMS
+from verify.kernel.door import Checked
 from verify.model import fields
 from verify.model.certificate import Certificate
 from verify.model.errors import InputError, UndecidedError, within
 from verify.model.instance import Instance
 from verify.model.question import Question
 from verify.model.system import System
-from verify.present.bundle import add_checker, new_folder
+from verify.present.bundle import add_checkers, beyond_one_page, new_folder
 from verify.present.coq.writer import coq_text, require_within_reach
 from verify.present.exports import DATA_FORMATS, FIGURES, data_file, figure_file, missing
-from verify.present.gap_terms import gap_terms
+from verify.present.gap_terms import GapTerms, gap_terms
 from verify.present.latex import latex_text
-from verify.present.views import Shown, blocks_of, sentences
+from verify.present.paper import passage
+from verify.present.printed_proof import may_fit
+from verify.present.views import Shown, sentences
 from verify.prove.answer import Prover
 from verify.prove.regions.analysis import MOST_VERTICES, Analysis
 from verify.prove.regions.rows import Rows
 from verify.results.region_results import RegionResult
 from verify.results.relation_results import RelationsResult
 from verify.results.runs import ExportResult
-from verify.results.verdicts import Result, Verdict, result_from
+from verify.results.verdicts import Result, Verdict
 
 Exportable: TypeAlias = (
     InstanceLike | Certificate | Model | Region | Result | RegionResult | RelationsResult
 )
 FORMATS = ("latex", *FIGURES, *DATA_FORMATS, "bundle", "coq")
+_BUNDLE_DIGITS = 6
 _PROOF_DIGITS = 2  # In a proof that is to be read, where fewer digits make shorter numbers.
 
 
@@ -88,11 +93,11 @@ def export(
             data = subject._analysis.rows.system if isinstance(subject, Region) else subject
             content, notes = data_file(data, to, target.suffix)
         elif to == "coq":
-            content, notes = _coq(_certified(subject, axiom or "po", False), target.stem)
+            content, notes = coq_proof(_certified(subject, axiom or "po", False), target.stem)
         else:
             lacking = missing(shown := _certified(subject, axiom or "po", to in FIGURES))
             content, notes = (
-                latex_text(blocks_of(shown, digits, top), standalone)
+                latex_text(passage(shown, _printable(shown), digits, top), standalone, target.stem)
                 if to == "latex"
                 else figure_file(shown, to, target.suffix, optional_list(axes), standalone)
             )
@@ -132,7 +137,7 @@ def _certified(subject: Shown | System | Region, axiom: str, for_figure: bool) -
     return subject.certify() if isinstance(subject, Region) else subject
 
 
-def _gap(shown: Shown, digits: int) -> Result:
+def _gap(shown: Shown, digits: int) -> Checked:
     """The violation once more, proved by a gap alone. UndecidedError says why there is none."""
     if not isinstance(shown, Result) or shown.verdict is not Verdict.VIOLATED:
         raise UndecidedError("no axiom is proved to be violated")
@@ -140,12 +145,20 @@ def _gap(shown: Shown, digits: int) -> Result:
         raise UndecidedError("the violation is an exact tie, which costs no loss")
     asked = Question.from_dict(shown.question, "question", AXIOMS)
     try:
-        return result_from(Prover(shown.instance).gap_alone(replace(asked, digits=digits)))
+        return Prover(shown.instance).gap_alone(replace(asked, digits=digits))
     except InputError:
         raise UndecidedError("this claim is not about the least loss on one profile") from None
 
 
-def _coq(shown: Shown, stem: str) -> Written:
+def _printable(shown: Shown) -> GapTerms | None:
+    """The gap of a small violation, if there is one."""
+    if isinstance(shown, Result) and may_fit(shown.instance):
+        with suppress(UndecidedError):
+            return gap_terms(_gap(shown, _PROOF_DIGITS))
+    return None
+
+
+def coq_proof(shown: Shown, stem: str) -> Written:
     if isinstance(shown, Result):
         require_within_reach(shown.instance)
         if shown.verdict is Verdict.UNDECIDED:
@@ -167,4 +180,14 @@ def _write_bundle(shown: Shown, target: Path) -> None:
             save(proof.input, folder / "instance.json")
         else:
             write_whole(folder / "instance.json", dumps(to_dict(proof.input)) + "\n")
-        add_checker(folder, sentences(shown), verify.__version__)
+        add_checkers(folder, sentences(shown), _add_gap(shown, folder), verify.__version__)
+
+
+def _add_gap(shown: Shown, folder: Path) -> str | None:
+    """Save a gap certificate if there is one. This gives the reason if the short check is off."""
+    try:
+        gap = _gap(shown, _BUNDLE_DIGITS)
+    except UndecidedError as error:
+        return str(error)
+    save(gap.certificate, folder / "gap.certificate.json")
+    return beyond_one_page(to_dict(gap.certificate))

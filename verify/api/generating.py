@@ -11,9 +11,9 @@ from pathlib import Path
 from verify.api.arguments import chance_option, require_known, seed_option
 from verify.api.checking import check
 from verify.api.files import FilePath, save
-from verify.api.fitting import Number, with_options
+from verify.api.fitting import Number, certify, with_options
 from verify.formats.documents import dumps, number_form, plain, to_dict
-from verify.formats.writing import make_folder
+from verify.formats.writing import make_folder, write_whole
 from verify.kernel.objective import make_loss
 from verify.model import fields, limits
 from verify.model.certificate import Certificate
@@ -176,11 +176,16 @@ def _label(value: Fraction | str, among: list[Fraction | str]) -> str:
     return text if fits else f"no{among.index(value) + 1}"
 
 
+_IN_COQ = ("four-candidates", "six-candidates", "polynomial-1", "polynomial-2", "polynomial-3")
+
+
 def generate_bundled(folder: FilePath) -> tuple[Path, ...]:
     """Write instances/ and proofs/ in the folder, and give the files that changed.
 
     Witnesses differ between machines, so a proof is replaced only if it is stale.
     """
+    from verify.api.exporting import coq_proof
+    from verify.present.coq.writer import statement_of
     from verify.studies.claims.bundled_proofs import stored_proofs  # The ledger loads SymPy.
 
     instances, proofs, changed = Path(folder, "instances"), Path(folder, "proofs"), []
@@ -193,6 +198,12 @@ def generate_bundled(folder: FilePath) -> tuple[Path, ...]:
     for name, fresh in stored_proofs():
         if _is_stale(path := proofs / f"{name}.json", fresh):
             save(fresh, path)
+            changed.append(path)
+    for name in _IN_COQ:
+        path = proofs / f"{name.replace('-', '_')}.v"
+        text = coq_proof(certify(name), path.stem).text
+        if not path.exists() or statement_of(path.read_text("utf-8")) != statement_of(text):
+            write_whole(path, text)
             changed.append(path)
     return tuple(changed)
 

@@ -9,6 +9,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 from math import lcm
+from string import ascii_lowercase
 from typing import Any
 
 from flint import fmpq
@@ -182,6 +183,15 @@ def _steps(instance: Instance) -> Iterator[Mapping[str, Any]]:
     yield {"voters": with_plainest_voters(instance).voters}
 
 
+def _lettered(instance: Instance) -> Instance:
+    """Where only positions matter, and they have moved, the names that are left mean nothing."""
+    unnamed = all(voter.direction for voter in instance.voters) and instance.groups is None
+    if not unnamed or instance.strengths or len(instance.candidates) > len(ascii_lowercase):
+        return instance
+    points = instance.candidates.values()
+    return replace(instance, candidates=dict(zip(ascii_lowercase, points, strict=False)))
+
+
 class Reduction:
     """``best`` has only rational numbers. It gives way only to a smaller certified violation."""
 
@@ -215,7 +225,8 @@ class Reduction:
         return self.finished and any(map(self._offer, others))
 
     def run(self) -> Instance:
+        start = self.best
         while self._one_step() or self._one_leap():
             pass
         self.finished = self.finished and time.monotonic() < self.deadline
-        return self.best
+        return self.best if self.best is start else _lettered(self.best)

@@ -118,18 +118,16 @@ def loss_floor(objective: Objective, demands: Sequence[Pair], side: Side, place:
         cost = ball_dot(residual, residual) / ball(2 * stiffness)
         cost += arb(side.multiplier * (objective.bound or ZERO) ** 2 / 2)
     elif side.solved:
-        _cancel(objective, slopes, residual, side.solved, f"{place}.solved")
+        solve_slopes(objective, slopes, residual, side.solved, f"{place}.solved")
     else:
         require(all(x.is_zero() for x in residual), f"{place}.slopes", "do not cancel exactly")
 
-    heights = _heights(objective.loss, slopes, side.brackets, place)
-    require(
-        all(h.is_finite() for h in heights), f"{place}.slopes", "are not all slopes of the loss"
-    )
-    return ball_dot(objective.weight_balls(), heights) - cost
+    lines = heights(objective.loss, slopes, side.brackets, place)
+    require(all(h.is_finite() for h in lines), f"{place}.slopes", "are not all slopes of the loss")
+    return ball_dot(objective.weight_balls(), lines) - cost
 
 
-def _cancel(
+def solve_slopes(
     objective: Objective, slopes: list[arb], residual: list[arb], solved: Sequence[int], place: str
 ) -> None:
     """Replace some slopes by balls around those that make the residual 0."""
@@ -142,7 +140,7 @@ def _cancel(
         slopes[j] += arb(0, arb(2) ** -ctx.prec)  # So it cannot be exactly an end of its range.
 
 
-def _heights(
+def heights(
     loss: Loss, slopes: Sequence[arb], brackets: Sequence[tuple[fmpq, fmpq]], place: str
 ) -> list[arb]:
     """For each slope s, an h with loss(x) >= s*x + h for all x. It is not finite if s is unfit."""

@@ -1,42 +1,72 @@
-"""A folder of supplementary material that re-checks with python-flint alone."""
+"""A folder of supplementary material that a referee checks without axiomcert."""
 
+import json
 import os
+import re
+import runpy
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from importlib import metadata
 from pathlib import Path
+from typing import Any
 
+from verify.formats.bundled import shipped
+from verify.formats.documents import dumps
 from verify.formats.writing import require_file
 from verify.formats.written import one_line
 from verify.model.errors import InputError
 
 _PACKAGE = Path(__file__).resolve().parent.parent
+_ONE_PAGE = shipped("proofs") / "check_gap.py"
 _TRUSTED = ("model", "kernel")
+_PAGES = ("certificates", "instances", "limits", "soundness", "uniform")
+_MOST_PAIRS = 50_000  # The checker of one page lists every pair in each group.
 _README = """\
 # A certificate, with its checker
 
 {statement}
 
-To check this, with Python 3.11 or later:
+Those sentences are a summary, which no program here checks. The checkers print what they accept.
+Both concern the instance in this folder, and not whether it is true to any data that it came from.
+
+## The short check
+
+{short}
+
+## The full check
+
+With Python 3.11 or later:
 
     python3 -m venv env
     env/bin/pip install -r requirements.txt
     env/bin/python check.py
 
-The exit status is 0 only if every part of the certificate's `claim` follows from `instance.json`
-and the certificate's `question`. No solver runs: the check is exact or uses interval arithmetic.
+The exit status is 0 only if every part of each certificate's `claim` follows from `instance.json`
+and its `question`. The arithmetic is exact, or in intervals. This check trusts:
+
+- Python, and the library python-flint with FLINT;
+- `check.py`, and the files in `verify/` that it loads, which it lists. They are copied from the
+  axiomcert {version} that made this folder;
+- the lemmas in `docs/soundness.md`, which are proved in writing and not by a machine;
+- whatever the claim lists as `assumptions`.
+
+For a check that runs no code from this folder, get axiomcert yourself and run
+`axiomcert check certificate.json`.
 
 | File | Holds |
 |---|---|
 | `instance.json` | The input that the claim is about, with any `.npy` arrays that it names |
 | `certificate.json` | The same input, the question, the claim and a witness |
-| `check.py` | Compares the two inputs, and calls the kernel |
-| `verify/` | The trusted code, copied from the axiomcert {version} that made this folder |
-
-That copy is as good as its source. For a check that runs none of it, install axiomcert yourself
-and run `axiomcert check certificate.json`.
+| `docs/` | The format of these files, and every lemma that `verify/` cites |
 """
+_SHORT = """\
+    python3 check_gap.py gap.certificate.json
+
+This proves the violation, and that every reward near the optimum has one too. It does not check the
+margins or the rewards. It trusts Python 3.11 or later, and `check_gap.py`, which has under 200
+lines and imports only the standard library. The few lines of mathematics that it needs are at its
+top. The instance is the `input` of `gap.certificate.json`."""
 
 
 @contextmanager
@@ -63,22 +93,51 @@ def new_folder(path: Path) -> Iterator[Path]:
         raise InputError(str(path), f"cannot be written ({error.strerror})") from None
 
 
-def add_checker(folder: Path, statement: Sequence[str], version: str) -> None:
-    """Write all of a bundle but its instance and its certificate."""
+def add_checkers(folder: Path, statement: Sequence[str], no_gap: str | None, version: str) -> None:
+    """Write all of a bundle but its instance and its certificates.
+
+    ``no_gap`` says why the short check does not apply.
+    """
     quoted = "\n".join(f"    {one_line(line)}" for line in statement)  # As code, so it stays text.
+    short = _SHORT if no_gap is None else f"There is none for this claim:\n\n    {one_line(no_gap)}"
     files = {
-        "README.md": _README.format(statement=quoted, version=version).encode(),
+        "README.md": _README.format(statement=quoted, short=short, version=version).encode(),
         "requirements.txt": f"python-flint=={metadata.version('python-flint')}\n".encode(),
         "check.py": Path(__file__).with_name("recheck.py").read_bytes(),
         "verify/__init__.py": f'"""The trusted base of axiomcert {version}."""\n'.encode(),
         "verify/LICENSE": _licence().encode(),
+        **{f"docs/{name}.md": _page(name).encode() for name in _PAGES},
     }
+    if no_gap is None:
+        files[_ONE_PAGE.name] = _ONE_PAGE.read_bytes()
     for package in _TRUSTED:
         for source in (_PACKAGE / package).rglob("*.py"):
             files[f"verify/{source.relative_to(_PACKAGE).as_posix()}"] = source.read_bytes()
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
+
+
+def beyond_one_page(gap: Mapping[str, Any]) -> str | None:
+    """Why ``check_gap.py`` does not apply, found by running it. None if it does."""
+    groups = gap["input"].get("groups") or [gap.get("order", ())]
+    if sum(len(group) ** 2 for group in groups) > _MOST_PAIRS:
+        return "the instance is too large for the checker of one page"
+    try:
+        runpy.run_path(str(_ONE_PAGE))["check"](json.loads(dumps(gap), parse_float=str))
+    except (ArithmeticError, AttributeError, LookupError, SyntaxError, TypeError, ValueError):
+        return "the checker of one page covers po and pmc, with rational data and a plain loss"
+    return None
+
+
+def _page(name: str) -> str:
+    """A page of the manual. A link to one that is not in the bundle becomes plain text."""
+
+    def kept(link: re.Match[str]) -> str:
+        return link[0] if link[2].removesuffix(".md") in ("", *_PAGES) else link[1]
+
+    text = (shipped("docs") / f"{name}.md").read_text(encoding="utf-8")
+    return re.sub(r"\[([^][]*)\]\(([^)#]*)[^)]*\)", kept, text)
 
 
 def _licence() -> str:

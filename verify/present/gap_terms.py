@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from decimal import ROUND_FLOOR
 from fractions import Fraction
 
-from verify.kernel.axioms import AXIOMS
+from verify.kernel.door import Checked
 from verify.kernel.gap import Side
 from verify.kernel.problem import Problem
 from verify.kernel.witness import read
 from verify.model.errors import UndecidedError
+from verify.model.instance import Instance
 from verify.model.question import Question
 from verify.model.rationals import to_fraction
 from verify.model.symbolic import Real
-from verify.present.numerals import nearest
+from verify.present.numerals import ends, nearest
 from verify.prove.proposal import rationals
-from verify.results.verdicts import Result
 
 
 def fractions(values: Sequence[Real]) -> list[Fraction]:
@@ -52,12 +52,13 @@ class GapTerms:
         return sum(x * x for x in self.residual) / (2 * stiffness) if stiffness else Fraction(0)
 
 
-def gap_terms(result: Result) -> GapTerms:
+def gap_terms(gap: Checked) -> GapTerms:
     """Raises UndecidedError unless the data are rational."""
-    if result.certificate is None or result.price is None or result.price.lower <= 0:
-        raise UndecidedError("no gap is proved")
-    problem = Problem(result.instance, Question.from_dict(result.question, "question", AXIOMS))
-    objective, witness = problem.objective, result.certificate.witness
+    instance, question = gap.certificate.input, gap.question
+    if not (isinstance(instance, Instance) and isinstance(question, Question)):
+        raise UndecidedError("only an instance has a gap")
+    problem = Problem(instance, question)
+    objective, witness = problem.objective, gap.certificate.witness
     free, complying = read(Side, witness["free"]), read(Side, witness["complying"])
     divisor, multiplier, *weights = fractions(
         [objective.divisor, complying.multiplier, *objective.weights]
@@ -73,6 +74,6 @@ def gap_terms(result: Result) -> GapTerms:
         sum((t.weight * t.slope * t.vector[k] for t in comparisons + forces), Fraction(0))
         for k in range(objective.features.width)
     ]
-    gap = Fraction(nearest(result.price.lower * Fraction(99, 100), 2, ROUND_FLOOR))
+    below = Fraction(nearest(ends(gap.claim["price"])[0] * Fraction(99, 100), 2, ROUND_FLOOR))
     best = fractions(free.theta)
-    return GapTerms(problem, best, comparisons, forces, multiplier / divisor, residual, gap)
+    return GapTerms(problem, best, comparisons, forces, multiplier / divisor, residual, below)

@@ -14,11 +14,12 @@ from verify.model.errors import InputError
 from verify.model.instance import Instance, Quantity
 from verify.model.rationals import to_fraction
 from verify.model.symbolic import Real, ball
-from verify.present.blocks import Line, Math, joined
+from verify.present.blocks import Line, Math, joined, named
 from verify.present.claim_tables import demand_sign, margin_line
+from verify.present.formula_tex import formula
 from verify.present.instance_tables import feature_heading
 from verify.present.levels import SHADE, Reward, Surface, draw_levels, label_levels
-from verify.present.numerals import formula, fraction, is_drawable, midpoint, quantity
+from verify.present.numerals import fraction, is_drawable, midpoint, quantity
 from verify.present.panels import Exact, Panel, draw_axes, draw_scale
 from verify.present.scene import WIDTH, Box, Label, Scene, Stroke, around, short, text_width
 
@@ -119,10 +120,10 @@ def _plane(scene: Scene, subject: _Subject, axes: Sequence[int]) -> None:
         curves = draw_levels(scene, panel, reward, zero)
         shaded_below = reward(ends[1]) - zero if shaded and inset is None else None
         less = Math("r - r(", "r \N{MINUS SIGN} r(")
-        meaning: Line = ["Level curves of ", less, short(next(iter(points))), Math.of(")")]
+        meaning: Line = ["Level curves of ", less, named(short(next(iter(points)))), Math.of(")")]
         if shaded:
-            below = Math.of("r < r("), short(subject.pair[1]), Math.of(")")
-            meaning = [*meaning, "; shaded where ", *below]
+            below = Math.of("r < r("), named(short(subject.pair[1])), Math.of(")")
+            meaning = [*meaning, "; inset shaded where " if inset else "; shaded where ", *below]
         scene.caption(meaning)
     draw_axes(scene, panel, *(_title(instance, k) for k in axes))
     if inset is not None:
@@ -176,11 +177,11 @@ def _candidates(
             scene.arrow(loser, winner, 1, gap=3)
         scene.mark(loser, "square", radius=2)
         scene.mark(winner, fill=1, radius=2)
-    labels = {name: short(name) for name in (pair if crowded else (*pair, *places))}
+    labels = {name: [named(short(name))] for name in (pair if crowded else (*pair, *places))}
     if pair and dist(*(places[name] for name in pair)) < _TOO_CLOSE / 2:
-        labels[pair[0]] += f", {labels.pop(pair[1])}"
-    for name, text in labels.items():
-        scene.name([text], places[name], panel.box)
+        labels[pair[0]] += [", ", *labels.pop(pair[1])]
+    for name, line in labels.items():
+        scene.name(line, places[name], panel.box)
 
 
 def _magnified(main: Panel, winner: Exact, loser: Exact) -> Panel:
@@ -280,7 +281,7 @@ def _ladder(scene: Scene, subject: _Subject, axes: Sequence[int]) -> None:
     for row, name in enumerate(names):
         y = box.bottom + 8.5 + 11 * row
         scene.strokes.append(Stroke([(box.left, y), (box.right, y)], 0.3, 0.8))
-        scene.write(Label([short(name)], (left - 3, y), 1))
+        scene.write(Label([named(short(name))], (left - 3, y), 1))
         if name in values:
             places[name] = panel.page((values[name], Fraction(0)))[0], y
         else:
@@ -313,7 +314,7 @@ def _captions(scene: Scene, subject: _Subject) -> None:
     axiom = question["axiom"].upper() if len(question["axiom"]) < 4 else question["axiom"]
     axiom = "the list" if "demands" in question else axiom
     if subject.pair:
-        winner, loser = map(short, subject.pair)
+        winner, loser = (named(short(name)) for name in subject.pair)
         count = f"{len(subject.violations):,}" + " or more" * bool(claim.get("undecided_pairs"))
         others = f" (1 of {count} violated)" * (len(subject.violations) > 1)
         sign = demand_sign(question["axiom"])

@@ -8,11 +8,12 @@ from verify.formats.ballots import rankings
 from verify.kernel.profile import Profile
 from verify.model.errors import UndecidedError
 from verify.model.instance import Instance, Voter
-from verify.present.blocks import Line, Math, Table, joined
-from verify.present.numerals import formula, number, quantity
+from verify.present.blocks import Line, Math, Table, joined, named
+from verify.present.formula_tex import formula
+from verify.present.numerals import number, quantity
 
-OVER = Math(r"{}\succ{}", " ≻ ")
-_TIED = Math(r"{}\sim{}", " ~ ")
+OVER = Math(r"{} \succ {}", " ≻ ")
+_TIED = Math(r"{} \sim {}", " ~ ")
 _MOST_RANKED = 2_000  # Ranking more candidates, exactly, would take longer than a table should.
 MOST_FEATURES = 12
 
@@ -38,17 +39,21 @@ def instance_tables(instance: Instance, digits: int, top: int) -> list[Table]:
     if parameters := instance.parameters:
         rows = [([formula(k)], [quantity(x, digits)]) for k, x in islice(parameters.items(), top)]
         omitted = len(parameters) - len(rows)
-        tables.append(Table(["Parameters"], (["name"], ["value"]), rows, omitted))
+        tables.append(
+            Table(
+                "parameters", ["The values of the parameters"], (["name"], ["value"]), rows, omitted
+            )
+        )
     return [*tables, _voters(instance, digits, top)]
 
 
 def _candidates(instance: Instance, digits: int, top: int) -> Table:
     group_of = {c: str(g) for g, group in enumerate(instance.groups or (), start=1) for c in group}
-    ids = instance.strengths or {}
+    ids, cut = instance.strengths or {}, of_features(instance.features)
     header = ["candidate", *["id"] * bool(ids), *["group"] * bool(group_of)]
     rows: list[list[Line]] = [
         [
-            [name],
+            [named(name)],
             *([[ids[name]]] if ids else []),
             *[[group_of.get(name, "none")]] * bool(group_of),
             *([quantity(x, digits)] for x in instance.candidates[name][:MOST_FEATURES]),
@@ -56,7 +61,8 @@ def _candidates(instance: Instance, digits: int, top: int) -> Table:
         for name in islice(instance.candidates, top)
     ]
     return Table(
-        [f"Candidates{of_features(instance.features)}"],
+        "candidates",
+        [f"The candidates{' and their features' * bool(instance.features)}{cut}"],
         [[x] for x in (*header, *map(feature_heading, instance.features[:MOST_FEATURES]))],
         rows,
         len(instance.candidates) - len(rows),
@@ -82,16 +88,18 @@ def _voters(instance: Instance, digits: int, top: int) -> Table:
         rows.append(row)
     header = ["voter", "weight", *["direction"] * directed]
     header += ["preferences, best first"] * bool(instance.candidates)
-    caption = "Voters, at these values of the parameters" if instance.parameters else "Voters"
+    caption = "The voters" + ", at the listed values of the parameters" * bool(instance.parameters)
     omitted = len(instance.voters) - len(rows)
-    return Table([caption], [[x] for x in header], rows, omitted, bool(instance.candidates))
+    return Table(
+        "voters", [caption], [[x] for x in header], rows, omitted, bool(instance.candidates)
+    )
 
 
 def _preferences(profile: Profile | None, voter: Voter, i: int, digits: int, top: int) -> Line:
     if voter.comparisons is not None:
         ties = voter.ties or ()
         listed = [_pair(entry, digits) for entry in voter.comparisons[:top]]
-        listed += [[a, _TIED, b] for a, b in ties[: top - len(listed)]]
+        listed += [[named(a), _TIED, named(b)] for a, b in ties[: top - len(listed)]]
         worth = voter.tie_wins or ()
         listed += [["from ties: ", *_pair(entry, digits)] for entry in worth[: top - len(listed)]]
         return _cut(listed, len(voter.comparisons) + len(ties) + len(worth) - len(listed))
@@ -105,7 +113,7 @@ def _preferences(profile: Profile | None, voter: Voter, i: int, digits: int, top
     for tiers in found:
         marked = [(OVER if c == tier[0] else _TIED, c) for tier in tiers for c in tier][:room]
         room -= len(marked)
-        lines.append([span for sign, c in marked for span in (sign, profile.names[c])][1:])
+        lines.append([span for sign, c in marked for span in (sign, named(profile.names[c]))][1:])
     total = sum(len(tier) for tiers in found for tier in tiers)
     return _cut(filter(None, lines), max(0, total - top))
 
@@ -113,7 +121,7 @@ def _preferences(profile: Profile | None, voter: Voter, i: int, digits: int, top
 def _pair(entry: tuple[str, str, Fraction], digits: int) -> Line:
     first, second, count = entry
     times: Line = [] if count == 1 else [" (", Math(r"{\times}", "x") + number(count, digits), ")"]
-    return [first, OVER, second, *times]
+    return [named(first), OVER, named(second), *times]
 
 
 def _cut(lines: Iterable[Line], omitted: int) -> Line:

@@ -1,6 +1,5 @@
 """Numbers for print, as plain text and as ``Math``. docs/commands.md says what each promises."""
 
-import re
 from collections.abc import Iterable, Mapping
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
 from fractions import Fraction
@@ -8,12 +7,10 @@ from fractions import Fraction
 from verify.model import fields
 from verify.model.rationals import to_fraction
 from verify.present.blocks import Math
-from verify.present.tex import GREEK, escaped
+from verify.present.formula_tex import formula
 
 _LONGEST = 32  # Digits in an exact decimal. A fraction may have half as many.
 _SHORT = 10**5  # In a terminal, a fraction with a larger term is shown as a decimal.
-_TOKEN = re.compile(r"\^\s*[0-9]+(?![0-9.eE]|\s*\^)|[0-9.]+(?:[eE][-+]?[0-9]+)?|[^\W\d]\w*|\S")
-_OPERATORS = {"*": r"\cdot ", "^": r"\mbox{\textasciicircum}"}
 
 
 def fraction(stated: object) -> Fraction:
@@ -144,28 +141,6 @@ def enclosed(enclosure: Mapping[str, object], digits: int, *, related: bool = Fa
     relation = Math("{} = ", " = ") if known else Math(r"{} \in ", " ∈ ")
     value = known or interval(lower, upper, digits)
     return relation + value if related else value
-
-
-def formula(text: str) -> Math:
-    r"""A formula that the model has accepted, symbol by symbol.
-
-    >>> print(formula("2*delta^2 + r_1").tex)
-    2\cdot {\delta}^{2}+\mathit{r\_1}
-    """
-    parts = []
-    for token in _TOKEN.findall(text.replace("**", "^")):
-        if token in GREEK:
-            parts.append(f"{{\\{token}}}")
-        elif not token.isascii():
-            parts.append(rf"\mbox{{\itshape {escaped(token)}}}")
-        elif token[0].isalpha() or token[0] == "_":
-            parts.append(r"\mathit{" + token.replace("_", r"\_") + "}")
-        elif token[0] == "^" and token[1:]:
-            parts.append(f"^{{{token[1:].strip()}}}")
-        else:
-            parts.append(rf"\mathrm{{{token}}}" if "e" in token.lower() else token)
-    plain = re.sub(r"[^\W\d]\w*", lambda word: GREEK.get(word[0], word[0]), text)
-    return Math("".join(_OPERATORS.get(part, part) for part in parts), plain)
 
 
 def quantity(value: Fraction | str, digits: int) -> Math:

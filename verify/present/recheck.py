@@ -1,10 +1,11 @@
-"""Re-derive the claim in certificate.json, with the kernel in this folder and python-flint.
+"""Re-derive the claim of each certificate here, with the kernel in this folder and python-flint.
 
-The exit status is 0 if it is accepted, 1 if it is rejected, and 2 if a file is unreadable.
+The exit status is 0 if all are accepted, 1 if one is rejected, and 2 if a file is unreadable.
 """
 
 import json
 import sys
+import textwrap
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -21,9 +22,9 @@ def main(folder: Path) -> int:
     def read(name: str) -> Mapping[str, object]:
         return fields.mapping(fields.parse_json(read_bytes(folder / name)), "")
 
-    try:
-        with within("certificate.json"):
-            document = read("certificate.json")
+    def accepted(name: str) -> list[str]:
+        with within(name):
+            document = read(name)
             certificate = Certificate.from_dict(document, folder)
         with within("instance.json"):
             # The first format keeps the file's own order of candidates.
@@ -31,18 +32,25 @@ def main(folder: Path) -> int:
             plain |= {"format": FIRST_FORMAT, "input": read("instance.json")}
             stated = Certificate.from_dict(plain, folder).input
         if stated != certificate.input or _order(stated) != _order(certificate.input):
-            raise CertificateError("instance.json", "is not the input of the certificate")
-        with within("certificate.json"):
+            raise CertificateError("instance.json", f"is not the input of {name}")
+        with within(name):
             checked = Door().check(certificate)
+        lines = [f"Accepted: the claim in {name} follows from instance.json and the question."]
+        for part, keys in (("question", certificate.question), ("claim", checked.claim)):
+            for key, value in keys.items():
+                text = json.dumps(value, default=_plain)
+                lines.append(f"  {part}.{key}: {text[:300]}{' ...' * (len(text) > 300)}")
+        return lines
+
+    try:
+        lines = accepted("certificate.json")
+        if (folder / "gap.certificate.json").exists():
+            lines += accepted("gap.certificate.json")
     except AxiomcertError as error:
         print(f"Rejected: {error}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1
-    lines = ["Accepted: the claim follows from instance.json and the question."]
-    for part, keys in (("question", certificate.question), ("claim", checked.claim)):
-        for key, value in keys.items():
-            text = json.dumps(value, default=_plain)
-            lines.append(f"  {part}.{key}: {text[:300]}{' ...' * (len(text) > 300)}")
-    print("\n".join(lines))
+    loaded = sorted(name for name in sys.modules if name.startswith("verify."))
+    print(*lines, textwrap.fill(f"The modules that ran: {', '.join(loaded)}.", 100), sep="\n")
     return 0
 
 

@@ -37,7 +37,7 @@ def region_blocks(
             beside = " beside the box's" * (key == "facets" and system.comparisons)
             rows = [_row(system, n, digits) for n in numbers[:top]]
             title = f"{caption}{beside}, as coefficients{cut}"
-            blocks.append(Table([title], [*header, []], rows, len(numbers[top:])))
+            blocks.append(Table(key, [title], [*header, []], rows, len(numbers[top:])))
     for key, noun in _GENERATORS.items():
         if vectors := claim.get(key):
             rows = [
@@ -45,7 +45,7 @@ def region_blocks(
                 for i, entries in enumerate(vectors[:top], start=1)
             ]
             title = key.capitalize() + cut
-            blocks.append(Table([title], [[noun], *features], rows, len(vectors[top:])))
+            blocks.append(Table(key, [title], [[noun], *features], rows, len(vectors[top:])))
     return blocks + _centres(system, claim, digits, top)
 
 
@@ -75,4 +75,6 @@ def _centres(system: System, claim: Mapping[str, Any], digits: int, top: int) ->
         for i, name in enumerate(system.features[:top])
     ]
     header = [[title] for title in ("feature", *columns)]
-    return [Table(["Centres"], header, rows, len(system.features[top:]))] if columns else []
+    return (
+        [Table("centres", ["Centres"], header, rows, len(system.features[top:]))] if columns else []
+    )

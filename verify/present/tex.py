@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterable
 
-from verify.present.blocks import Line
+from verify.present.blocks import Line, Math
 
 _LETTERS = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma "
@@ -80,7 +80,13 @@ def escaped(text: str) -> str:
 
 
 def typeset(line: Line) -> str:
-    return "".join(escaped(span) if isinstance(span, str) else f"${span.tex}$" for span in line)
+    spans: list[str | Math] = []
+    for span in line:
+        if spans and isinstance(span, Math) and isinstance(spans[-1], Math):
+            spans[-1] += span
+        else:
+            spans.append(span)
+    return "".join(escaped(span) if isinstance(span, str) else f"${span.tex}$" for span in spans)
 
 
 def missing_characters(source: str) -> list[str]:

@@ -31,8 +31,8 @@ _QUICK_CANDIDATES = 500
 def sentences(result: Result | RegionResult | RelationsResult) -> list[str]:
     """The verdict, and the terms on which it holds."""
     if isinstance(result, Result):
-        # Pieces are listed apart, since the report rounds a threshold to the nearest digit.
-        return summary(replace(result, pieces=result.pieces[:1]))
+        # Pieces and a price are listed apart, since the report rounds them to the nearest digit.
+        return summary(replace(result, pieces=result.pieces[:1], price=None))
     if isinstance(result, RegionResult):
         return [region_report.headline(result)]
     return str(result).split("\n")

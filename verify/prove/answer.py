@@ -123,14 +123,15 @@ class Prover:
             return replace(plain, info={**plain.info, "left_out": {"price": str(error)}})
         return Decision(self.instance, question, checked, plain.info)
 
-    def gap_alone(self, question: Question) -> Decision:
+    def gap_alone(self, question: Question) -> Checked:
         """A violation, proved by its price and nothing else. Raises UndecidedError if it is not."""
         from verify.prove.gap import gap_proof
 
         fitting_kinds(question := replace(question, price=True))
-        attempts = (gap_proof(problem, None) for problem in [self.problem(question)])
-        checked = sharpest(attempts, lambda attempt: (self.submit(question, attempt), True))
-        return Decision(self.instance, question, checked, {})
+        try:
+            return self.submit(question, gap_proof(self.problem(question), None))
+        except CertificateError as error:
+            raise UndecidedError(f"the kernel refused the proposal ({error})") from None
 
     def _proofs(self, question: Question, info: dict[str, object]) -> Proofs:
         """Most proposers are loaded late, for a quick start. They may add to ``info``."""

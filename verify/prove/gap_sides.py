@@ -9,7 +9,7 @@ from operator import mul
 
 from flint import arb, ctx, fmpq, fmpq_mat
 
-from verify.kernel.gap import Side
+from verify.kernel.gap import Side, solve_slopes
 from verify.kernel.objective import Objective, combination
 from verify.kernel.profile import Pair
 from verify.kernel.values import Value, as_ball
@@ -60,7 +60,10 @@ def side_of(objective: Objective, estimate: Estimate, digits: int) -> Side:
             raise UndecidedError(f"the comparisons leave some coefficients open; {remedy}")
     brackets = []
     if objective.loss not in _WITHOUT_BRACKETS:
-        brackets = [_bracket(objective, *x, digits) for x in zip(arguments, slopes, strict=True)]
+        final = list(map(arb, slopes))
+        if solved:
+            solve_slopes(objective, final, list(map(ball, residual)), solved, "")
+        brackets = [_bracket(objective, *x, digits) for x in zip(arguments, final, strict=True)]
     listed = [(*pair, force) for pair, force in forces.items()]
     return Side(theta, slopes, listed or (), multiplier, brackets or (), solved or ())
 
@@ -147,10 +150,10 @@ def _cancel(
             slopes[correctable[i - len(pushed)]] -= amount / weights[i - len(pushed)]
 
 
-def _bracket(objective: Objective, near: arb, slope: fmpq, digits: int) -> tuple[fmpq, fmpq]:
+def _bracket(objective: Objective, near: arb, slope: arb, digits: int) -> tuple[fmpq, fmpq]:
     """Two places, with a lesser and a greater slope of the loss."""
     (centre,), reach = _rounded_together([near], digits + 2), ONE / 10**digits
-    for _ in range(2 * digits + 4 if slope != 0 else 0):
+    for _ in range(2 * digits + 4 if not slope.is_zero() else 0):
         left, right = (objective.loss.slope(arb(x)) for x in (centre - reach, centre + reach))
         if left < slope < right:
             break

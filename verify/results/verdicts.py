@@ -147,7 +147,7 @@ def _pairs(stated: Iterable[Mapping[str, str]]) -> tuple[tuple[str, str], ...]:
     return tuple((pair["winner"], pair["loser"]) for pair in stated)
 
 
-def _piece(stated: Mapping[str, Any]) -> Piece:
+def piece_from(stated: Mapping[str, Any]) -> Piece:
     ends = enclosure_from(stated)
     included = stated["includes_lower"], stated["includes_upper"]
     return Piece(ends.lower, ends.upper, *included, Verdict(stated["verdict"]))
@@ -187,7 +187,7 @@ def result_from(decision: Decision) -> Result:
         info=fields.frozen(info, "info"),
         instance=instance,
         certificate=decision.certificate,
-        pieces=tuple(map(_piece, claim.get("pieces", ()))),
+        pieces=tuple(map(piece_from, claim.get("pieces", ()))),
         thresholds=tuple(map(enclosure_from, claim.get("thresholds", ()))),
         ranking=claim.get("ranking"),
         cost=to_fraction(fields.rational(claim["cost"], "")) if "cost" in claim else None,

@@ -80,6 +80,11 @@ def coq_text(terms: GapTerms, stem: str) -> Written:
     return Written(text, tuple(notes))
 
 
+def statement_of(text: str) -> str:
+    """All that is not the witness, which may differ between machines."""
+    return text.partition("(** * Part 4")[0] + text.rpartition("(** * The theorems *)")[2]
+
+
 def _string(text: str) -> str:
     return '"{}"'.format(text.replace('"', '""'))
 
