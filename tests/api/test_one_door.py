@@ -222,9 +222,11 @@ def test_the_order_of_keys_means_nothing(path):
 
 def test_an_export_takes_the_order_of_candidates_from_the_instance(tmp_path):
     document = json.loads((FROZEN / "certificate-2-curvature.json").read_text())
-    for name, given in (("a.tex", document), ("b.tex", sorted_keys(document))):
-        verify.export(given, "latex", tmp_path / name)
-    assert (tmp_path / "a.tex").read_text() == (tmp_path / "b.tex").read_text()
+    first, second = (
+        verify.export(given, "latex", tmp_path / "a.tex").path.read_text()
+        for given in (document, sorted_keys(document))
+    )
+    assert first == second
 
 
 def test_the_order_of_candidates_is_part_of_the_certificate():

@@ -23,9 +23,10 @@ from verify.kernel.problem import Problem
 from verify.kernel.spans import spanning_forest
 from verify.kernel.stored import StoredFeatures
 from verify.kernel.vectors import length
-from verify.model import arrays
+from verify.model import arrays, limits, loss_formulas
 from verify.model.errors import InputError, UndecidedError
 from verify.model.instance import Instance
+from verify.model.symbolic import X, sign
 
 
 def polynomial(text, degree=1):
@@ -221,3 +222,16 @@ def test_stored_features_agree_with_exact_ones(monkeypatch):
 def test_a_combination_leaves_out_what_cancels():
     one = fmpq(1)
     assert problem(3, "ab bc").objective.combination([(0, one), (1, one)]) == {0: -1, 2: 1}
+
+
+def test_the_sign_of_a_formula_in_x_is_unknown():
+    with pytest.raises(UndecidedError, match="may change with x"):
+        sign(X)
+
+
+def test_a_loss_is_not_balanced_if_that_is_too_long_to_work_out(monkeypatch):
+    def too_long(_):
+        raise limits.FORMULA_WORK.error("")
+
+    monkeypatch.setattr(loss_formulas, "numerator", too_long)
+    assert not loss_formulas.formula_loss("log(1 + exp(x))", {}).balanced

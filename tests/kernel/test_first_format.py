@@ -2,6 +2,7 @@
 
 from support.small import instance
 from verify.kernel.door import Door
+from verify.kernel.first_format import reconcile
 from verify.model.certificate import FIRST_FORMAT, Certificate
 
 
@@ -25,3 +26,10 @@ def test_a_released_undecided_claim_stands_where_an_early_case_is_now_seen_to_fa
         parts = given, {"axiom": "separability-pair"}, claim, witness
         checked = Door().check(Certificate("cases/1", *parts, FIRST_FORMAT))
         assert (checked.claim["verdict"], checked.claim["demanded_count"]) == ("undecided", 1)
+
+
+def test_a_released_violation_keeps_the_pairs_that_it_listed():
+    first, second = ({"winner": a, "loser": "z", "margin": 0} for a in "ab")
+    found = {"verdict": "violated", "demanded_count": 4, "violations": [first, second]}
+    kept, _ = reconcile("cases/1", found, found | {"violations": [second]})
+    assert (kept["violation_count"], kept["violations"]) == (1, [second])

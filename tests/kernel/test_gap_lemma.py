@@ -6,6 +6,7 @@ import pytest
 from flint import ctx, fmpq
 
 from support.small import ends, problem, refused
+from verify.kernel import kinds
 from verify.kernel.gap import Side, derive_gap, loss_at, loss_floor
 from verify.kernel.witness import read
 
@@ -145,7 +146,7 @@ def test_a_point_keeps_the_bound_and_the_demands():
 
 def test_irrational_slopes_are_solved_for():
     asked, least = line(points=(0, "sqrt(2)")), log(4) + 3 * log(4 / 3)
-    assert ends(floor(asked, ["3/4", "1/2"], solved=[1])) == (least, least)
+    assert ends(floor(asked, ["3/4", "2/5"], solved=[1])) == (least, least)
     for solved in ([2], [0, 1]):
         with refused("side.solved"):
             floor(asked, ["3/4", "1/2"], solved=solved)
@@ -222,3 +223,14 @@ def test_without_a_minimiser_the_price_is_that_of_the_infima():
     sides = {"theta": [40], "slopes": [0]}, TIED | {"slopes": ["1/2"], "forces": [[0, 1, "1/2"]]}
     found = gap(line("ba"), optimum=descent, free=sides[0], complying=sides[1])
     assert (found["verdict"], ends(found["price"].value)) == ("no-minimiser", (log(2), log(2)))
+
+
+def test_a_gap_of_exactly_0_is_no_violation():
+    flat = {"theta": [0], "slopes": [1, 1]}
+    with refused("cost anything"):
+        gap(line("ab ba", loss="hinge"), free=flat, complying=flat)
+
+
+def test_a_priced_claim_lists_the_rewards_at_any_size(monkeypatch):
+    monkeypatch.setattr(kinds, "LISTED_REWARDS", 1)
+    assert list(gap(line("ab3 ba", loss="squared"), optimum=exact("-1/2"))["rewards"]) == ["a", "b"]

@@ -9,7 +9,14 @@ from support.small import ends, exact, instance, lowered, matrix, named, needs, 
 from verify.kernel.claim import Bounded
 from verify.kernel.free import laplacian
 from verify.kernel.ranges import cell
-from verify.kernel.ranges.cover import Cell, _can_be_stated, derive_range, summarise, varying
+from verify.kernel.ranges.cover import (
+    Cell,
+    _can_be_stated,
+    derive_range,
+    judge_cell,
+    summarise,
+    varying,
+)
 from verify.kernel.ranges.span import Span
 from verify.model.errors import InputError, UndecidedError
 from verify.model.symbolic import ZERO, atom, ball
@@ -214,6 +221,7 @@ FLAT = [[0, 0], [1, 0]]
         ([0, 1], {"columns": [1]}, "at most 0"),
         ([0, 1], {"columns": [], "theta": []}, "too few"),
         ([0, 1], {"multiplier": 1}, "must be 0"),
+        ([0, 1], {"multiplier": -1, "norm_bound": 9}, "negative"),
         ([0, 1], {"theta": ["1/2"], "norm_bound": "0.49"}, "outside"),
         (FLAT, {"multiplier": 1, "norm_bound": 9}, "must be 0"),
         (FLAT, {"ridge": 1}, "all columns"),
@@ -346,3 +354,10 @@ def test_a_pair_is_violated_in_a_range_only_if_it_is_in_every_cell():
     assert found["violations"] == [{"winner": "a", "loser": "b", "margin": margin}]
     assert found["undecided_pairs"] == [{"winner": "b", "loser": "c"}]
     assert found["demanded_count"] is None
+
+
+def test_a_span_without_a_minimiser_needs_a_true_descent():
+    asked = varying(*setting([0, "1 + e"], "ab ba", loss="exponential"), span(0, 1))
+    descent = "descent/1", {"precision": 64, "direction": [1], "least_slope": 0}
+    with refused("witness"):
+        judge_cell(asked, span(0, 1), descent)

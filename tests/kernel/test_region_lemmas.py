@@ -94,6 +94,8 @@ def test_a_conflict_leaves_nothing_and_needs_all_its_rows(given, circuits, point
     [
         (system(GAP), {"conflict": [2, 1]}, "in order"),
         (system(GAP), {"conflict": [2]}, "outside the conflict"),
+        (system(GAP), {"conflict": [1, 3]}, "at most 2"),
+        (system(GAP), {"circuits": [[0, 1, -1]]}, "at least 0"),
         (system(GAP), {"circuits": []}, "to be empty"),
         (system("0 1; 0 -1"), {"circuits": [[1, 2]]}, "to be empty"),
         (system("1 0; -1 0", True), {"circuits": [[1, 2]]}, "to be empty"),

@@ -288,3 +288,15 @@ def test_a_minimiser_that_may_be_zero_meets_no_demand(monkeypatch):
 
 def test_without_a_unanimous_direction_the_cones_decide():
     assert derive(setting([1]), [1])["verdict"] == "holds"
+
+
+def test_a_multiplier_is_not_negative():
+    with refused("negative"):
+        derive(setting([1], norm_bound=9), [1], multiplier=-1)
+
+
+def test_zero_is_the_minimiser_only_if_the_loss_or_a_ridge_curves_there():
+    flat = {"loss": "x + x^4", "norm_bound": "1/100"}
+    with refused("not proved to curve"):
+        derive(setting([1], [-1], **flat), [0], multiplier=1)
+    assert derive(setting([1], [-1], **flat, ridge=1), [0], multiplier=1)

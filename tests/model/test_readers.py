@@ -1,20 +1,23 @@
 """The readers of instances, questions, rows and arrays take what is valid and name what is not."""
 
+import json
 import math
 from fractions import Fraction
 
 import pytest
 from flint import fmpq
 
+from support.places import FROZEN
 from support.small import array, needs, question
 from verify.formats.reading import read_text
 from verify.model import fields, system
 from verify.model.arrays import Listed, Points
 from verify.model.certificate import Certificate
-from verify.model.errors import InputError, LimitError, quoted, within
+from verify.model.errors import AxiomcertError, InputError, LimitError, quoted, within
 from verify.model.instance import FORMAT, Instance, Rule, Voter
 from verify.model.npy import Array, read_bytes
 from verify.model.region_question import RegionQuestion
+from verify.model.registry import by_name
 from verify.model.system import System
 
 
@@ -248,3 +251,18 @@ def test_stored_comparisons_are_whole_numbers_within_groups():
     assert refuses("unknown candidate", read, candidates={"b": [0]})
     listed = Listed(array([[0, 1, 1], [0, 2, 1]], "<i4"), ("a", "b", "c"), "")
     assert refuses("share no group", read, groups=[["a", "b"]])
+
+
+def test_bytes_that_are_no_text_are_refused():
+    assert refuses("not UTF-8", fields.parse_json, b'"\xff"')
+
+
+def test_only_an_instance_has_an_order_of_candidates():
+    document = json.loads((FROZEN / "certificate-2-region.json").read_text())
+    assert refuses("is only for candidates", Certificate.from_dict, document | {"order": []})
+
+
+def test_a_name_is_defined_once():
+    assert by_name([("a", 1), ("b", 2)]) == {"a": 1, "b": 2}
+    with pytest.raises(AxiomcertError, match="defined twice"):
+        by_name([("a", 1), ("a", 2)])

@@ -65,7 +65,7 @@ def rule_in_words(instance: Instance, varying: str | None = None) -> str:
     parts += ["mean over comparisons"] if rule.reduction == "mean" else []
     settings = {"ridge": rule.ridge or None, "norm bound": rule.norm_bound}
     parts += [f"{name} {number_form(value)}" for name, value in settings.items() if value]
-    fixed = [(name, value) for name, value in instance.parameters.items() if name != varying]
+    fixed = sorted((name, value) for name, value in instance.parameters.items() if name != varying)
     for name, default in fixed if len(fixed) <= _MOST_PARAMETERS else ():
         parts.append(
             f"{name} = {shown(default) if isinstance(default, str) else number_form(default)}"
