@@ -151,7 +151,8 @@ def test_listed_demands_are_about_candidates(terms):
 def test_a_voter_whose_ties_count_has_no_ballot_to_change():
     mover = {"comparisons": [["b", "a"]], "tie_wins": [["a", "b", "1/2"]]}
     given = instance(2, {"ranking": ["a", "b"], "weight": 3}, mover)
-    assert verify.certify(given, "winner-monotonicity").verdict == "vacuous"
+    result = verify.certify(given, "winner-monotonicity")
+    assert (result.verdict, result.no_minimiser_cases) == ("vacuous", 0)
 
 
 def test_demands_are_not_counted_if_any_case_has_doubtful_pairs():
