@@ -1,21 +1,18 @@
-"""Certified rewards against cvxpy with Clarabel, and against scikit-learn."""
+"""Small certified rewards against cvxpy with Clarabel."""
 
 import resource
 import subprocess
 import sys
 import warnings
 from collections.abc import Sequence
-from itertools import product
 from statistics import median
 
 import numpy as np
 
 import verify
-from timing import Timed, apart, heading, row, timed
+from timing import heading, row, timed
 from verify.testing import training_data
 
-FEATURES = 16
-MOST_FOR_CVXPY = 100_000
 _SCRIPT = """
 import cvxpy as cp, numpy as np
 x = np.array([[0, 0], [0, 1], [1, 3], [4, 0]])
@@ -85,63 +82,3 @@ def _polynomial_rows(instance: verify.Instance, worst: verify.Violation) -> tupl
     table = np.asarray(data.features)
     violated = table[names.index(worst.loser)] - table[names.index(worst.winner)]
     return -data.differences, data.weights, violated
-
-
-def noisy_pairs(count: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
-    """Gaussian features, and winners drawn by Bradley-Terry."""
-    random = np.random.default_rng(seed)
-    chosen, rejected = random.normal(size=(2, count, FEATURES))
-    lost = (chosen - rejected) @ random.normal(size=FEATURES) / 3 < random.logistic(size=count)
-    chosen[lost], rejected[lost] = rejected[lost], chosen[lost]
-    return chosen, rejected
-
-
-def _certified(chosen: np.ndarray, rejected: np.ndarray) -> list[float]:
-    result = verify.fit(verify.import_pairs(chosen=chosen, rejected=rejected))
-    return [float(x) for x in result.coefficients.values()]
-
-
-def _with_sklearn(chosen: np.ndarray, rejected: np.ndarray) -> np.ndarray:
-    from sklearn.linear_model import LogisticRegression
-
-    signs = np.resize([1, -1], len(chosen))
-    model = LogisticRegression(C=np.inf, fit_intercept=False)
-    return model.fit((chosen - rejected) * signs[:, None], signs).coef_[0]
-
-
-def _one_fit(who: str, count: int, seed: int) -> Timed:
-    work = {
-        "ours": _certified,
-        "sklearn": _with_sklearn,
-        "cvxpy": lambda chosen, rejected: _with_cvxpy(rejected - chosen, np.ones(len(chosen))),
-    }[who]
-    with warnings.catch_warnings(action="ignore"):
-        work(*noisy_pairs(2_000, seed))  # Imports are not timed.
-        return timed(work, *noisy_pairs(count, seed))
-
-
-def fit(seeds: int, counts: Sequence[int]) -> None:
-    columns = ["Comparisons", "Ours, s", "Peak MB", "scikit-learn, s", "Ours / that"]
-    heading("fit", [*columns, "cvxpy, s", "That / ours"])
-    measured: dict[int, list[list[Timed]]] = {count: [] for count in counts}
-    for seed, count in product(range(seeds), counts):  # In turn, as a machine's speed drifts.
-        peers = ["sklearn", "cvxpy"] if count <= MOST_FOR_CVXPY else ["sklearn"]
-        measured[count].append([apart(_one_fit, who, count, seed) for who in ("ours", *peers)])
-    for count, runs in measured.items():
-        for ours, *others in runs:
-            if any(
-                x.value is not None and np.abs(x.value - ours.value).max() > 0.01 for x in others
-            ):
-                raise SystemExit(f"a peer disagrees at {count} comparisons")
-        ours, learn, *convex = (
-            median(run.seconds for run in side) for side in zip(*runs, strict=True)
-        )
-        memory = round(max(run[0].megabytes for run in runs))
-        row(
-            f"{count:,}",
-            ours,
-            f"{memory:,}",
-            learn,
-            ours / learn,
-            *([*convex, convex[0] / ours] if convex else ["", ""]),
-        )

@@ -4,12 +4,23 @@ import argparse
 import subprocess
 import sys
 
+import arrays
 import growth
 import limits
 import rewards
 import search
 
-WORKLOADS = ("start", "polynomial", "fit", "search", "region", "facets", "limits", "growth")
+WORKLOADS = (
+    "start",
+    "polynomial",
+    "fit",
+    "embeddings",
+    "search",
+    "region",
+    "facets",
+    "limits",
+    "growth",
+)
 
 
 def main() -> None:
@@ -17,7 +28,8 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=WORKLOADS, default=WORKLOADS)
     parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument("--degrees", nargs="+", type=int, default=[*range(1, 7), 10, 14, 20])
-    parser.add_argument("--counts", nargs="+", type=int, default=[10**4, 10**5, 10**6])
+    parser.add_argument("--counts", nargs="*", type=int, default=[10**4, 10**5, 10**6])
+    parser.add_argument("--widths", nargs="*", type=int, default=[384, 768, 4096])
     parser.add_argument(
         "--regions",
         nargs="+",
@@ -36,7 +48,10 @@ def main() -> None:
         elif name == "polynomial":
             rewards.polynomial(options.seeds, options.degrees)
         elif name == "fit":
-            rewards.fit(options.seeds, options.counts)
+            wide = [(arrays.PAIRS, width) for width in options.widths]
+            arrays.fit(options.seeds, [*((count, 16) for count in options.counts), *wide])
+        elif name == "embeddings":
+            arrays.embeddings(options.seeds, options.widths)
         elif name == "search":
             search.search(options.seeds)
         elif name in ("limits", "growth"):

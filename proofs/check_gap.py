@@ -12,6 +12,7 @@ to other axioms or rules, probit, loss formulas, powers, arrays, strengths or ti
 
 import ast
 import json
+import re
 import sys
 from collections import Counter
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
@@ -25,12 +26,17 @@ from typing import Any
 UP = Context(prec=200, rounding=ROUND_CEILING, Emin=-9999, Emax=9999)
 DOWN = Context(prec=12, rounding=ROUND_FLOOR)
 OPERATORS = {ast.Add: add, ast.Sub: sub, ast.Mult: mul, ast.Div: truediv}
+KEYS = "format name description parameters features candidates groups voters rule"
 RULE = {"loss": "bradley-terry", "degree": 1, "ridge": 0, "norm_bound": None, "reduction": "sum"}
 
 
 def above(function: Any, x: Fraction) -> Fraction:
     """An upper bound on exp(x) or ln(x). Both rise, and Decimal rounds them to nearest."""
     return Fraction(UP.next_plus(function(UP.divide(x.numerator, x.denominator))))
+
+
+def x_ln_x(x: Fraction) -> Fraction:
+    return x * ln(x) if x else x
 
 
 exp, ln = partial(above, UP.exp), partial(above, UP.ln)
@@ -42,10 +48,6 @@ LOSSES: dict[str, Any] = {  # An upper bound on l(x), a lower bound on h(s), and
 }
 
 
-def x_ln_x(x: Fraction) -> Fraction:
-    return x * ln(x) if x else x
-
-
 def dot(u: Any, v: Any) -> Fraction:
     return sum((a * b for a, b in zip(u, v, strict=True)), Fraction(0))
 
@@ -55,36 +57,37 @@ def require(holds: object, complaint: str) -> None:
         raise ValueError(complaint)
 
 
-def only(record: Any, keys: str) -> Any:
-    require(set(record) <= set(keys.split()), f"no key is known here but: {keys}")
-    return record
-
-
 def unique(entries: list[Any]) -> dict[Any, Any]:
     require(len(dict(entries)) == len(entries), "a name or a key is repeated")
     return dict(entries)
 
 
-def number(text: Any, names: Any = None, node: Any = None) -> Fraction:
-    """The exact value of a number, or of a formula with + - * / in the given names."""
-    node = node or ast.parse(str(text), mode="eval").body
+def evaluate(node: Any, text: str, names: Any) -> Fraction:
     if isinstance(node, ast.BinOp):
-        left, right = number(text, names, node.left), number(text, names, node.right)
+        left, right = evaluate(node.left, text, names), evaluate(node.right, text, names)
         return Fraction(OPERATORS[type(node.op)](left, right))
     if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
-        return -number(text, names, node.operand)
-    word = str(ast.get_source_segment(str(text), node))
-    return Fraction((names or {}).get(word, word))
+        return -evaluate(node.operand, text, names)
+    word = str(ast.get_source_segment(text, node))
+    return Fraction(names[word[1:]] if isinstance(node, ast.Name) else word)
+
+
+def number(value: Any, names: Any = None) -> Fraction:
+    """The exact value of a number, or of a formula with + - * / in the given names."""
+    require(re.fullmatch(r"[-+*/(). \w]+", str(value)), "a formula has other signs than + - * /")
+    text = re.sub(r"(?<![\w.])(?=[^\W\d])", "_", str(value))  # So that lambda is a name too.
+    return evaluate(ast.parse(text, mode="eval").body, text, names)
 
 
 class Problem:
     """The loss and the demands, derived from the candidates and the voters."""
 
     def __init__(self, instance: Any, order: list[str], axiom: str) -> None:
-        only(instance, "format name description parameters features candidates groups voters rule")
+        self.rule = rule = RULE | instance.get("rule", {})
+        require(set(instance) <= set(KEYS.split()) and set(rule) == set(RULE), "a key is unknown")
         require(sorted(order) == sorted(instance["candidates"]), "the order lists other candidates")
         self.names = {name: number(x) for name, x in instance.get("parameters", {}).items()}
-        self.points = {c: [number(x, self.names) for x in instance["candidates"][c]] for c in order}
+        self.points = {c: self.vector(instance["candidates"][c]) for c in order}
         groups = instance.get("groups", [order])
         unique([(c, self.points[c]) for group in groups for c in group])
         self.pairs = {pair for group in groups for pair in permutations(group, 2)}
@@ -104,12 +107,15 @@ class Problem:
                 ranked = sorted(group, key=Counter(a for a, _ in won).__getitem__, reverse=True)
                 self.demands += won if won == set(combinations(ranked, 2)) else []
 
-        self.rule = rule = RULE | only(instance.get("rule", {}), " ".join(RULE))
         self.scale = {"sum": 1, "mean": sum(self.weights.values())}[rule["reduction"]]
         self.ridge = number(rule["ridge"]) * self.scale
         self.bound = None if rule["norm_bound"] is None else number(rule["norm_bound"])
         require(self.ridge >= 0 and (self.bound is None or self.bound > 0), "the rule is invalid")
         self.phi = {c: self.features(c, rule["degree"]) for c in order}
+
+    def vector(self, entries: Any) -> list[Fraction]:
+        require(isinstance(entries, list), "a vector is not a list")
+        return [number(x, self.names) for x in entries]
 
     def ballot(self, voter: Any) -> Counter[Any]:
         """How often the voter prefers one candidate to another."""
@@ -121,8 +127,7 @@ class Problem:
                 held[a, b] += number(count)
             return Counter(held)
         if kind == "direction":
-            direction = [number(x, self.names) for x in voter[kind]]
-            score = {c: dot(direction, point) for c, point in self.points.items()}
+            score = {c: dot(self.vector(voter[kind]), point) for c, point in self.points.items()}
         elif kind == "scores":
             score = {c: number(x, self.names) for c, x in voter[kind].items()}
         else:
@@ -140,7 +145,7 @@ class Problem:
     def least_loss(self, side: Any, demands: list[Any]) -> tuple[Fraction, Fraction, bool]:
         """Bounds on the least loss under these demands, and whether some reward attains it."""
         loss, height, (low, high) = LOSSES[self.rule["loss"]]
-        theta, slopes = ([number(x) for x in side[key]] for key in ("theta", "slopes"))
+        theta, slopes = self.vector(side["theta"]), self.vector(side["slopes"])
         order, phi, nu = list(self.points), self.phi, number(side.get("multiplier", 0))
         r, square = {c: dot(theta, phi[c]) for c in order}, dot(theta, theta)
         require(self.bound is None or square <= self.bound**2, "theta is outside the norm bound")
@@ -165,8 +170,8 @@ def check(document: Any) -> str:
     """What is proved. Any exception means that nothing is."""
     question, claim, witness = document["question"], document["claim"], document["witness"]
     require(document["kind"] == "gap/1" and "free" in witness, "this is no gap certificate")
-    axiom = only(question, "axiom digits assume_convex price")["axiom"]
-    problem = Problem(document["input"], document["order"], axiom)
+    require(set(question) <= {"axiom", "digits", "assume_convex", "price"}, "another question")
+    problem = Problem(document["input"], document["order"], axiom := question["axiom"])
     least_low, least_high, attained = problem.least_loss(witness["free"], [])
     bar_low, bar_high, _ = problem.least_loss(witness["complying"], problem.demands)
     low, high = number(claim["price"]["lower"]), number(claim["price"]["upper"])
@@ -175,13 +180,12 @@ def check(document: Any) -> str:
     require(claim["demanded_count"] == len(problem.demands), "the count of demands is wrong")
     others = sorted(set(claim) - {"verdict", "demanded_count", "price", "assumptions"})
     require("optimum" in witness or not others, "the claim says more than a gap proves")
-    short = DOWN.divide(bar_low.numerator, bar_low.denominator)
-    bar = short if short > least_high else bar_low  # The gap may be too narrow for so few digits.
+    bar, price = (DOWN.divide(x.numerator, x.denominator) for x in (bar_low, low))
     return (
         f"Proved: the axiom {axiom} is violated. Demanded pairs: {len(problem.demands)}.\n"
-        f"The least loss is below {bar}, and every reward below that reverses such a pair.\n"
-        f"Keeping the axiom costs between {claim['price']['lower']} and {claim['price']['upper']}."
-    ) + (f"\nNot checked here: the claim's {', '.join(others)}." if others else "")
+        f"Within any norm bound, every reward with a loss below {bar} reverses such a pair.\n"
+        f"So does every one that is less than {price} above the least loss."
+    ) + (f"\nNot checked here: the claim's keys {others}." if others else "")
 
 
 if __name__ == "__main__":

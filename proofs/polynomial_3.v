@@ -300,8 +300,8 @@ Definition slopes : list (string * string * Q) :=
    ("c13", "c12", 118011/250000)]%Q.
 Definition forces : list (string * string * Q) :=
   [("c0", "c1", 399593815479/549100450000)]%Q.
-Definition multiplier : Q := 0.
-Definition room : Q := 0.
+Definition multiplier : Q := 0 # 1.
+Definition room : Q := 0 # 1.
 
 Definition h (s : R) : R := - s * ln s - (1 - s) * ln (1 - s).
 Definition is_slope (s : Q) : bool := less 0 s && less s 1.
@@ -488,7 +488,7 @@ Qed.
 
 Notation residual :=
   (vector (pull (fun a b => w a b * lookup slopes a b)%Q (pull (lookup forces) [] demands) comparisons)).
-Definition cost : Q := 0.
+Definition cost : Q := 0 # 1.
 
 Lemma checked_exactly :
   fit comparisons = true /\

@@ -22,6 +22,7 @@ CAMPAIGNS = {
     "instances": "instance_case",
     "certificates": "certificate_case",
     "parsers": "parser_case",
+    "floats": "float_case",
 }
 
 

@@ -15,6 +15,7 @@ from verify.model.arrays import Listed, Points
 from verify.model.certificate import Certificate
 from verify.model.errors import AxiomcertError, InputError, LimitError, quoted, within
 from verify.model.instance import FORMAT, Instance, Rule, Voter
+from verify.model.lazy import SideNames
 from verify.model.npy import Array, read_bytes
 from verify.model.region_question import RegionQuestion
 from verify.model.registry import by_name
@@ -173,10 +174,10 @@ def test_json_keeps_numbers_as_written_and_refuses_repeats():
 
 def test_a_file_that_cannot_be_read_is_refused(tmp_path):
     path = tmp_path / "file"
-    for read in (read_text, read_bytes):
+    for read, limit in ((read_text, "FILE_BYTES"), (read_bytes, "ARRAY_BYTES")):
         assert refuses("cannot be read", read, tmp_path / "absent")
         path.write_bytes(b"abc")
-        needs("FILE_BYTES", 3, lambda read=read: read(path))
+        needs(limit, 3, lambda read=read: read(path))
     assert refuses("not a regular file", read_bytes, tmp_path)
     assert refuses("in the encoding", read_text, path, "none")
     path.write_bytes(b"\na\n\xff")
@@ -189,22 +190,32 @@ def test_an_error_keeps_its_kind_and_gains_a_place():
     assert [len(quoted("x" * n)) for n in (78, 79)] == [80, 75]
 
 
-def test_an_array_must_be_whole_and_finite():
+@pytest.fixture
+def opened(tmp_path):
+    def from_file(rows, kind="<f8"):
+        stored = array(rows, kind)
+        (tmp_path / stored.file).write_bytes(stored.data)
+        return Array.open({"file": stored.file, "sha256": stored.sha256}, "", tmp_path)
+
+    return from_file
+
+
+def test_an_array_must_be_whole_and_finite(opened):
     data = array([[1, 2]]).data
-    assert array([[1e308, 1e308]]).row(0) == (1e308, 1e308)
+    assert opened([[1e308, 1e308]]).row(0) == (1e308, 1e308)
     assert refuses("not a matrix", Array, b"")
     assert refuses("not a matrix", Array, data[:8] + b"\0\1" + data[10:])
     assert refuses("not as long", Array, data + b"\0")
-    assert refuses("not finite", array, [[1, math.inf]])
+    assert refuses("not finite", opened, [[1, math.inf]])
 
 
 @pytest.mark.parametrize("kind", ["<f4", "<f8"])
 @pytest.mark.parametrize("bad", [math.inf, -math.inf, math.nan, -math.nan])
-def test_no_place_in_an_array_hides_a_number_that_is_not_finite(kind, bad):
+def test_no_place_in_an_array_hides_a_number_that_is_not_finite(kind, bad, opened):
     for place in range(4):
         entries = [bad if i == place else 1 for i in range(4)]
-        assert refuses("not finite", array, [entries[:2], entries[2:]], kind)
-    assert array([[-(2.0**127), 2.0**127]], kind).row(0) == (-(2.0**127), 2.0**127)
+        assert refuses("not finite", opened, [entries[:2], entries[2:]], kind)
+    assert opened([[-(2.0**127), 2.0**127]], kind).row(0) == (-(2.0**127), 2.0**127)
 
 
 def test_an_array_is_read_from_beside_its_instance_and_pinned(tmp_path):
@@ -228,14 +239,15 @@ def test_points_need_one_name_each():
     two = array([[0, 1, 2], [3, 4, 5]])
     for names in ("a", "aa", "aab", "abc"):
         assert refuses("2 different names", Points, two, names)
-    needs("MATRIX_CELLS", 6, lambda: Points(two, "ab"))
+    assert refuses("2 different names", Points, two, SideNames(3))
+    assert list(Points(two, SideNames(2))) == ["chosen1", "rejected1"]
 
 
 @pytest.mark.parametrize(
     "row", [[-1, 0, 1], [0, -1, 1], [2, 0, 1], [0, 2, 1], [1, 1, 1], [0, 1, 0], [0, 1]]
 )
 def test_a_stored_comparison_needs_two_candidates_and_a_count(row):
-    assert refuses("needs", Listed, array([row], "<i4"), ("a", "b"), "")
+    assert refuses("needs", lambda: list(Listed(array([row], "<i4"), ("a", "b"), "")))
 
 
 def test_stored_comparisons_are_whole_numbers_within_groups():

@@ -40,6 +40,10 @@ MIXED = FOUR | {
         },
     ],
 }
+KEYWORD = FOUR | {
+    "parameters": {"lambda": "3e-1"},
+    "candidates": FOUR["candidates"] | {"c": [1, "1.e1*lambda"]},
+}
 CYCLE = {
     "format": FOUR["format"],
     "candidates": {name: [] for name in "abc"},
@@ -53,6 +57,7 @@ VIOLATIONS = {
     "mean and ridge": (FOUR, "pmc", {"loss": "exponential", "ridge": "1/10", "reduction": "mean"}),
     "groups and all voters": (MIXED, "po", {}),
     "free": (CYCLE, "po", {}),
+    "a keyword and a fraction": (KEYWORD, "po", {"norm_bound": "1/2"}),
 }
 
 
@@ -134,6 +139,11 @@ def test_both_checkers_answer_alike_whichever_number_is_changed(name, one_page):
         lambda d: d["witness"]["complying"].update(multiplier=1),
         lambda d: d["witness"].update(free=d["witness"]["complying"]),
         lambda d: d["order"].reverse(),
+        lambda d: d["input"]["candidates"].update(c="13"),
+        lambda d: d["claim"]["price"].update(lower="# 5\n0.001"),
+        lambda d: (
+            d["input"].update(parameters={"7": 3}) or d["input"]["candidates"].update(c=[1, 7])
+        ),
     ],
 )
 def test_both_checkers_refuse_a_forgery(forge, one_page):
@@ -150,7 +160,7 @@ def run_page(path):
 def test_the_page_says_what_it_did_not_check(tmp_path):
     verify.save(verify.certify(FOUR, price=True).certificate, path := tmp_path / "priced.json")
     run = run_page(path)
-    assert (run.returncode, "Not checked here: the claim's coefficients" in run.stdout) == (0, True)
+    assert (run.returncode, "the claim's keys ['coefficients'" in run.stdout) == (0, True)
     path.write_text(path.read_text().replace('"kind"', '"kind": "gap/1", "kind"'))
     for unfit in (path, ROOT / "proofs/four-candidates.json", tmp_path / "absent.json"):
         run = run_page(unfit)
@@ -167,7 +177,7 @@ def test_a_bundle_has_the_short_check_and_every_page_that_it_cites(tmp_path):
     linked = re.findall(r"\]\(([^)#]+)", "".join(pages.values()))
     assert "soundness.md" in {*re.findall(r"docs/(\S+\.md)", code), *linked} <= pages.keys()
     lemmas = set(re.findall(r"Lemmas? ([0-9]+)", code))
-    assert "22" in lemmas <= set(re.findall(r"^#+ Lemma ([0-9]+)", pages["soundness.md"], re.M))
+    assert "22" in lemmas <= set(re.findall(r"^#+ Lemma ([0-9]+)", "".join(pages.values()), re.M))
 
 
 @pytest.mark.parametrize(
@@ -269,7 +279,7 @@ def test_the_printed_proof_can_be_checked_with_a_calculator(tmp_path):
         .replace("\\hline\n", "")
         .splitlines(),
     )
-    force, *demand = numbers(re.search(r"exactly .*? = (.*?)\$", text)[1])
+    force, *demand = numbers(re.search(r"Delta = (.*)", text)[1])
     t1, t2, upper = numbers(re.sub("_0", "", re.search(r"shows that (.*)", text)[1]))
     for n, d1, d2, s, low, high in rows:
         assert 0 <= n * (-s * math.log(s) - (1 - s) * math.log(1 - s)) - low < 1e-6
@@ -289,3 +299,19 @@ def test_latex_defines_its_terms_and_labels_what_it_refers_to(tmp_path):
     labels = re.findall(r"\\label\{(.*?)\}", text)
     assert "tab:my-example:voters" in set(re.findall(r"\\ref\{(.*?)\}", text)) <= set(labels)
     assert text.count(r"\caption") == text.count(r"\begin{table}") == len(set(labels)) - 1
+
+
+def test_a_gap_is_stated_only_within_the_norm_bound(tmp_path):
+    """Outside it, the reward (1, 2) keeps PO and has less than the least loss."""
+    result = verify.certify("one-voter", price=True)
+    text = verify.export(result, "latex", tmp_path / "a.tex").path.read_text()
+    assert "Every reward within the norm bound that does" in text
+    assert "any reward within the norm bound" in str(result)
+    assert "within the norm bound" not in str(verify.certify(FOUR, price=True))
+
+
+def test_latex_defines_groups_and_majorities_as_the_kernel_does(tmp_path):
+    result = verify.certify(MIXED, "pmc", rule="majority-loss", ridge=1)
+    text = verify.export(result, "latex", tmp_path / "a.tex").path.read_text()
+    assert "Each group is judged by itself" in text
+    assert "both ways, only the way with the greater" in text

@@ -12,6 +12,7 @@ from verify.formats import sidecars
 from verify.kernel import outcome, rank, stationary
 from verify.kernel.axioms.separability import splits
 from verify.kernel.feasibility import is_feasible
+from verify.kernel.lane import objective
 from verify.kernel.problem import Problem
 from verify.kernel.ranges.cover import derive_range
 from verify.kernel.values import YES
@@ -31,6 +32,11 @@ def _few_fresh_certificates(monkeypatch):
         ("instances", 25, {"agrees with the quick solver"}),
         ("certificates", 100, {"refused", "accepted and true, with another claim"}),
         ("parsers", 120, {"refused", "read"}),
+        (
+            "floats",
+            80,
+            {"every ball holds the exact value", "the exact lane accepts the certificate"},
+        ),
     ],
 )
 def test_a_seeded_part_finds_nothing(name, count, outcomes):
@@ -54,6 +60,12 @@ def test_a_lax_checker_is_found(monkeypatch):
         campaign_certificates.original(number)  # They are kept, so make them with the true kernel.
     monkeypatch.setattr(stationary, "require", lambda *_: None)
     assert "accepted with a false" in first_finding("certificates")
+
+
+def test_a_lane_that_forgets_its_errors_is_found(monkeypatch):
+    monkeypatch.setattr(objective, "around_zero", lambda error: 0 * error)
+    outcomes = (campaign.run_case("floats", 0, number)[1] for number in range(300))
+    assert "FINDING: a ball misses the exact value" in outcomes
 
 
 def test_a_crash_is_found(monkeypatch):

@@ -8,11 +8,12 @@ from typing import Any, TypeAlias
 import numpy as np
 from flint import arb, ctx
 
-from verify.analysis.influence import Influence
+from verify.analysis.influence import Influence, large_influences
 from verify.kernel.door import Checked
 from verify.kernel.problem import Problem
 from verify.kernel.profile import Pair
-from verify.kernel.witness import real
+from verify.kernel.stored import StoredFeatures
+from verify.kernel.witness import Proof, real
 from verify.model.certificate import Certificate
 from verify.model.errors import CertificateError, UndecidedError
 from verify.model.question import Question
@@ -20,11 +21,15 @@ from verify.model.symbolic import ball
 from verify.prove.answer import Prover
 from verify.prove.attainment import conflicts_proof, conflicts_with
 from verify.prove.feasible import Conflict
+from verify.prove.large import LargeFit
 from verify.solvers.floats import to_floats
+from verify.solvers.large import float_rewards
 
 Named: TypeAlias = tuple[str, str]
+Pulls: TypeAlias = dict[Pair, list[tuple[str, str, float]]]
 _PULLS = 3
 _MOST_COUPLINGS = 30_000_000
+_MOST_FEATURES = 1_024  # With more, an exact conflict is out of reach.
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,8 @@ class Explainer:
     def __init__(self, prover: Prover) -> None:
         self._prover = prover
         self._found: dict[object, dict[Pair, Conflict]] = {}  # Axioms often demand the same.
+        self._found_in_floats: dict[object, Proof | None] = {}
+        self._pulls: dict[object, Pulls] = {}
 
     def explain(
         self, question: Question, judged: Checked, optimum: Checked | None
@@ -59,16 +66,24 @@ class Explainer:
             proof, conflicts = None, {}
             words |= dict.fromkeys(open_pairs, "unknown")
         words |= dict.fromkeys(conflicts, "class")
-        pulls = {}
+        pulls: Pulls = {}
         if optimum is not None and not problem.rule.ranks:
-            wanted = sorted((p for p in suspects if p in traded), key=conflicts.__contains__)
-            pulls = _wrong_pulls(problem, optimum.certificate, wanted)
+            wanted = tuple(sorted((p for p in suspects if p in traded), key=conflicts.__contains__))
+            if wanted not in self._pulls:
+                self._pulls[wanted] = self._wrong_pulls(problem, optimum, wanted)
+            pulls = self._pulls[wanted]
         return proof, [Cause(words[p], conflicts.get(p, ()), pulls.get(p, ())) for p in suspects]
 
     def _conflicts(
         self, problem: Problem, suspects: Sequence[Pair]
     ) -> tuple[Checked | None, dict[Pair, tuple[Named, ...]]]:
         """The checked conflict of each suspect for which one is found."""
+        if suspects and (large := self._prover.large) is not None and large.newton.is_wide:
+            try:
+                return self._one_conflict(large, problem, suspects)
+            except (UndecidedError, CertificateError):
+                if problem.features.width > _MOST_FEATURES:
+                    raise
         key = tuple(problem.demands.pairs), tuple(suspects)
         found = self._found[key] = self._found.get(key) or conflicts_with(problem.features, *key)
         distinct = {tuple(conflict.pairs): conflict for conflict in found.values()}
@@ -82,6 +97,44 @@ class Explainer:
         )
         named = dict(zip(distinct, stated, strict=True))
         return checked, {p: named[tuple(found[p].pairs)] for p in suspects if p in found}
+
+    def _one_conflict(
+        self, large: LargeFit, problem: Problem, suspects: Sequence[Pair]
+    ) -> tuple[Checked | None, dict[Pair, tuple[Named, ...]]]:
+        """With many features, any conflict is too long to read, so all demands serve as one."""
+        demands, position = tuple(problem.demands.pairs), problem.objective.position
+        if not all(pair in position for pair in demands):
+            raise UndecidedError("some demands are no comparisons")
+        if demands not in self._found_in_floats:
+            self._found_in_floats[demands] = large.conflict([position[pair] for pair in demands])
+        if (proof := self._found_in_floats[demands]) is None:
+            return None, {}
+        question = replace(problem.question, scope="class")
+        checked = self._prover.submit(question, proof, in_floats=True)
+        stated = tuple((pair["winner"], pair["loser"]) for pair in checked.claim["conflicts"][0])
+        return checked, dict.fromkeys(suspects, stated)
+
+    def _wrong_pulls(self, problem: Problem, optimum: Checked, suspects: Sequence[Pair]) -> Pulls:
+        """The comparisons that lower each margin most, with the change per unit of log weight."""
+        objective, found, large = problem.objective, {}, self._prover.large
+        most = max(10, _MOST_COUPLINGS // (len(objective.pairs) + len(problem.names)))
+        positions = [objective.position[p] for p in suspects[:most] if p in objective.position]
+        if not positions:
+            return {}
+        with suppress(UndecidedError):
+            if large is not None and optimum.lane == "floats":
+                rows = large_influences(large.newton, positions)
+            else:
+                rows = Influence.at(objective, optimum.certificate).rows(positions)
+            for j, row in zip(positions, rows, strict=True):
+                lowest = np.argpartition(row, min(_PULLS, len(row) - 1))[:_PULLS].tolist()
+                strongest = [k for _, k in sorted(zip(row[lowest], lowest, strict=True))]
+                found[objective.pairs[j]] = [
+                    (*problem.named(objective.pairs[k]), float(row[k]))
+                    for k in strongest
+                    if row[k] < -1e-9 * abs(row).max()
+                ]
+        return found
 
 
 def _pairs(problem: Problem, stated: Sequence[Mapping[str, Any]]) -> list[Pair]:
@@ -108,26 +161,6 @@ def _respected(problem: Problem, optimum: Certificate, suspects: Sequence[Pair])
     )
 
 
-def _wrong_pulls(
-    problem: Problem, optimum: Certificate, suspects: Sequence[Pair]
-) -> dict[Pair, list[tuple[str, str, float]]]:
-    """The comparisons that lower each margin most, with the change per unit of log weight."""
-    objective, found = problem.objective, {}
-    most = max(10, _MOST_COUPLINGS // (len(objective.pairs) + len(problem.names)))
-    positions = [objective.position[p] for p in suspects[:most] if p in objective.position]
-    with suppress(UndecidedError):
-        rows = Influence.at(objective, optimum).on(positions) if positions else np.zeros(0)
-        for j, row in zip(positions, rows, strict=True):
-            lowest = np.argpartition(row, min(_PULLS, len(row) - 1))[:_PULLS].tolist()
-            strongest = [k for _, k in sorted(zip(row[lowest], lowest, strict=True))]
-            found[objective.pairs[j]] = [
-                (*problem.named(objective.pairs[k]), float(row[k]))
-                for k in strongest
-                if row[k] < -1e-9 * abs(row).max()
-            ]
-    return found
-
-
 def demanded_margins(problem: Problem, certificate: Certificate) -> list[float]:
     """In floats, for a plot. It is empty where the certificate has no rewards."""
     question, witness, pairs = problem.question, certificate.witness, problem.demands.pairs
@@ -135,6 +168,10 @@ def demanded_margins(problem: Problem, certificate: Certificate) -> list[float]:
     with ctx.workprec(int(witness["precision"])):
         theta = [ball(t) for t in question.coefficients or (real(t, "") for t in fitted)]
         rewards = [arb(r) for r in question.rewards or ()]
-        rewards = problem.features.rewards(theta) if theta and pairs else rewards
+        features = problem.features
+        if theta and pairs and isinstance(features, StoredFeatures) and features.array.is_large:
+            rewards = list(map(arb, float_rewards(features.array, to_floats(theta)).tolist()))
+        elif theta and pairs:
+            rewards = features.rewards(theta)
         margins = to_floats([rewards[a] - rewards[b] for a, b in (pairs if rewards else ())])
     return [float(margin) for margin in margins if np.isfinite(margin)]

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
+from scipy.linalg import eigvalsh
 
 from verify.kernel.objective import Objective
 from verify.solvers.floats import Array, FloatProblem
+from verify.solvers.large import LargeNewton
 
 _CENTRES, _BLOCK = 2_000, 2_000
 _CONCENTRATION = 8  # Directions about 20 degrees apart still count as neighbours.
@@ -42,15 +44,23 @@ def unit_directions(objective: Objective) -> tuple[Array, Array, Array]:
     return rows, np.nan_to_num(lengths * largest), np.nan_to_num(floats.weights)
 
 
-def coverage(objective: Objective) -> Coverage | None:
+@np.errstate(all="ignore")
+def coverage(objective: Objective, large: LargeNewton | None) -> Coverage | None:
     """None where rewards are free, or no comparison has a direction."""
     if objective.features.names is None or not objective.pairs:
         return None
-    units, lengths, weights = unit_directions(objective)
+    if large is None:
+        units, lengths, weights = unit_directions(objective)
+    else:  # Its table of differences is used as it is, since a copy would be large.
+        lengths, weights = np.sqrt(np.einsum("ij,ij->i", large.rows, large.rows)), large.weights
     if not (weights := weights / max(weights.max(), 1e-300) * (lengths > 0)).any():
         return None
-    moments = units.T @ (units * weights[:, None]) / weights.sum()
-    spectrum = np.linalg.eigvalsh(moments)[::-1].clip(0) * len(moments)
+    shares = weights / weights.sum()
+    if large is None:
+        moments = units.T @ (units * shares[:, None])
+    else:
+        moments = large.weighted_gram(np.nan_to_num(shares / lengths.astype(float) ** 2))
+    spectrum = eigvalsh(moments, lower=False, overwrite_a=True)[::-1].clip(0) * len(moments)
     spread = np.percentile(lengths, range(101), weights=weights, method="inverted_cdf")
     return Coverage(tuple(spectrum.tolist()), tuple(spread.tolist()))
 

@@ -1,9 +1,8 @@
 """How each comparison's weight moves a margin at the optimum. Nothing here is certified."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from copy import copy
-from typing import Any
 
 import numpy as np
 from flint import arb, ctx
@@ -14,6 +13,7 @@ from verify.model.certificate import Certificate
 from verify.model.losses import HINGE, SQUARED
 from verify.model.symbolic import ball
 from verify.solvers.floats import Array, to_floats
+from verify.solvers.large import LargeNewton
 from verify.solvers.line_search import StallError
 from verify.solvers.newton import Newton
 
@@ -45,17 +45,28 @@ class Influence:
 
     def on(self, positions: Sequence[int]) -> Array:
         """A row for each of these margins, and a column for each comparison."""
-        smooth, features = copy(self.objective), self.objective.features
+        return np.array(list(self.rows(positions)))
+
+    def rows(self, positions: Sequence[int]) -> Iterator[Array]:
+        smooth, features, done = copy(self.objective), self.objective.features, 0
         if smooth.loss is HINGE:  # It has no curvature, so that of a square stands in.
             smooth.loss = SQUARED
-        rows: list[Any] = []
         with ctx.workprec(self.bits):
             newton = Newton(smooth)
-            with suppress(StallError):  # Then floats are not enough.
-                if newton.floats is not None:
-                    couplings = newton.floats.couplings(self.theta, self._stiffness, positions)
-                    return couplings * self._forces
+        with suppress(StallError):  # Then floats are not enough.
+            if newton.floats is not None:
+                for row in newton.floats.couplings(self.theta, self._stiffness, positions):
+                    done += 1
+                    yield row * self._forces
+                return
+        with ctx.workprec(self.bits):
             solve = newton.hessian.solver(self.theta, self._stiffness)
-            for vector in features.vectors([smooth.pairs[j] for j in positions]):
-                rows.append(to_floats(smooth.arguments(solve(list(map(ball, vector))))))
-        return np.array(np.multiply(rows, self._forces))
+            vectors = features.vectors([smooth.pairs[j] for j in positions[done:]])
+            found = [to_floats(smooth.arguments(solve(list(map(ball, x))))) for x in vectors]
+        yield from (row * self._forces for row in found)
+
+
+def large_influences(newton: LargeNewton, positions: Sequence[int]) -> Iterator[Array]:
+    """The same rows, at the optimum that was found for a large array."""
+    forces = newton.weights * newton.slope(newton.arguments)
+    return (row * forces for row in newton.couplings(positions))

@@ -98,4 +98,6 @@ def audit(
         space = None
         if linear and all(voter.direction for voter in loaded.voters):
             space = result_from(prover.answer(replace(question, axiom="po", scope="space")))
-        return Audit(parts, coverage(base.objective), space, extra)
+        in_floats = all(part.result.info.get("lane") == "floats" for part in parts.values())
+        newton = prover.large.newton if prover.large and in_floats else None
+        return Audit(parts, coverage(base.objective, newton), space, extra)

@@ -1,4 +1,4 @@
-"""Checking a certificate. Nothing on this path imports a solver, NumPy or SymPy."""
+"""Checking a certificate. No solver is imported, and NumPy only for a large array of floats."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -22,10 +22,13 @@ from verify.studies.claims.remarks import REMARKS, Remark, fingerprint
 
 def check(
     certificate: Certificate | Mapping[str, Any] | FilePath,
+    *,
+    exact: bool = False,
 ) -> Result | RegionResult | RelationsResult:
     """Re-derive a certificate's claim, given the certificate, its JSON form or its path.
 
     Raises CertificateError if the claim does not follow, and InputError if it is unreadable.
+    With ``exact``, even a large array of floats is checked with FLINT alone, and without NumPy.
 
     >>> check("four-candidates").verdict  # One of the bundled proofs.
     'violated'
@@ -37,7 +40,7 @@ def check(
             path = locate(certificate, "proofs", "a certificate")
             document = read_json(path)
             certificate = Certificate.from_dict(document, path.parent)
-        checked = Door().check(certificate)
+        checked = (Door(["exact"]) if exact else Door()).check(certificate)
     subject, question = certificate.input, checked.question
     if isinstance(subject, Instance) and isinstance(question, Question):
         return result_from(Decision(subject, question, checked, {}))

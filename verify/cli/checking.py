@@ -5,22 +5,29 @@ import click
 import verify
 from verify.api.checking import remark_on
 from verify.cli.output import Exit, complain, print_json
-from verify.cli.parameters import argument, json_flag
+from verify.cli.parameters import argument, flag, json_flag
 from verify.formats.written import wrapped
+from verify.model.arrays import Points
 from verify.present.report import summary
 from verify.present.text import shown
 from verify.studies.claims.remarks import Remark
 
+_LANES = {
+    "floats": "Checked in the kernel's lane for floats; --exact uses FLINT alone.",
+    "exact": "Checked in the kernel's exact lane, with FLINT alone.",
+}
+
 
 @click.command()
 @argument("files", "FILE...", "Certificates.", nargs=-1, required=True)
+@flag("--exact", "Use FLINT alone, even for large arrays of floats.")
 @json_flag
-def check(files: tuple[str, ...], as_json: bool) -> int:
+def check(files: tuple[str, ...], exact: bool, as_json: bool) -> int:
     """Re-derive each certificate's claim, with no solver."""
     reports, status = [], Exit.ANSWER
     for file in files:
         try:
-            result = verify.check(file)
+            result = verify.check(file, exact=exact)
         except verify.CertificateError as error:
             complain(f"{file}: rejected: {error}")
             reports.append({"file": file, "accepted": False, "reason": str(error)})
@@ -41,7 +48,8 @@ def check(files: tuple[str, ...], as_json: bool) -> int:
 
 def _outline(result: object) -> list[str]:
     if isinstance(result, verify.Result):
-        return summary(result)
+        lane = _LANES[result.info["lane"]] if isinstance(result.instance.candidates, Points) else ""
+        return [*summary(result), *filter(None, [lane])]
     from verify.present.region_report import headline
 
     return (

@@ -103,7 +103,9 @@ def _kept_arrays(layout: PairsLayout, kept: Sequence[int], count: int) -> Sides:
     places = [2 * row + side for row in kept for side in (0, 1)]
     listed = isinstance(sides.points, list)
     return replace(
-        sides, points=[sides.points[k] for k in places] if listed else sides.points[places]
+        sides,
+        points=[sides.points[k] for k in places] if listed else sides.points[places],
+        stored=None,
     )
 
 

@@ -1,7 +1,7 @@
 """Instances, certificates and models as JSON."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
@@ -13,10 +13,10 @@ from verify.model.arrays import Listed, Points
 from verify.model.certificate import Certificate
 from verify.model.fields import Numeral
 from verify.model.instance import Instance, Rule, Voter
-from verify.model.npy import Array
 from verify.model.rationals import to_fmpq
 
 if TYPE_CHECKING:
+    from verify.model.npy import Array
     from verify.model.relations import Relations
     from verify.model.system import System
 
@@ -41,7 +41,7 @@ def plain(value: object) -> Any:
         return value
     if isinstance(value, Mapping):
         return {key: plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
+    if isinstance(value, Sequence):
         return [plain(item) for item in value]
     if isinstance(value, Fraction):
         return number_form(value)
@@ -52,7 +52,7 @@ def _given(keys: Mapping[str, object]) -> dict[str, object]:
     return {key: value for key, value in keys.items() if value is not None}
 
 
-def _pin(array: Array) -> dict[str, object]:
+def _pin(array: "Array") -> dict[str, object]:
     return {"file": array.file, "sha256": array.sha256}
 
 

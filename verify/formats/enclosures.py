@@ -1,6 +1,6 @@
 """The one writer of claims: decimal bounds, rounded outward."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from math import floor
@@ -66,6 +66,10 @@ def written_findings(found: object, digits: int) -> Any:
     """The claim that states what the kernel found."""
     if isinstance(found, Enclosed):
         return steady_enclosure(found.value, digits)
+    if isinstance(found, WorstFirst) and isinstance(
+        found, Sequence
+    ):  # The kernel has worded these itself.
+        return found
     if isinstance(found, WorstFirst):
         margins = [(pair, enclosure(x, digits)) for pair, x in sorted(found.margins.items())]
         margins.sort(key=lambda entry: rational(entry[1]["upper"], ""))  # Stable, so then by name.

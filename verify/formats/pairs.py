@@ -16,6 +16,7 @@ from verify.formats.votes import Amount, Vote
 from verify.model.arrays import Listed, Points
 from verify.model.errors import InputError, quoted
 from verify.model.instance import Instance
+from verify.model.lazy import SideNames, side_name
 
 _log = logging.getLogger(__name__)
 _MANY_COMPARISONS = 1_000
@@ -119,7 +120,7 @@ def _own_names(layout: PairsLayout, places: Collection[int]) -> list[str]:
     """For candidates without ids, by the places where they first appear."""
     if layout.chosen is None:
         return [f"c{i}" for i in range(1, len(places) + 1)]
-    return [("rejected" if place % 2 else "chosen") + str(place // 2 + 1) for place in places]
+    return list(map(side_name, places))
 
 
 def _separate_pairs(sides: Sides, layout: PairsLayout) -> tuple[Points, list[object]] | None:
@@ -128,15 +129,15 @@ def _separate_pairs(sides: Sides, layout: PairsLayout) -> tuple[Points, list[obj
         return None
     import numpy as np
 
-    from verify.formats.sidecars import all_differ, to_array
+    from verify.formats.sidecars import first_equal_rows, to_array
 
     size = len(sides.points)
-    if size <= 2 * _MANY_COMPARISONS or not all_differ(sides.points):
+    if size <= 2 * _MANY_COMPARISONS or (first_equal_rows(sides.points) != np.arange(size)).any():
         return None
-    names = tuple(_own_names(layout, range(size)))
+    names = tuple(_own_names(layout, range(size))) if layout.chosen is None else SideNames(size)
     rows = np.column_stack([np.arange(size).reshape(-1, 2), np.ones(size // 2, int)])
     voter = {"comparisons": Listed(to_array(rows), names, "comparisons")}
-    return Points(to_array(sides.points), names), [voter]
+    return Points(sides.stored or to_array(sides.points), names), [voter]
 
 
 def read_pairs(
@@ -166,10 +167,10 @@ def read_pairs(
     if stored := not isinstance(sides.points, list):
         from verify.formats.sidecars import to_array  # NumPy is slow to import.
 
-        distinct = len(serial) == len(firsts)
-        candidates = Points(
-            to_array(sides.points if distinct else sides.points[list(serial)]), names
-        )
+        if len(serial) == len(firsts):
+            candidates = Points(sides.stored or to_array(sides.points), names)
+        else:
+            candidates = Points(to_array(sides.points[list(serial)]), names)
     else:
         candidates = {name: sides.points[place] for name, place in zip(names, serial, strict=True)}
     ballots = _ballots(battles, [serial[first] for first in firsts])

@@ -17,6 +17,7 @@ from verify.formats.reading import suffix_of
 from verify.formats.tables import Table
 from verify.model import fields
 from verify.model.errors import InputError, quoted, within
+from verify.model.npy import Array
 from verify.model.rationals import to_fraction
 
 _log = logging.getLogger(__name__)
@@ -31,6 +32,7 @@ class Sides:
 
     features: Sequence[str]
     points: Any
+    stored: Array | None = None  # The same points, if they already are an array for a file.
 
     def exact(self) -> list[Point]:
         if isinstance(self.points, list):
@@ -41,9 +43,9 @@ class Sides:
         """Equal for equal points."""
         if isinstance(self.points, list):
             return self.points
-        unsigned = self.points.copy(order="C")
-        unsigned += 0  # -0.0 + 0 is 0.0.
-        return list(unsigned.view(f"V{unsigned[0].nbytes}").ravel().tolist())
+        from verify.formats.sidecars import first_equal_rows
+
+        return list(first_equal_rows(self.points).tolist())
 
 
 def is_prefix(side: object) -> bool:
@@ -175,9 +177,9 @@ def from_arrays(layout: PairsLayout) -> Sides:
     if isinstance(first, list) or isinstance(second, list) or first.dtype.kind != second.dtype.kind:
         both = zip(_exact(first, "chosen"), _exact(second, "rejected"), strict=True)
         return Sides(names, [point for row in both for point in row])
-    import numpy as np
+    from verify.formats.sidecars import to_array, to_numpy
 
-    return Sides(names, np.stack([first, second], axis=1).reshape(-1, len(names)))
+    return Sides(names, to_numpy(stored := to_array(first, second)), stored)
 
 
 def _side(given: object, option: str) -> Any:

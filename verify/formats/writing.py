@@ -13,7 +13,6 @@ from verify.formats.reading import STANDARD
 from verify.model.arrays import Listed, Points
 from verify.model.errors import InputError, within
 from verify.model.instance import Instance
-from verify.model.npy import read_bytes
 
 _DOCUMENTS: ContextVar[TextIO] = ContextVar("documents")
 
@@ -68,6 +67,8 @@ def write_whole(path: Path, content: str | bytes) -> None:
 
 def write_arrays(subject: Instance, path: Path) -> None:
     """Put the instance's arrays beside the file at ``path``, unless they are there."""
+    from verify.model.npy import read_bytes  # Most documents have no array.
+
     for table in (subject.candidates, *(voter.comparisons for voter in subject.voters)):
         if isinstance(table, Points | Listed):
             require_file(path, "the arrays that go beside this instance")

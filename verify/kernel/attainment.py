@@ -3,12 +3,18 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from flint import ctx
+
 from verify.kernel.claim import Findings
 from verify.kernel.given import Scores
 from verify.kernel.problem import Problem
-from verify.kernel.ranking import Conflict, cancelling_pairs
-from verify.kernel.witness import read, refusing, require, sized
-from verify.model.symbolic import Real
+from verify.kernel.profile import Pair
+from verify.kernel.ranking import Conflict, cancelling_pairs, conflict_pairs
+from verify.kernel.vectors import ball_dot
+from verify.kernel.witness import read, refusing, require, require_positions, sized
+from verify.model.symbolic import Real, ball
+
+_BITS = 112
 
 
 class Attainment(NamedTuple):
@@ -16,13 +22,20 @@ class Attainment(NamedTuple):
 
     conflicts: Sequence[Conflict] = ()
     theta: Sequence[Real] = ()
+    solved: Sequence[
+        int
+    ] = ()  # Entries of the one conflict, whose multipliers may be a little off.
 
 
 @refusing()
 def derive_attainment(problem: Problem, given: object) -> Findings:
     demands, features, names = problem.demands, problem.features, problem.names
     witness, demanded = read(Attainment, given), set(demands.pairs)
-    conflicts = [cancelling_pairs(problem, conflict) for conflict in witness.conflicts]
+    if witness.solved:
+        (conflict,) = sized(witness.conflicts, 1, "witness.conflicts")
+        conflicts = [_nearly_cancelling(problem, conflict, witness.solved)]
+    else:
+        conflicts = [cancelling_pairs(problem, conflict) for conflict in witness.conflicts]
     for pairs in conflicts:
         binding = demanded.issuperset(pairs) and not all(map(demands.may_tie, pairs))
         require(binding, "witness.conflicts", "must be demanded pairs that cannot all tie")
@@ -38,3 +51,16 @@ def derive_attainment(problem: Problem, given: object) -> Findings:
         ],
         assumptions=[],
     )
+
+
+def _nearly_cancelling(problem: Problem, conflict: Conflict, solved: Sequence[int]) -> list[Pair]:
+    """A change of the solved multipliers, too small to take one to 0, makes the pairs cancel."""
+    features, pairs = problem.features, conflict_pairs(problem, conflict)
+    require_positions(sized(solved, features.width, "witness.solved"), len(pairs), "witness.solved")
+    with ctx.workprec(_BITS):
+        multipliers = [ball(y) for _, _, y in conflict]
+        rest = features.combine_pairs(pairs, multipliers)
+        change = ball_dot(features.reach([pairs[j] for j in solved]), list(map(abs, rest)))
+        small = all(change < multipliers[j] for j in solved)
+    require(small, "witness.conflicts", "the pairs are not proved to cancel")
+    return pairs

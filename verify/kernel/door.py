@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping
+from contextlib import nullcontext, suppress
 from contextvars import Context
 from dataclasses import InitVar, dataclass
 from typing import TYPE_CHECKING, Any
@@ -15,13 +16,15 @@ from verify.kernel.kinds import MINIMISING, WITHOUT_LOSS, findings_of, outcome_o
 from verify.kernel.problem import Problem
 from verify.kernel.witness import reading_input, refusing
 from verify.model import fields
+from verify.model.arrays import Points
 from verify.model.certificate import FIRST_FORMAT, Certificate
-from verify.model.errors import InputError
+from verify.model.errors import CertificateError, InputError
 from verify.model.instance import Instance
 from verify.model.question import Question
 from verify.model.registry import Registry
 
 if TYPE_CHECKING:
+    from verify.kernel.lane.problem import Lane
     from verify.model.region_question import RegionQuestion
 
 KINDS = Registry[Callable[..., Mapping[str, Any]]](
@@ -55,6 +58,7 @@ class Checked:
     claim: Mapping[str, Any]
     findings: Mapping[str, Any]
     aside: Mapping[str, Any]
+    lane: str
 
     def __post_init__(self, key: object) -> None:
         if key is not _KEY:
@@ -81,21 +85,32 @@ def fitting_kinds(question: Question) -> Collection[str]:
 class Door:
     """It keeps what it derived from the last instance, for the next certificate about that one.
 
-    None of that is ever handed out, so no proposer can change it.
+    None of that is ever handed out, so no proposer can change it. Of its ``lanes``, that for
+    "floats" takes only large arrays, and the "exact" one decides whatever that refuses.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, lanes: Collection[str] = ("floats", "exact")) -> None:
+        self._lanes = lanes
         self._last: Problem | None = None
+        self._floats: Lane | None = None
 
     def check(self, certificate: Certificate) -> Checked:
         """Raise CertificateError unless the claim follows from the input and the question."""
-        return Context().run(self._check, certificate)  # No budget of the caller's applies.
+        points = getattr(certificate.input, "candidates", None)
+        if "floats" in self._lanes and isinstance(points, Points) and points.array.is_large:
+            from verify.kernel.lane.problem import Lane
 
-    def _check(self, certificate: Certificate) -> Checked:
+            self._floats = self._floats or Lane()
+            with suppress(CertificateError) if "exact" in self._lanes else nullcontext():
+                return Context().run(self._check, certificate, self._floats.derive, "floats")
+        # No budget of the caller's applies.
+        return Context().run(self._check, certificate, self._derive, "exact")
+
+    def _check(self, certificate: Certificate, derive: Callable[..., Any], lane: str) -> Checked:
         question = _question(certificate)
         digits = 1 if question is None else question.digits
         with ctx.workprec(4 * digits + 128):
-            derived = dict(self._derive(certificate, question))
+            derived = dict(derive(certificate, question))
             aside = derived.pop("aside", {})
             found = fields.frozen(derived, "claim")
             claim = stated = fields.frozen(certificate.claim_for(found), "claim")
@@ -106,7 +121,8 @@ class Door:
                     found, claim = reconcile(certificate.kind, found, stated)
                 compare(found, claim, digits)
         parts: dict[str, Any] = vars(certificate) | {"claim": _in_order(stated, found)}
-        return Checked(_KEY, Certificate(**parts), question, _in_order(claim, found), found, aside)
+        shown = _in_order(claim, found)
+        return Checked(_KEY, Certificate(**parts), question, shown, found, aside, lane)
 
     def _derive(
         self, certificate: Certificate, question: Question | RegionQuestion | None

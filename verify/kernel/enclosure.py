@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import compress
-from operator import mul
 from typing import NamedTuple
 
 from flint import arb, ctx, fmpq
@@ -161,8 +160,7 @@ class _Box(Minimisers):
     def least_loss(self) -> arb:
         """At most the value at the centre, and at least the tangent's somewhere in the box."""
         objective, centre, ridge = self.objective, self._centre, ball(self.objective.ridge)
-        losses = map(objective.loss.value, centre.arguments)
-        value = sum(map(mul, objective.weight_balls(), losses), start=arb(0))
+        value = objective.total_loss(centre.arguments)
         for t, g, around in zip(centre.theta, centre.gradient, self._box, strict=True):
             value += ridge * t * t / 2 + (g + ridge * t) * (around - t)
         return value / ball(objective.divisor)

@@ -101,7 +101,8 @@ class PolynomialFeatures(Features):
             raise InputError("rule.degree", "the candidates have no coordinates; use degree 'free'")
         self.size, self.width = len(points), comb(len(axes) + degree, degree) - 1
         limits.MONOMIALS.enforce(self.width, "rule.degree")
-        limits.MATRIX_CELLS.enforce(self.size * self.width, "rule.degree")
+        if degree > 1:  # Otherwise the table is the input itself.
+            limits.MATRIX_CELLS.enforce(self.size * self.width, "rule.degree")
         monomials = [
             factors
             for power in range(1, degree + 1)
@@ -119,6 +120,7 @@ class PolynomialFeatures(Features):
     def balls(self) -> arb_mat:
         """The table of features at the current precision."""
         if self._balls[0] != ctx.prec:
+            limits.MATRIX_CELLS.enforce(self.size * self.width, "candidates")
             self._balls = ctx.prec, ball_matrix(self.rows, self.width)
         return self._balls[1]
 

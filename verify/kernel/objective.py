@@ -7,7 +7,7 @@ from flint import arb
 
 from verify.kernel.features import Features
 from verify.kernel.profile import Pair
-from verify.kernel.vectors import Vector
+from verify.kernel.vectors import Vector, ball_dot
 from verify.model.instance import Rule
 from verify.model.losses import NAMED, Loss
 from verify.model.rationals import to_fmpq
@@ -71,11 +71,15 @@ class Objective:
         rewards = self.features.exact_rewards(theta)
         return [rewards[loser] - rewards[winner] for winner, loser in self.pairs]
 
-    def loss_gradient(self, theta: Sequence[arb]) -> tuple[list[arb], list[arb]]:
+    def loss_gradient(self, theta: Sequence[arb]) -> tuple[list[arb], Sequence[arb]]:
         """Enclose the gradient of the loss, without the ridge, and every a_j . theta."""
         arguments = self.arguments(theta)
         forces = self.forces(self.weight_balls(), arguments)
         return self.features.combine_pairs(self.pairs, forces), arguments
+
+    def total_loss(self, arguments: Sequence[arb]) -> arb:
+        """Without the ridge, at the arguments that ``loss_gradient`` gave."""
+        return ball_dot(self.weight_balls(), list(map(self.loss.value, arguments)))
 
     def forces(self, weights: Iterable[arb], arguments: Iterable[arb]) -> list[arb]:
         return [w * s for w, s in zip(weights, map(self.loss.slope, arguments), strict=True)]

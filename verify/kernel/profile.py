@@ -12,7 +12,7 @@ from flint import fmpq
 
 from verify.kernel.vectors import dot
 from verify.model import limits
-from verify.model.arrays import Listed, Points, Rows
+from verify.model.arrays import Listed, Points
 from verify.model.errors import InputError, UndecidedError, quoted, within
 from verify.model.instance import Instance, Quantity, Voter
 from verify.model.rationals import to_fmpq
@@ -65,6 +65,8 @@ class Profile:
         self._real = partial(real_value, parameters=self.parameters)
         self.points: Sequence[Sequence[Real]]
         if isinstance(instance.candidates, Points):
+            from verify.model.npy import Rows
+
             self.points = Rows(instance.candidates.array)
         else:
             self.points = [
@@ -101,7 +103,7 @@ class Profile:
             return dict.fromkeys(self.ordered(voter, place), 1)
         rows: Iterable[tuple[Any, ...]]
         if isinstance(voter.comparisons, Listed):
-            rows = voter.comparisons.array.rows()
+            rows = voter.comparisons.rows()
         else:
             rows = ((self.index[a], self.index[b], to_fmpq(n)) for a, b, n in voter.comparisons)
         counts: dict[Pair, int | fmpq] = {}

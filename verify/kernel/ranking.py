@@ -56,12 +56,17 @@ class Conflicts:
         )
 
 
-def cancelling_pairs(problem: Problem, conflict: Conflict) -> list[Pair]:
+def conflict_pairs(problem: Problem, conflict: Conflict) -> list[Pair]:
     place, pairs = "witness.conflicts", [(winner, loser) for winner, loser, _ in conflict]
     require_positions([c for pair in pairs for c in pair], len(problem.names), place)
     require(all(y > 0 for _, _, y in conflict), place, "a multiplier is not positive")
-    rest = problem.features.combine(combination(((a, b), y) for a, b, y in conflict))
-    require(bool(pairs) and all(sign(x) == 0 for x in rest), place, "the pairs do not cancel")
+    return pairs
+
+
+def cancelling_pairs(problem: Problem, conflict: Conflict) -> list[Pair]:
+    pairs, net = conflict_pairs(problem, conflict), combination(((a, b), y) for a, b, y in conflict)
+    cancel = not net or all(sign(x) == 0 for x in problem.features.combine(net))
+    require(bool(pairs) and cancel, "witness.conflicts", "the pairs do not cancel")
     return pairs
 
 

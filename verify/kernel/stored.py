@@ -1,8 +1,7 @@
 """Linear rewards on coordinates in an array, which are never all turned into rationals."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import lcm
-from operator import sub
 from weakref import WeakValueDictionary
 
 from flint import arb, arb_mat, ctx, fmpq
@@ -10,8 +9,8 @@ from flint import arb, arb_mat, ctx, fmpq
 from verify.kernel.features import PolynomialFeatures
 from verify.kernel.profile import Pair
 from verify.kernel.vectors import Vector
-from verify.model.arrays import Rows
-from verify.model.npy import Array
+from verify.model import limits
+from verify.model.npy import Array, Rows
 from verify.model.symbolic import Real
 
 _BLOCK = 2**12  # Entries. So few stay in the processor's cache while they are converted.
@@ -19,28 +18,41 @@ _FLOAT_SPAN = 2_200  # Bits from the least binary float to the greatest, with ro
 
 
 class _Balls:
-    """An array's rows, or the vectors of some pairs of them, as exact balls. It never changes."""
+    """An array's rows, or the vectors of some pairs of them, as exact balls. It never changes.
+
+    Past the limit on a matrix, they are made afresh for each use, a block at a time.
+    """
 
     def __init__(self, array: Array, pairs: Sequence[Pair] | None) -> None:
-        self._width, step = array.width, _BLOCK // array.width + 1
+        self._array, self._pairs, self._width = array, pairs, array.width
+        fits = array.height * array.width <= limits.MATRIX_CELLS.most
+        self._kept = tuple(self._made()) if fits else ()
 
-        def matrices(rows: Sequence[int]) -> Iterator[arb_mat]:
-            for first in range(0, len(rows), step):
-                yield arb_mat(list(map(array.row, rows[first : first + step])))
+    def _made(self) -> Iterator[arb_mat]:
+        pairs, step = self._pairs, _BLOCK // self._width + 1
 
-        blocks = matrices(range(array.height))
-        if pairs is not None:
-            blocks = map(sub, matrices([b for _, b in pairs]), matrices([a for a, _ in pairs]))
-        with ctx.workprec(_FLOAT_SPAN):
-            self._blocks = tuple(blocks)
+        def matrix(rows: Iterable[int]) -> arb_mat:
+            return arb_mat(list(map(self._array.row, rows)))
+
+        rows = range(self._array.height if pairs is None else len(pairs))
+        for first in rows[::step]:
+            with ctx.workprec(_FLOAT_SPAN):
+                if pairs is None:
+                    block = matrix(rows[first : first + step])
+                else:
+                    winners, losers = zip(*pairs[first : first + step], strict=True)
+                    block = matrix(losers) - matrix(winners)
+            yield block
 
     def times(self, theta: Sequence[arb]) -> list[arb]:
         column = arb_mat(self._width, 1, theta)
-        return [entry for block in self._blocks for entry in (block * column).entries()]
+        return [
+            entry for block in self._kept or self._made() for entry in (block * column).entries()
+        ]
 
     def weighted(self, coefficients: Sequence[arb]) -> list[arb]:
         result, first = arb_mat(1, self._width), 0
-        for block in self._blocks:
+        for block in self._kept or self._made():
             count = block.nrows()
             result += arb_mat(1, count, coefficients[first : first + count]) * block
             first += count

@@ -7,36 +7,21 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from flint import fmpq
-
-from verify.model import limits
 from verify.model.errors import InputError
 
 if TYPE_CHECKING:
     from verify.model.npy import Array
 
 
-class Rows(Sequence[Sequence[fmpq]]):
-    """The rows of an array as exact numbers, each made when it is asked for."""
-
-    def __init__(self, array: Array) -> None:
-        self.array = array
-
-    def __len__(self) -> int:
-        return self.array.height
-
-    def __getitem__(self, row: Any) -> Any:
-        entries = self.array.row(range(len(self))[row])
-        return [fmpq(*entry.as_integer_ratio()) for entry in entries]
-
-
 class Points(Mapping[str, tuple[Fraction, ...]]):
     """Candidates whose coordinates are the rows of an array."""
 
     def __init__(self, array: Array, names: Sequence[str]) -> None:
-        limits.MATRIX_CELLS.enforce(array.height * array.width, "candidates")
-        self.array, self.names = array, tuple(names)
-        if not len(set(self.names)) == len(self.names) == array.height:
+        from verify.model.lazy import SideNames
+
+        self.array, self.names = array, names if type(names) is SideNames else tuple(names)
+        distinct = type(names) is SideNames or len(set(self.names)) == len(self.names)
+        if not distinct or len(self.names) != array.height:
             raise InputError("candidates.names", f"needs {array.height} different names")
 
     @cached_property
@@ -65,17 +50,23 @@ class Points(Mapping[str, tuple[Fraction, ...]]):
 class Listed(Sequence[tuple[str, str, Fraction]]):
     """Comparisons as rows of a winner, a loser and a count. Candidates are numbered from 0."""
 
-    def __init__(self, array: Array, names: tuple[str, ...], place: str) -> None:
+    def __init__(self, array: Array, names: Sequence[str], place: str) -> None:
         if array.width != 3 or array.code not in "iq":
             raise InputError(place, "needs three columns of whole numbers")
-        self.array, self.names, size = array, names, len(names)
-        for row, (winner, loser, count) in enumerate(array.rows()):
+        self.array, self.names, self._place = array, names, place
+
+    def rows(self) -> Iterator[tuple[int, int, int]]:
+        """Each is checked as it is read."""
+        size = len(self.names)
+        for row, (winner, loser, count) in enumerate(self.array.rows()):
             if not (0 <= winner < size and 0 <= loser < size and winner != loser and count > 0):
-                raise InputError(f"{place}[{row}]", "needs two candidates and a positive count")
+                reason = "needs two candidates and a positive count"
+                raise InputError(f"{self._place}[{row}]", reason)
+            yield winner, loser, count
 
     @cached_property
     def _entries(self) -> tuple[tuple[str, str, Fraction], ...]:
-        return tuple((self.names[a], self.names[b], Fraction(n)) for a, b, n in self.array.rows())
+        return tuple((self.names[a], self.names[b], Fraction(n)) for a, b, n in self.rows())
 
     def __getitem__(self, index: Any) -> Any:
         return self._entries[index]

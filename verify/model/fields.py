@@ -72,6 +72,8 @@ def parse_json(source: str | bytes) -> object:
 def frozen(value: object, place: str, depth: int = 0) -> Any:
     """An immutable copy of a JSON value."""
     limits.JSON_NESTING.enforce(depth, place)
+    if isinstance(value, str | int):  # Most are, and this is quicker to ask.
+        return value
     if isinstance(value, Mapping):
         items = mapping(value, place).items()
         return FrozenDict({key: frozen(item, place, depth + 1) for key, item in items})

@@ -233,11 +233,12 @@ class Instance:
     def _comparisons(
         self, value: object, place: str, group_of: Mapping[str, int]
     ) -> Sequence[tuple[str, str, Fraction]]:
-        if isinstance(value, Listed) and value.names == tuple(self.candidates):
+        names = self.candidates.names if isinstance(self.candidates, Points) else self.candidates
+        if isinstance(value, Listed) and (value.names is names or value.names == tuple(names)):
             if not group_of:
                 return value
             groups = [group_of.get(name, -1 - i) for i, name in enumerate(value.names)]
-            if all(groups[a] == groups[b] for a, b, _ in value.array.rows()):
+            if all(groups[a] == groups[b] for a, b, _ in value.rows()):
                 return value
         entries = enumerate(fields.sequence(value, place))
         return tuple(self._comparison(entry, f"{place}[{i}]", group_of) for i, entry in entries)

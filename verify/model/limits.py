@@ -10,16 +10,18 @@ class Limit(NamedTuple):
 
     most: int
     what: str
+    remedy: str = ""
 
     def enforce(self, amount: int, place: str = "") -> None:
         if amount > self.most:
             raise self.error(place)
 
     def error(self, place: str) -> LimitError:
-        return LimitError(place, f"past the limit of {self.most:,} {self.what}")
+        return LimitError(place, f"past the limit of {self.most:,} {self.what}{self.remedy}")
 
 
 FILE_BYTES = Limit(2**30, "bytes in a file")
+ARRAY_BYTES = Limit(2**32, "bytes in an array", "; use fewer rows or features, or 32-bit floats")
 JSON_NESTING = Limit(20, "levels of nesting in a file")
 DIGITS = Limit(100_000, "digits in a number")
 EXPONENT = Limit(10_000, "for an exponent")
@@ -29,8 +31,8 @@ FORMULA_POWER = Limit(200, "for a power of x or of an irrational number")
 FORMULA_TERMS = Limit(10_000, "terms in an expanded product")
 FORMULA_WORK = Limit(100_000, "products of terms in working out one formula")
 DEGREE = Limit(100, "for the degree")
-MONOMIALS = Limit(20_000, "monomials")
-MATRIX_CELLS = Limit(50_000_000, "entries in a matrix")
+MONOMIALS = Limit(20_000, "monomials", "; use fewer features, or a lower degree")
+MATRIX_CELLS = Limit(50_000_000, "entries in a matrix", "; use fewer candidates, or a lower degree")
 MATRIX_DIGITS = Limit(2_000_000_000, "digits in the table of monomials")
 COMPARISONS = Limit(20_000_000, "comparisons, counted over all voters")
 ALTERNATIVES = Limit(1_000_000, "alternatives")

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import re
 import struct
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from hashlib import sha256
 from itertools import chain
 from math import isfinite
 from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
+
+from flint import fmpq
 
 from verify.model import fields, limits
 from verify.model.errors import InputError, quoted, within
@@ -21,11 +24,12 @@ _HEADER = re.compile(
     re.DOTALL,
 )
 _CODES = {b"f4": "f", b"f8": "d", b"i4": "i", b"i8": "q"}
+LARGE = 100_000  # Entries.
 _IN_MEMORY: WeakValueDictionary[str, Array] = WeakValueDictionary()
 
 
 class Array:
-    """A matrix of finite numbers, held as the bytes of its file."""
+    """A matrix, held as the bytes of its file."""
 
     def __init__(self, data: bytes, file: str | None = None) -> None:
         header = _HEADER.match(data)
@@ -37,13 +41,28 @@ class Array:
         self._layout, self._row_bytes = f"<{self.width}{self.code}", self.width * size
         if len(data) != self.start + self.height * self._row_bytes:
             raise InputError("", "is not as long as its header says")
-        tops = data[self.start + size - 1 :: size]  # An infinity or a NaN has 0x7F or 0xFF here.
+        self._file = file
+
+    @cached_property
+    def sha256(self) -> str:
+        _IN_MEMORY[digest := sha256(self.data).hexdigest()] = self
+        return digest
+
+    @property
+    def file(self) -> str:
+        return self._file or f"{self.sha256[:16]}.npy"
+
+    @property
+    def is_large(self) -> bool:
+        """Whether checking it in floats repays the loading of NumPy."""
+        return self.code in "fd" and self.height * self.width >= LARGE
+
+    def require_finite(self) -> None:
+        size = self._row_bytes // self.width
+        tops = self.data[self.start + size - 1 :: size]  # An infinity or a NaN has 0x7F or 0xFF.
         suspect = 0x7F in tops or 0xFF in tops
         if suspect and not all(map(isfinite, chain.from_iterable(self.rows()))):
             raise InputError("", "holds a number that is not finite")
-        self.sha256 = sha256(data).hexdigest()
-        self.file = file or f"{self.sha256[:16]}.npy"
-        _IN_MEMORY[self.sha256] = self
 
     @staticmethod
     def open(keys: Mapping[str, object], place: str, folder: Path | None) -> Array:
@@ -54,10 +73,11 @@ class Array:
         if folder is None and (known := _IN_MEMORY.get(pinned)) is not None:
             return known
         with within(f"{place}.file {quoted(file)}"):
-            data = read_bytes((folder or Path()) / file)
-            if sha256(data).hexdigest() != pinned:
+            array = Array(read_bytes((folder or Path()) / file), file)
+            if array.sha256 != pinned:
                 raise InputError("", "has changed: its SHA-256 is not the one stated")
-            return Array(data, file)
+            array.require_finite()
+            return array
 
     def row(self, number: int) -> tuple[Any, ...]:
         return struct.unpack_from(self._layout, self.data, self.start + number * self._row_bytes)
@@ -66,10 +86,24 @@ class Array:
         return struct.iter_unpack(self._layout, memoryview(self.data)[self.start :])
 
 
+class Rows(Sequence[Sequence[fmpq]]):
+    """The rows of an array as exact numbers, each made when it is asked for."""
+
+    def __init__(self, array: Array) -> None:
+        self.array = array
+
+    def __len__(self) -> int:
+        return self.array.height
+
+    def __getitem__(self, row: Any) -> Any:
+        entries = self.array.row(range(len(self))[row])
+        return [fmpq(*entry.as_integer_ratio()) for entry in entries]
+
+
 def read_bytes(path: Path) -> bytes:
     """The contents of a regular file. A pipe or a device might never end."""
     try:
-        limits.FILE_BYTES.enforce(path.stat().st_size)
+        limits.ARRAY_BYTES.enforce(path.stat().st_size)
         if not path.is_file():
             raise InputError("", "is not a regular file")
         return path.read_bytes()

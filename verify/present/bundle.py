@@ -20,7 +20,7 @@ from verify.model.errors import InputError
 _PACKAGE = Path(__file__).resolve().parent.parent
 _ONE_PAGE = shipped("proofs") / "check_gap.py"
 _TRUSTED = ("model", "kernel")
-_PAGES = ("certificates", "instances", "limits", "soundness", "uniform")
+_PAGES = ("certificates", "floats", "instances", "limits", "soundness", "uniform")
 _MOST_PAIRS = 50_000  # The checker of one page lists every pair in each group.
 _README = """\
 # A certificate, with its checker
@@ -126,7 +126,9 @@ def beyond_one_page(gap: Mapping[str, Any]) -> str | None:
     try:
         runpy.run_path(str(_ONE_PAGE))["check"](json.loads(dumps(gap), parse_float=str))
     except (ArithmeticError, AttributeError, LookupError, SyntaxError, TypeError, ValueError):
-        return "the checker of one page covers po and pmc, with rational data and a plain loss"
+        return (
+            "the checker of one page covers only po and pmc, four losses, and plain rational data"
+        )
     return None
 
 

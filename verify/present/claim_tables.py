@@ -82,7 +82,7 @@ def claim_blocks(
     relations += [[*_pair(pair, OVER), " is undecided"] for pair in unresolved[:top]]
     if "price" in claim:
         price = enclosed(claim["price"], digits, related=True)
-        relations.append(["least loss under the demands, minus the least loss", price])
+        relations.append(["least loss if the demands are met or tied, minus the least loss", price])
     omitted = len(violations[top:]) + len(unresolved[top:]) + len(conflicts[top:])
     text = _statement(sentences, claim, for_all, digits)
     return [Proposition(text, relations, omitted), *_reward_tables(claim, digits, top)]

@@ -33,6 +33,7 @@ _MOST_CANDIDATES = 8
 _MOST_COMPARISONS = 30
 _MOST_COEFFICIENTS = 4
 _LONGEST = 12
+_LONGEST_SUM = 60  # Characters of TeX on one line.
 _LINES = {
     "bradley-terry": (r"-s \ln s - (1 - s) \ln(1 - s)", " for $0 < s < 1$"),
     "exponential": (r"s - s \ln s", " for $s > 0$"),
@@ -114,7 +115,8 @@ def _proposition(terms: GapTerms) -> Proposition:
     title = AXIOM_WORDS[question.axiom or ""].title
     axiom = title if title.startswith("Pareto") else title.lower()
     axiom = axiom if question.demands is None else "the demands"
-    text = f"No optimal reward satisfies {axiom}. Every reward that does, even with ties, "
+    inside = " within the norm bound" * (terms.problem.objective.bound is not None)
+    text = f"No optimal reward satisfies {axiom}. Every reward{inside} that does, even with ties, "
     return Proposition(
         [text, "exceeds the least loss by more than ", _exact(terms.gap), "."], key=":gap"
     )
@@ -132,16 +134,16 @@ def _argument(terms: GapTerms, lower: Math, upper: Math) -> Prose:
         rf"Let $h(s) = {height}${domain}. Then $\ell(x) \geq s x + h(s)$ for all $x$, since $h(s)$ "
         rf"is the least value of $\ell(x) - s x$. For each pair with ${w}(i, j) > 0$, @proof gives "
         r"a slope $s$, and the vector $\Delta$ for which $r(j) - r(i) = \theta \cdot \Delta$. "
-        rf"They add up to exactly $\sum {w}\, s\, \Delta = {_sum_of_pulls(terms)}$"
+        rf"They add up to exactly $$\sum {w}\, s\, \Delta = {_sum_of_pulls(terms)}.$$"
     )
     if not stiffness:
         text += (
-            ". <demands>"
+            "<demands>"
             rf"$$L(\theta) \geq \sum {w}\, h(s) + \theta \cdot \sum {w}\, s\, \Delta "
             rf"\geq \sum {w}\, h(s) \geq {lower.tex}.$$"
         )
     else:
-        text += rf", where $R = {_vector(terms.residual).tex}$. "
+        text += rf"Here $R = {_vector(terms.residual).tex}$. "
         stiffer, allowance = "the weight of the ridge", ""
         if terms.multiplier and rule.norm_bound:
             room = _exact(rule.norm_bound**2).tex
@@ -159,7 +161,7 @@ def _argument(terms: GapTerms, lower: Math, upper: Math) -> Prose:
     text += ", which is within the norm bound," * (rule.norm_bound is not None)
     text += rf" has $L(\theta_0) \leq {upper.tex}$"
     text += ", with the ridge added." if rule.ridge else "."
-    vectors = ", ".join(_vector([-x for x in term.vector]).tex for term in terms.forces)
+    vectors = "$, $".join(_vector([-x for x in term.vector]).tex for term in terms.forces)
     these = "each of the vectors" if terms.forces[1:] else "the vector"
     needs = prose(
         rf"A reward that meets the demands has <listed>, so its $\theta$ has a non-negative inner "
@@ -176,7 +178,10 @@ def _sum_of_pulls(terms: GapTerms) -> str:
         for term in terms.forces
     ]
     regularised = terms.problem.objective.ridge != 0 or terms.multiplier
-    return " + ".join([*parts, "R"] if regularised else parts)
+    parts += ["R"] if regularised else []
+    if len(line := " + ".join(parts)) <= _LONGEST_SUM:
+        return line
+    return r"\begin{array}[t]{l}" + r" \\ {} + ".join(parts) + r"\end{array}"
 
 
 def _table(terms: GapTerms, floors: list[Fraction], ceilings: list[Fraction], places: int) -> Table:

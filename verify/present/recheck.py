@@ -34,7 +34,7 @@ def main(folder: Path) -> int:
         if stated != certificate.input or _order(stated) != _order(certificate.input):
             raise CertificateError("instance.json", f"is not the input of {name}")
         with within(name):
-            checked = Door().check(certificate)
+            checked = Door(["exact"]).check(certificate)
         lines = [f"Accepted: the claim in {name} follows from instance.json and the question."]
         for part, keys in (("question", certificate.question), ("claim", checked.claim)):
             for key, value in keys.items():

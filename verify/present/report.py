@@ -45,7 +45,14 @@ def describe_relations(result: RelationsResult) -> str:
 def _checker(result: Result) -> str:
     if result.checked_by == "solver":
         return f"That it is optimal rests on the solver alone: {result.info['reason']}."
-    return "Checked by the kernel." if result.checked_by else "Nothing is certified."
+    if result.checked_by is None:
+        return "Nothing is certified."
+    return " ".join(["Checked by the kernel.", *lane_lines(result)])
+
+
+def lane_lines(result: Result) -> list[str]:
+    floats = "It used its lane for floats; 'check --exact' uses FLINT alone."
+    return [floats] if result.info.get("lane") == "floats" else []
 
 
 def price_lines(result: Result) -> list[str]:
@@ -55,13 +62,15 @@ def price_lines(result: Result) -> list[str]:
         return []
     if price.upper == 0:
         return ["Price: 0. An optimal reward meets every demand, if ties are allowed."]
-    meaning = "the least loss of a reward that meets every demand or ties, minus the least loss"
-    lines = [f"Price: {_number(result, price)}", f"That is {meaning}."]
+    inside = " within the norm bound" * (result.instance.rule.norm_bound is not None)
+    meaning = f"the least loss of a reward{inside} that meets every demand or ties"
+    lines = [
+        f"Price: {_number(result, price)}",
+        *wrapped(f"That is {meaning}, minus the least loss.", 0),
+    ]
     if price.lower > 0:
-        slack = rounded(price.lower, 4, ROUND_FLOOR)
-        lines.append(
-            f"So any reward that is less than {slack} above the least loss fails a demand."
-        )
+        near = f"is less than {rounded(price.lower, 4, ROUND_FLOOR)} above the least loss"
+        lines += wrapped(f"So any reward{inside} that {near} fails a demand.", 0)
     return lines
 
 

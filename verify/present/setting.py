@@ -51,6 +51,7 @@ _MAJORITY_WEIGHTS = {
     "sum": "Here $w(i, j)$ is 1 if a majority prefers $i$ to $j$, and otherwise 0.",
     "mean": "Here the pairs that a majority holds have equal weights $w(i, j)$, which sum to 1.",
 }
+_BOTH_WAYS = "If a majority holds a pair both ways, only the way with the greater $n$ counts."
 _IN_SPACE = {"po": "every voter has", "pmc": "voters with more than half of the weight have"}
 
 
@@ -62,7 +63,14 @@ def setting(instance: Instance, question: Mapping[str, Any], top: int) -> Paragr
         parts.append(_rule(instance, uniform="data" in question))
     if question["axiom"] is not None:
         parts.append(_axiom(question, top))
+        if instance.groups is not None and question["axiom"] in _CONDITIONS and _is_plain(question):
+            parts.append(["Each group is judged by itself, as if it held all the candidates."])
     return Paragraph([span for part in parts for span in (*part, " ")])
+
+
+def _is_plain(question: Mapping[str, Any]) -> bool:
+    """Whether the axiom's own demands on candidates are meant."""
+    return not {"demands", "data"} & question.keys() and question.get("scope") != "space"
 
 
 def _preferences(instance: Instance, question: Mapping[str, Any]) -> Prose:
@@ -124,7 +132,7 @@ def _rule(instance: Instance, *, uniform: bool) -> Prose:
             terms = rf"\frac{{1}}{{N}} {terms}"
             weights.append("Here $N$ is the total weight times half the area of the sphere.")
     elif rule.name == "majority-loss":
-        weights.append(_MAJORITY_WEIGHTS[rule.reduction])
+        weights += [_MAJORITY_WEIGHTS[rule.reduction], _BOTH_WAYS]
     elif rule.reduction == "mean":
         weights.append("Here $w(i, j)$ is $n(i, j)$ divided by the sum of all these counts.")
     if rule.loss == "probit":

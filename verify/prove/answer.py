@@ -4,14 +4,16 @@ import logging
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from verify.formats.enclosures import written_findings
 from verify.kernel.door import Checked, Door, fitting_kinds
-from verify.kernel.kinds import MINIMISING
+from verify.kernel.kinds import LISTED_REWARDS, MINIMISING
 from verify.kernel.problem import Problem
 from verify.kernel.vectors import length
 from verify.kernel.witness import Proof, real
+from verify.model import limits
+from verify.model.arrays import Points
 from verify.model.certificate import Certificate
 from verify.model.errors import CertificateError, LimitError, UndecidedError
 from verify.model.instance import Instance
@@ -24,8 +26,17 @@ from verify.prove.optimum import outcome_proofs, require_convexity
 from verify.prove.proposal import Proofs, SolverOnlyError, is_sharp, proof, sharpest
 from verify.prove.smooth import Effort
 
+if TYPE_CHECKING:
+    from verify.prove.large import LargeFit
+
 _log = logging.getLogger(__name__)
 _SHOWN_SEPARATED = 5
+_EASIER = "try a ridge, or fewer --digits"
+_ONLY_IN_FLOATS = (
+    f"past the limit of {limits.MATRIX_CELLS.most:,} {limits.MATRIX_CELLS.what}, which only a "
+    "linear fit in floats may pass; use the bradley-terry, exponential or squared loss, an axiom "
+    "on pairs and at most 13 digits, or else fewer rows"
+)
 
 
 class _Draft(Certificate):
@@ -66,7 +77,8 @@ class Prover:
         self, instance: Instance, *, all_rewards: bool = False, most_bits: int | None = None
     ) -> None:
         self.instance, self._effort = instance, Effort(most_bits, all_rewards)
-        self._door = Door()
+        self._door, self._float_door = Door(["exact"]), Door(["floats"])
+        self.large: LargeFit | None = None
         self._base: Problem | None = None
         self._fit: list[Proof] = []
 
@@ -77,15 +89,17 @@ class Prover:
             self._base = Problem(self.instance, Question(None))
         return self._base.asking(question)
 
-    def submit(self, question: Question, proof: Proof) -> Checked:
+    def submit(self, question: Question, proof: Proof, *, in_floats: bool = False) -> Checked:
         _log.info("Checking the proof in the kernel")
-        listed = self._effort.all_rewards
-        return submit(self.instance, question.to_dict(), proof, self._door, all_rewards=listed)
+        door, listed = self._float_door if in_floats else self._door, self._effort.all_rewards
+        return submit(self.instance, question.to_dict(), proof, door, all_rewards=listed)
 
     def answer(self, question: Question) -> Decision:
         fitting_kinds(question)  # It refuses terms that do not go together.
         if question.price:
             return self._priced(question)
+        if (quick := self.in_floats(question)) is not None:
+            return quick
         info: dict[str, object] = {}
 
         def examine(proof: Proof) -> tuple[Checked, bool]:
@@ -103,6 +117,40 @@ class Prover:
         if checked.claim["verdict"] != "undecided":
             info.pop("reason", None)
         return Decision(self.instance, question, checked, info | self._remarks(checked))
+
+    def in_floats(self, question: Question) -> Decision | None:
+        """The answer from the kernel's lane for large arrays, if that can give it."""
+        instance, points, listed = self.instance, self.instance.candidates, self._effort.all_rewards
+        if not (isinstance(points, Points) and points.array.is_large):
+            return None
+        from verify.kernel.lane.problem import is_for_floats
+        from verify.prove.large import LargeFit
+
+        only_way = points.array.height * points.array.width > limits.MATRIX_CELLS.most
+        if not is_for_floats(instance, question) or question.scope != "pairs":
+            if only_way and not question.gives_model:
+                raise LimitError("candidates", _ONLY_IN_FLOATS)
+            return None
+        if self._effort.most_bits is not None and not only_way:
+            return None
+
+        def examine(attempt: Proof) -> tuple[Checked, bool]:
+            return self.submit(question, attempt, in_floats=True), True
+
+        try:
+            large = self.large = self.large or LargeFit(instance, points)
+            lists_rewards = listed or len(points) <= LISTED_REWARDS
+            checked = sharpest(large.proofs(question, lists_rewards=lists_rewards), examine)
+        except (UndecidedError, CertificateError) as error:
+            if only_way and not question.gives_model:
+                reason = f"floats are not enough for so large an array ({error}); {_EASIER}"
+                return Decision(instance, question, None, {"reason": reason})
+            _log.info("Floats are not enough: %s", error)
+            return None
+        info = {"candidates": len(points), "voters": len(instance.voters)}
+        if instance.rule.name == "loss":
+            info["comparisons"] = len(large.objective.pairs)
+        return Decision(instance, question, checked, info | self._remarks(checked))
 
     def _priced(self, question: Question) -> Decision:
         """If the price cannot be proved, the answer is the one without it."""

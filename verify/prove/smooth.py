@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
 from flint import arb, arb_mat, ctx, fmpq
@@ -14,7 +13,6 @@ from verify.kernel.enclosure import (
     check_strong_convexity,
 )
 from verify.kernel.features import PolynomialFeatures
-from verify.kernel.kinds import LISTED_REWARDS
 from verify.kernel.objective import Objective
 from verify.kernel.problem import Problem
 from verify.kernel.profile import Pair
@@ -57,9 +55,6 @@ def smooth_proofs(problem: Problem, effort: Effort) -> Proofs:
     affordable = max(4 * bits, 0 if effort.each_pair else int((_EFFORT / size) ** (1 / 1.6)))
     ceiling = min(most_bits or affordable, limits.PRECISION.most, limits.WORK.most // size)
     reason, divergences, bits = "no minimiser could be enclosed", 0, min(bits, ceiling)
-    lists_rewards = effort.all_rewards or len(problem.names) <= LISTED_REWARDS
-    if not lists_rewards and not problem.demands.pairs and (quick := search.polished(bits)):
-        yield _proof(quick, bits)
     while divergences < 2:
         try:
             with ctx.workprec(bits):
@@ -194,19 +189,6 @@ class _Search:
             quick = self.newton.whitened(self.theta, ctx.prec - 32 - self._slack_bits * 3 // 4)
         self.theta = quick or self.newton.minimise(self.theta, ridge)
         return self._in_the_open()
-
-    def polished(self, bits: int) -> _Witness | None:
-        """Where only coefficients are stated, floats may be near enough."""
-        objective, floats = self.objective, self.newton.floats
-        if floats is None or objective.bound is not None:
-            return None
-        from verify.solvers.polish import polished  # NumPy is slow to import.
-
-        with ctx.workprec(bits), suppress(UndecidedError):
-            if (theta := polished(floats, self.theta, ball(objective.ridge).mid())) is not None:
-                self.theta = theta
-                return self._in_the_open()
-        return None
 
     def _in_the_open(self) -> _Witness:
         """No bound bites."""

@@ -58,10 +58,12 @@ class AxiomAudit:
     def to_dict(self) -> dict[str, Any]:
         conflicts = self.conflicts.conflicts if self.conflicts else ()
         number = {pairs: i for i, pairs in enumerate(conflicts)}
+        shared = {id(entry.conflict): entry.conflict for entry in self.explanations}
+        by_id = {key: number[pairs] for key, pairs in shared.items() if pairs}  # Hashed only once.
         shown = self.result.to_dict()
         for stated, entry in zip(shown.get("violations", ()), self.explanations, strict=False):
             stated.update(cause=entry.cause, pulls=list(map(asdict, entry.pulls)))
-            stated.update({"conflict": number[entry.conflict]} if entry.conflict else {})
+            stated.update({"conflict": by_id[id(entry.conflict)]} if entry.conflict else {})
         listed = [[{"winner": a, "loser": b} for a, b in pairs] for pairs in conflicts]
         optimum = self.optimum and {
             key: getattr(self.optimum, key) for key in ("verdict", "violation_count")

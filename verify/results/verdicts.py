@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
@@ -16,6 +16,8 @@ from verify.model.errors import UndecidedError
 from verify.model.instance import Instance
 from verify.model.rationals import to_fraction
 from verify.prove.decision import Decision
+
+_MOST_AT_ONCE = 1_000
 
 
 class Verdict(StrEnum):
@@ -90,7 +92,7 @@ class Result:
     verdict: Verdict
     demanded_count: int | None
     violation_count: int | None
-    violations: tuple[Violation, ...]
+    violations: Sequence[Violation]  # A tuple, unless very many are made as they are read.
     undecided_pairs: tuple[tuple[str, str], ...]
     rewards: Mapping[str, Enclosure | None] | None = field(repr=False)
     coefficients: Mapping[str, Enclosure | None] | None = field(repr=False)
@@ -147,6 +149,18 @@ def _pairs(stated: Iterable[Mapping[str, str]]) -> tuple[tuple[str, str], ...]:
     return tuple((pair["winner"], pair["loser"]) for pair in stated)
 
 
+def _violations(stated: Sequence[Mapping[str, Any]]) -> Sequence[Violation]:
+    def violation(place: int) -> Violation:
+        entry = stated[place]
+        return Violation(entry["winner"], entry["loser"], enclosure_from(entry["margin"]))
+
+    if isinstance(stated, tuple) or len(stated) <= _MOST_AT_ONCE:
+        return tuple(map(violation, range(len(stated))))
+    from verify.model.lazy import Lazy
+
+    return Lazy(len(stated), violation)
+
+
 def piece_from(stated: Mapping[str, Any]) -> Piece:
     ends = enclosure_from(stated)
     included = stated["includes_lower"], stated["includes_upper"]
@@ -160,7 +174,7 @@ def result_from(decision: Decision) -> Result:
     if checked is None:
         claim = fields.frozen(solver_claim or _unproved(question.to_dict()), "")
     elif checked.certificate.input is instance and checked.question == question:
-        claim = checked.claim
+        claim, info = checked.claim, {**info, "lane": checked.lane}
     else:
         raise UndecidedError("the certificate answers another question")
 
@@ -173,10 +187,7 @@ def result_from(decision: Decision) -> Result:
         verdict=Verdict(claim["verdict"]),
         demanded_count=claim.get("demanded_count"),
         violation_count=claim.get("violation_count"),
-        violations=tuple(
-            Violation(entry["winner"], entry["loser"], enclosure_from(entry["margin"]))
-            for entry in claim.get("violations", ())
-        ),
+        violations=_violations(claim.get("violations", ())),
         undecided_pairs=_pairs(claim.get("undecided_pairs", ())),
         rewards=table("rewards"),
         coefficients=table("coefficients"),

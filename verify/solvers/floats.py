@@ -1,6 +1,6 @@
 """A problem in floating point: quick starting points, and Hessians that are good enough."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 from typing import Any, TypeAlias
@@ -25,6 +25,7 @@ from verify.solvers.threads import one_thread
 Array: TypeAlias = NDArray[np.float64]
 Elementwise: TypeAlias = Callable[[Array], Any]
 _WORST_CONDITION = 1e11
+_MOST_TO_INVERT = 1_500  # Free rewards. With more, conjugate gradients serve each vector.
 
 
 def to_floats(values: Sequence[Real | arb]) -> Array:
@@ -188,18 +189,20 @@ class FloatNewton(FloatProblem):
         pivots = qr(np.nan_to_num(rows.T * curvatures), mode="r", pivoting=True)[1]
         return [sample[i] for i in pivots]
 
-    @np.errstate(all="ignore")
-    def couplings(self, theta: Sequence[arb], ridge: arb, positions: Sequence[int]) -> Array:
-        """a_p . H^-1 a_j for each p at these positions, and every j."""
-        inverse = self._inverse_hessian(self._arguments(to_floats(theta)), float(ridge))
+    def couplings(
+        self, theta: Sequence[arb], ridge: arb, positions: Sequence[int]
+    ) -> Iterator[Array]:
+        """For each p at these positions, a_p . H^-1 a_j for every j."""
+        with np.errstate(all="ignore"):
+            arguments = self._arguments(to_floats(theta))
+            inverse = self._inverse_hessian(arguments, float(ridge), often=True)
         vectors = sparse.csr_array(self._vectors(positions))
-        solved = np.array([inverse(vectors[[k]].toarray()[0]) for k in range(len(positions))])
-        return np.array(self._arguments(solved.T).T)
+        return (self._arguments(inverse(vectors[[k]].toarray()[0])) for k in range(len(positions)))
 
-    def _inverse_hessian(self, arguments: Array, ridge: float) -> Elementwise:
+    def _inverse_hessian(self, arguments: Array, ridge: float, often: bool = False) -> Elementwise:
         curvatures = self.weights * self._curvature(arguments)
         if self.objective.features.names is None:
-            return self._graph_inverse(self._laplacian(curvatures), ridge)
+            return self._graph_inverse(self._laplacian(curvatures), ridge, often)
         with one_thread():
             gram = self._gram(curvatures)
             return self._dense_inverse(gram + ridge * np.eye(len(gram)), ridge)
@@ -224,11 +227,13 @@ class FloatNewton(FloatProblem):
             raise StallError("the Hessian is too ill-conditioned for floating point")
         return lambda vector: vectors @ (vectors.T @ vector / values)
 
-    def _graph_inverse(self, laplacian: Any, ridge: float) -> Elementwise:
+    def _graph_inverse(self, laplacian: Any, ridge: float, often: bool) -> Elementwise:
         # Without a ridge, a spring on one member of each component removes the free shift.
         is_root = self.component == np.arange(len(self.component))
         springs = is_root * np.maximum(laplacian.diagonal(), self.weights.min())
         matrix = laplacian + sparse.diags_array(springs * (ridge == 0) + ridge)
+        if often and len(is_root) <= _MOST_TO_INVERT:
+            return self._dense_inverse(matrix.toarray(), 1.0)
         jacobi = sparse.diags_array(1 / matrix.diagonal())
 
         def solve(vector: Array) -> Any:

@@ -69,10 +69,10 @@ def coq_text(terms: GapTerms, stem: str) -> Written:
         best=_numbers(terms.best),
         slopes=_list(_entry(term, term.slope) for term in terms.comparisons),
         forces=_list(_entry(term, term.weight) for term in terms.forces),
-        multiplier=terms.multiplier,
-        room=(bound or 0) ** 2,
+        multiplier=_literal(terms.multiplier),
+        room=_literal((bound or Fraction(0)) ** 2),
         line=phrases.LINE.format(**loss._asdict()),
-        cost=_rounded_up(terms.cost, terms.gap),
+        cost=_literal(_rounded_up(terms.cost, terms.gap)),
         gap=terms.gap,
         bits=_bits(terms),
         within_bound=phrases.UNBOUNDED if bound is None else phrases.BOUNDED,
@@ -87,6 +87,11 @@ def statement_of(text: str) -> str:
 
 def _string(text: str) -> str:
     return '"{}"'.format(text.replace('"', '""'))
+
+
+def _literal(value: Fraction) -> str:
+    """With a slash, Coq's tactics would see a division and not a number."""
+    return f"{value.numerator} # {value.denominator}"
 
 
 def _tuple(*parts: object) -> str:
