@@ -60,6 +60,7 @@ def _cases() -> Iterator[tuple[str, str, object]]:
 
     silent = [{"comparisons": []}]
     yield "FILE_BYTES", certify, 2**30 + 1
+    yield "ARRAY_BYTES", "import pairs --chosen in.npy --rejected in.npy -o out.json", 2**32 + 1
     yield "JSON_NESTING", "check in.json", "[" * 10**6
     yield "DIGITS", certify, _at("1" * 100_001)
     yield "EXPONENT", certify, _at("1e10001")

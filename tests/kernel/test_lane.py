@@ -18,6 +18,7 @@ from verify.kernel.lane.comparisons import Comparisons
 from verify.kernel.lane.doubles import ROUNDING, Doubles
 from verify.kernel.lane.violations import Violations
 from verify.kernel.problem import Problem
+from verify.kernel.stored import StoredFeatures
 from verify.model.lazy import Lazy, SideNames
 from verify.model.question import Question
 from verify.prove.answer import submit
@@ -342,7 +343,12 @@ def test_violations_are_stated_outward_and_worst_first():
         (-3 - 1e-6, -3 + 1e-6),
     )
     assert Violations(str, np.array([-10.0]), np.array([2.4e-6]), 6)
-    for middle, radius, digits in ((-10, 2.6e-6, 6), (-0.01, 2.6e-7, 6), (-1.01, 0, 15)):
+    for middle, radius, digits in (
+        (-10, 2.6e-6, 6),
+        (-0.01, 2.6e-7, 6),
+        (-1.01, 0, 15),
+        (-2.0, 0, 15),
+    ):
         with refused("too wide"):
             Violations(str, np.array([middle, -0.0]), np.array([radius, 0.0]), digits)
     around_zero = Violations(lambda _: "ab", np.zeros(1), np.array([1e-9]), 6)
@@ -395,3 +401,33 @@ def test_a_lazy_sequence_passes_for_a_tuple():
     assert squares != [0, 1, 4, 9]
     assert pickle.loads(pickle.dumps(squares)) == (0, 1, 4, 9)
     assert tuple(SideNames(3)) == ("chosen1", "rejected1", "chosen2")
+
+
+def test_the_exact_lane_builds_no_table_past_the_limit():
+    instance = small(degree=2)
+    needs("MATRIX_CELLS", 25, lambda: Problem(instance, question()))
+    needs(
+        "MATRIX_CELLS", 10, lambda: StoredFeatures(small().candidates.array, "xy").balls().nrows()
+    )
+
+
+def test_comparisons_in_falling_order_are_sorted():
+    for rows in ([[2, 1, 1], [1, 0, 1], [0, 1, 1]], [[0, 1, 1], [2, 1, 1], [1, 0, 1]]):
+        assert Comparisons(instance_of(POINTS, rows)).winners.tolist() == [0, 1, 2]
+
+
+def test_a_ball_counts_the_low_part_of_a_number():
+    near = objective.Near(Doubles(np.ones(1), np.array([2.0**-60])), arb(0))
+    with ctx.workprec(128):
+        assert near.ball(0) - 1 == 2.0**-60
+
+
+def test_a_large_rounding_of_an_inverse_is_counted_on_every_side(monkeypatch):
+    reach = both_objectives(instance_of([[0, 0], [4, 0], [0, 4]], [[0, 1, 1]]))[0].features.reach
+    monkeypatch.setattr(np.linalg, "inv", lambda _: np.diag([0.25 + 1 / 16, 0.25]))
+    with ctx.workprec(1200):
+        rounding, widened = arb(2) ** -49, (1 + arb(2) ** -50).sqrt()
+        sizes = arb(32).sqrt() * arb(41).sqrt() / 16 * widened**2
+        defect = (1 + rounding) * widened / 4 + rounding * sizes + arb(2) ** -900
+        excess = reach([(0, 1), (0, 2)])[1] / (widened / 4 / (1 - defect)) - 1
+        assert abs(excess) < 2.0**-940

@@ -144,9 +144,11 @@ def test_the_bounds_on_products_are_scaled_back():
 
 def test_the_error_of_adding_the_levels_is_counted(monkeypatch):
     monkeypatch.setattr(products, "ROUNDING", 1.0)
+    monkeypatch.setattr(products, "_UNDERFLOW", 1.0)
     table, zero = Table(array([[0.5], [0]])), np.zeros(1)
-    assert table.times(Doubles(zero + 0.5, zero), 0)[1] > 0.5
-    assert table.pulled(np.array([0]), np.array([1]), Doubles(zero + 0.5, zero), 0)[0].rad() > 0.5
+    assert ends(table.times(Doubles(zero + 0.5, zero), -9)[1]) == (1 + 0.5,) * 2
+    (pulled,) = table.pulled(np.array([0]), np.array([1]), Doubles(zero + 0.5, zero), -9)
+    assert ends(pulled.rad()) == (2 + 0.5,) * 2
 
 
 @pytest.mark.parametrize("entry", [2.0**101, np.inf, np.nan])
@@ -154,3 +156,32 @@ def test_entries_must_be_far_from_overflow(entry):
     assert Table(array([[1, -(2.0**100)]])).largest[1] == products.SPAN
     with refused("too large for floats"):
         Table(array([[1, 2], [3, -entry]]))
+
+
+def test_a_scale_is_never_below_the_span():
+    assert products.scale_above(np.array([0, 1e-300, 1.0, 3])).tolist() == [
+        2.0**-99,
+        2.0**-99,
+        2,
+        4,
+    ]
+
+
+class Rounding(np.ndarray):
+    """Its sums, or its differences, go to the next float."""
+
+    upward = True
+
+    def __add__(self, other):
+        return np.nextafter(np.asarray(self), 2) if self.upward else np.asarray(self) + other
+
+    def __sub__(self, other):
+        return np.asarray(self) - other if self.upward else np.nextafter(np.asarray(self), 0)
+
+
+@pytest.mark.parametrize("upward", [True, False])
+def test_floats_that_round_one_way_are_not_standard(upward, monkeypatch):
+    ones = np.ones
+    monkeypatch.setattr(Rounding, "upward", upward)
+    monkeypatch.setattr(np, "ones", lambda n, kind=float: ones(n, kind).view(Rounding))
+    assert not doubles.is_standard()

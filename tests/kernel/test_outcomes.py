@@ -167,3 +167,11 @@ def test_leximax_takes_the_higher_score_first_and_excludes_nothing_by_itself():
     assert method.priority(profile) == [1, 2, 0]
     assert method.rival(profile, [1, 0, 2], lambda _: False) == [1, 2]
     assert method.rival(profile, [1, 0, 2], lambda _: True) is None
+
+
+def test_a_conflict_cancels_in_every_coordinate():
+    asked = problem([[0, 0], [1, 0], [2, 0]], "ba ac", terms={"scope": "class"})
+    assert cancelling_pairs(asked, [[1, 0, 2], [0, 2, 1]]) == [(1, 0), (0, 2)]
+    for conflict in ([[1, 0, 1]], []):
+        with refused("do not cancel"):
+            cancelling_pairs(asked, conflict)

@@ -11,8 +11,6 @@ from verify.kernel.problem import Problem
 from verify.model.question import Question
 from verify.solvers.newton import Newton
 
-HAS_LONG_DOUBLES = np.finfo(np.longdouble).nmant > 60
-
 
 def sides(count=2_600, width=8):
     random = np.random.default_rng(0)
@@ -31,9 +29,9 @@ def passes(monkeypatch):
 @pytest.mark.parametrize(
     ("change", "options", "most_passes"),
     [
-        (lambda x: x, {}, 1),
-        (lambda x: x.astype("f4") + 1000, {"ridge": 1, "loss": "exponential"}, 1),
-        (lambda x: x * 1e-9, {}, 2),  # Long doubles are not enough for such large coefficients.
+        (lambda x: x, {}, 0),  # The lane for floats makes none.
+        (lambda x: x.astype("f4") + 1000, {"ridge": 1, "loss": "exponential"}, 0),
+        (lambda x: x * 1e-9, {}, 2),
         (lambda x: x, {"loss": "probit"}, 2),
     ],
 )
@@ -43,7 +41,7 @@ def test_a_large_fit_takes_few_passes_and_agrees_with_a_finer_one(
     chosen, rejected = map(change, sides())
     instance = verify.import_pairs(chosen=chosen, rejected=rejected)
     quick = verify.fit(instance, **options)
-    assert len(passes) <= (most_passes if HAS_LONG_DOUBLES else 2)
+    assert len(passes) <= most_passes
     assert quick.rewards is None
     fine = verify.fit(instance, digits=20, **options)
     assert fine.objective.midpoint in quick.objective

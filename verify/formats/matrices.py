@@ -23,7 +23,10 @@ def _arrays(path: Path) -> "dict[str, np.ndarray]":
     """Those of a .npz file by name, or the one of a .npy file."""
     import numpy as np  # Checking a certificate must not load it.
 
-    data = io.BytesIO(read_data(path))
+    from verify.model.npy import read_bytes
+
+    is_plain = path.suffix.lower() == ".npy" and path.is_file()  # That has a higher limit.
+    data = io.BytesIO(read_bytes(path) if is_plain else read_data(path))
     try:
         with warnings.catch_warnings(action="ignore"):
             loaded = np.load(data, allow_pickle=False)

@@ -24,7 +24,7 @@ _HEADER = re.compile(
     re.DOTALL,
 )
 _CODES = {b"f4": "f", b"f8": "d", b"i4": "i", b"i8": "q"}
-LARGE = 100_000  # Entries.
+LARGE = 20_000  # Entries.
 _IN_MEMORY: WeakValueDictionary[str, Array] = WeakValueDictionary()
 
 

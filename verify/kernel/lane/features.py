@@ -63,4 +63,4 @@ class FloatFeatures(StoredFeatures):
         defect += rounding * _norm(_lengths(matrix)) * _norm(lengths) + arb(2) ** -900
         if not 2 * defect < 1:
             return [arb.nan()] * self.width
-        return [(x / (1 - defect)).upper() for x in lengths]
+        return [x / (1 - defect) for x in lengths]

@@ -112,7 +112,7 @@ class _Problem:
         pairs = Lazy(len(winners), lambda k: (int(winners[k]), int(losers[k])))
         demands = Demands(pairs, AXIOMS[question.axiom or ""].ties)
         (middles, _), error = self.objective.rewards(box).differences(winners, losers)
-        radii = np.spacing(np.abs(middles)) + 1.01 * float(error.upper()) + 2.0**-1000
+        radii = np.spacing(np.abs(middles)) + 1.01 * float(error.abs_upper())
         failed = middles < -radii
         unsettled = np.flatnonzero(~(failed | (middles > radii))).tolist()
         require(len(unsettled) <= _MOST_OPEN, "witness", "leaves too many margins open")
