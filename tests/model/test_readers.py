@@ -240,6 +240,7 @@ def test_points_need_one_name_each():
     for names in ("a", "aa", "aab", "abc"):
         assert refuses("2 different names", Points, two, names)
     assert refuses("2 different names", Points, two, SideNames(3))
+    assert Points(two, ["a", "b"]).names == ("a", "b")
     assert list(Points(two, SideNames(2))) == ["chosen1", "rejected1"]
 
 

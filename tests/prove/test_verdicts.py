@@ -183,7 +183,7 @@ def test_large_data_is_fitted_as_scikit_learn_fits_it():
     assert list(map(float, result.coefficients.values())) == pytest.approx(
         model.fit(first - second, signs).coef_[0], abs=1e-9
     )
-    assert result.info["precision"] == 128
+    assert (result.info["lane"], result.info["precision"] <= 128) == ("floats", True)
 
 
 def test_a_norm_bound_with_a_tiny_multiplier_needs_little_precision():

@@ -196,4 +196,4 @@ def _table(terms: GapTerms, floors: list[Fraction], ceilings: list[Fraction], pl
     rows: list[list[Line]] = [*map(row, terms.comparisons, floors, ceilings)]
     rows.append([["sum"], [], [], [], *sums])
     caption = "The terms of the proof. The last column is rounded up, and the one before it down"
-    return Table("proof", [caption], [[Math.of(x)] for x in titles], rows, has_totals=True)
+    return Table("proof", [caption], [[Math(x, "")] for x in titles], rows, has_totals=True)
