@@ -23,7 +23,7 @@ from math import inf, prod
 from operator import add, mul, sub, truediv
 from typing import Any
 
-UP = Context(prec=200, rounding=ROUND_CEILING, Emin=-9999, Emax=9999)
+UP = Context(prec=80, rounding=ROUND_CEILING, Emin=-9999, Emax=9999)
 DOWN = Context(prec=12, rounding=ROUND_FLOOR)
 OPERATORS = {ast.Add: add, ast.Sub: sub, ast.Mult: mul, ast.Div: truediv}
 KEYS = "format name description parameters features candidates groups voters rule"

@@ -6,6 +6,7 @@ what it is about to try, and then a topic and an outcome.
 
 import argparse
 import json
+import logging
 import random
 import signal
 import sys
@@ -94,6 +95,7 @@ def main(arguments=None):
     parser.add_argument("--count", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--state", type=Path, help="a file that keeps the tally, to resume from")
+    logging.getLogger("verify").addHandler(logging.NullHandler())  # Readers' notes are no finding.
     tally = run(**vars(parser.parse_args(arguments)))
     for table in ("topics", "outcomes"):
         print(*(f"{n:9,}  {key}" for key, n in sorted(tally[table].items())), "", sep="\n")

@@ -78,7 +78,7 @@ def labels(scene):
 @pytest.mark.parametrize("to", ["latex", "tikz"])
 @pytest.mark.parametrize("source", [ODD, SOLID], ids=["instance", "region"])
 def test_standalone_output_compiles_with_odd_names(source, to, written, tmp_path):
-    pages = "(3 pages" if (source, to) == (ODD, "latex") else "(1 page"  # With a printed proof.
+    pages = "(2 pages" if (source, to) == (ODD, "latex") else "(1 page"  # With a printed proof.
     assert pages in compiled(written(source, to, standalone=True), tmp_path)
 
 

@@ -21,9 +21,9 @@ def to_array(*sides: object) -> Array:
     code, length = f"<{'f' if kind.kind == 'f' else 'i'}{size}", len(sides) * height * width * size
     limits.ARRAY_BYTES.enforce(length)
     header = {"descr": code, "fortran_order": False, "shape": (len(sides) * height, width)}
-    np.lib.format.write_array_header_1_0(file := io.BytesIO(), header)
-    start = file.tell()
-    file = io.BytesIO(file.getvalue().ljust(start + length, b"\0"))
+    np.lib.format.write_array_header_1_0(head := io.BytesIO(), header)
+    start = head.tell()
+    (file := io.BytesIO(bytes(start + length))).write(head.getvalue())
     body = np.frombuffer(file.getbuffer(), code, offset=start).reshape(height, len(sides), width)
     for k, matrix in enumerate(matrices):
         body[:, k] = matrix

@@ -33,6 +33,12 @@ def to_floats(values: Sequence[Real | arb]) -> Array:
     return np.array([float(v if isinstance(v, arb) else ball(v)) for v in values], dtype=float)
 
 
+def _logistic(x: Array) -> Any:
+    """Several times quicker than SciPy's."""
+    with np.errstate(over="ignore"):
+        return 1 / (1 + np.exp(-x))
+
+
 def _hazard(x: Array) -> Any:
     return np.sqrt(2 / np.pi) / special.erfcx(x / np.sqrt(2))
 
@@ -48,7 +54,7 @@ def float_derivatives(loss: Loss) -> tuple[Elementwise, Elementwise]:
 
         return vectorised(loss.formula.first), vectorised(loss.formula.second)
     named: dict[str, tuple[Elementwise, Elementwise]] = {
-        "bradley-terry": (special.expit, lambda x: special.expit(x) * special.expit(-x)),
+        "bradley-terry": (_logistic, lambda x: (e := np.exp(-np.abs(x))) / (1 + e) ** 2),
         "exponential": (np.exp, np.exp),
         "squared": (lambda x: 2 * (1 + x), lambda _: 2.0),
         "probit": (_hazard, lambda x: _hazard(x) * (_hazard(x) - x)),

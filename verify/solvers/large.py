@@ -27,6 +27,7 @@ _ROWS_PER_FEATURE = 1_000  # With many more, a sample gives the start.
 _MOST_STEPS = 40
 _COUPLINGS_AT_ONCE = 100
 _NEAR = 0.3  # Where no margin moves by more, a whole step is safe.
+_ROUGH = 0.01  # Until no margin moves by more, single precision serves the gradient.
 _STALE = 0.02  # Once a margin has moved by more, a Hessian is formed again.
 
 
@@ -76,6 +77,9 @@ class LargeNewton:
             total += (self.weights[j] * self.slope(self.arguments[j])).astype(rows.dtype) @ rows
         return total
 
+    def _curvatures_at(self, positions: Any) -> Any:
+        return self.weights[positions] * self.curvature(self.arguments[positions])
+
     def _hessian_times(self, curvatures: Any, vector: Array) -> Array:
         point, total = vector.astype(self.rows.dtype), self.ridge * vector
         for j in self._blocks:
@@ -114,9 +118,9 @@ class LargeNewton:
         unit = gradient / size
         if not self.is_wide:
             if self._factor is None or self._drift > _STALE:
-                self._factorise(self.weights * self.curvature(self.arguments))
+                self._factorise(self._curvatures_at(slice(None)))
             return size * self._preconditioned(unit)
-        curvatures = (self.weights * self.curvature(self.arguments)).astype(self.rows.dtype)
+        curvatures = (self._curvatures_at(slice(None))).astype(self.rows.dtype)
         solution, is_good = self._conjugate_gradients(curvatures, unit, gain)
         if not is_good:
             self._factorise(curvatures)
@@ -147,24 +151,24 @@ class LargeNewton:
                 sample = LargeNewton(self.objective, count // (_ROWS_PER_FEATURE * self.width))
                 theta = sample.minimise(np.inf)[0]
                 self._factor = sample._factor
-        first, size, is_near = None, np.inf, False
+        first, size, is_accurate = None, np.inf, False
         for step_number in range(_MOST_STEPS):
             _log.info("Newton step %d in floats", step_number + 1)
-            gradient = self._gradient(theta, accurate=is_near)
+            gradient = self._gradient(theta, accurate=is_accurate)
             size, before = float(np.linalg.norm(gradient)), size
             if not np.isfinite(size):
                 break
             if self._is_separated():
                 raise SeparatedError("one direction raises every margin")
             first = first or size
-            if not size or (is_near and (size <= tolerance or size > before / 2)):
+            if not size or (is_accurate and (size <= tolerance or size > before / 2)):
                 return theta, size
             gain = min(max(np.sqrt(size / first), tolerance / size / 4, 1e-5), 0.3)
             step = -self.solve(gradient, gain)
             change = self.rows @ step.astype(self.rows.dtype)
             self._drift += (farthest := float(np.abs(change).max()))
-            is_near = farthest < _NEAR
-            theta = theta + step * (1 if is_near else self._length(theta, step, change))
+            theta = theta + step * (1 if farthest < _NEAR else self._length(theta, step, change))
+            is_accurate = farthest < (_ROUGH if self.is_wide else _NEAR)
         raise StallError("Newton's method did not settle in floating point")
 
     def _is_separated(self) -> bool:
@@ -182,21 +186,23 @@ class LargeNewton:
 
     def basis(self) -> tuple[Any, Array]:
         """Comparisons that are well curved and far from dependent, with their curvatures."""
-        curvatures = self.weights * self.curvature(self.arguments)
         count = (self.width // 10 if self.is_wide else 9 * self.width) + self.width + 100
-        usable = np.flatnonzero(curvatures >= np.median(curvatures[self.weights > 0]) / 2)
-        sample = np.random.default_rng(0).permutation(usable)[:count]
+        weighted = np.flatnonzero(self.weights)
+        drawn = np.random.default_rng(0).choice(
+            weighted, min(2 * count, len(weighted)), replace=False
+        )
+        sample = drawn[np.argsort(-self._curvatures_at(drawn))[:count]]
         if len(sample) < self.width:
             raise StallError("the comparisons leave some coefficients open")
-        scaled = self.rows[sample] * curvatures[sample, None].astype(self.rows.dtype)
+        scaled = self.rows[sample] * self._curvatures_at(sample)[:, None].astype(self.rows.dtype)
         swaps = get_lapack_funcs("getrf", [scaled])(scaled, overwrite_a=True)[1]
         for place, other in enumerate(swaps):
             sample[[place, other]] = sample[[other, place]]
-        return sample[: self.width], curvatures[sample[: self.width]]
+        return sample[: self.width], self._curvatures_at(sample[: self.width])
 
     def couplings(self, positions: Sequence[int]) -> Iterator[Array]:
         """For each p at these positions, a_p . H^-1 a_j for every j."""
-        self._factorise(self.weights * self.curvature(self.arguments))
+        self._factorise(self._curvatures_at(slice(None)))
         for j in blocks(len(positions), _COUPLINGS_AT_ONCE):
             yield from (
                 self._preconditioned(self.rows[positions[j]].T).T.astype(self.rows.dtype)
