@@ -66,6 +66,8 @@ class Table:
         self._kept: Sequence[int] | None = None  # The positions of the rows, if some are skipped.
         self._columns: dict[int, list[object]] = {}
         self._used: set[int] = set()
+        self._by_key: dict[str, list[int]] = {}
+        self._list_names(0)
         for name in wanted:
             self.find(name)
         if not self.row_numbers:
@@ -73,8 +75,12 @@ class Table:
         if not grid.lazy:
             self.load(range(len(self.header)))
 
+    def _list_names(self, start: int) -> None:
+        for column, name in enumerate(self.header[start:], start):
+            self._by_key.setdefault(column_key(name), []).append(column)
+
     def has(self, name: str) -> bool:
-        return column_key(name) in map(column_key, self.header)
+        return column_key(name) in self._by_key
 
     def load(self, columns: Iterable[int]) -> None:
         """Read these columns from the file in one go."""
@@ -115,7 +121,7 @@ class Table:
     def find(self, name: str, *, exact: bool = True) -> int:
         """The column with this name in any case. Of several, ``exact`` takes the one so spelt."""
         name = unicodedata.normalize("NFC", name.strip())
-        matches = [i for i, own in enumerate(self.header) if column_key(own) == column_key(name)]
+        matches = self._by_key.get(column_key(name), [])
         matches = [i for i in matches if exact and self.header[i] == name] or matches
         if len(matches) > 1:
             places = " and ".join(str(i + 1) for i in matches)
@@ -134,6 +140,7 @@ class Table:
                 listed = fields.parse_json(cell) if isinstance(cell, str) else cell
                 rows.append(fields.sequence(listed, "", len(rows[0]) if rows else None))
         self.header += [f"{name}[{i}]" for i in range(len(rows[0]))]
+        self._list_names(start)
         self._columns |= dict(enumerate(map(list, zip(*rows, strict=True)), start))
         return range(start, len(self.header))
 
