@@ -77,6 +77,7 @@ def _cases() -> Iterator[tuple[str, str, object]]:
     yield "MATRIX_DIGITS", certify, _instance({"a": ["9" * 9_000] * 2}, silent, degree=100)
     yield "COMPARISONS", certify, _instance(line(7_000))
     yield "ALTERNATIVES", "certify in.soi", "# NUMBER ALTERNATIVES: 1000001\n1: 1,2\n"
+    yield "UNMENTIONED", "certify in.soi", "# NUMBER ALTERNATIVES: 999999\n1: 1,2\n"
     yield "REGION_FEATURES", "region in.ine", _ine([[1] * 1_002])
     yield "VERTICES", "region in.ine --only vertices --max-vertices 100000", _ine(_cube(17))
     digits = random.integers(0, 10, (60, 8, 300)).astype(str)

@@ -13,7 +13,7 @@ from verify.formats.reading import read_text, stem_of
 from verify.formats.written import Written, one_line
 from verify.kernel.profile import Profile, voter_weight
 from verify.model import limits
-from verify.model.errors import InputError, quoted
+from verify.model.errors import InputError, LimitError, quoted
 from verify.model.instance import Instance, Rule
 from verify.model.rationals import to_fraction
 
@@ -75,10 +75,11 @@ def _ballot(line: str, number: int) -> _Ballot:
 def _alternatives(header: dict[str, str], ballots: list[_Ballot]) -> dict[int, str]:
     """Number to name. A missing or shared name gets the number, to keep candidates apart."""
     named = {int(m[1]): name for key, name in header.items() if (m := _ALTERNATIVE.fullmatch(key))}
-    numbers = set(named) or {n for _, _, tiers in ballots for tier in tiers for n in tier}
+    ranked = {n for _, _, tiers in ballots for tier in tiers for n in tier}
+    numbers = set(named) or ranked
     stated = header.get("NUMBER ALTERNATIVES", "")
     if re.fullmatch(_NUMBER, stated) and len(named) < int(stated):
-        limits.ALTERNATIVES.enforce(int(stated), "NUMBER ALTERNATIVES")
+        _require_few(int(stated), len(ranked.union(named)))
         first = 0 if 0 in numbers else 1
         numbers = set(named) | set(range(first, first + int(stated)))
     _agree(header, "NUMBER ALTERNATIVES", len(numbers))
@@ -88,6 +89,14 @@ def _alternatives(header: dict[str, str], ballots: list[_Ballot]) -> dict[int, s
     if len(set(names.values())) < len(names):
         raise InputError("ALTERNATIVE NAME", "the names do not tell the alternatives apart")
     return names
+
+
+def _require_few(stated: int, mentioned: int) -> None:
+    """Each alternative costs time and memory, even one that takes no room in the file."""
+    for limit, count in ((limits.ALTERNATIVES, stated), (limits.UNMENTIONED, stated - mentioned)):
+        if count > limit.most:
+            remedy = "correct that line, or remove it to keep only those that the file lists"
+            raise LimitError("NUMBER ALTERNATIVES", f"{limit.error('').reason}; {remedy}")
 
 
 def _agree(header: dict[str, str], key: str, found: int) -> None:
