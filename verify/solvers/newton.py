@@ -23,6 +23,7 @@ Advice = Callable[[list[arb], list[arb]], tuple[list[arb], bool]]
 
 _log = logging.getLogger(__name__)
 _SMALL = 20_000  # Ball operations in a Hessian below which importing SciPy costs more.
+_WIDE = 50
 _SPARE_BITS = 48
 _FLOAT_GAIN = 2.0**-34  # About how much one step with a float Hessian shrinks the error.
 
@@ -70,7 +71,8 @@ class Newton:
         self._large = (
             objective.pairs and (len(objective.pairs) + width * width // 20) * width > _SMALL
         )
-        if self._large:
+        # With few candidates, balls work in their span, where floats would square the width.
+        if self._large and width < _WIDE * objective.features.size:
             from verify.solvers import floats
 
             self.floats = floats.FloatNewton(objective, lambda: len(self.hessian.basis))

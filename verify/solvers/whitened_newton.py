@@ -31,8 +31,10 @@ class WhitenedNewton(FloatNewton):
             for a, b in zip(row, rows[c], strict=True)
         ]
         self._exact = arb_mat(features.size, width, shifted).mid()
-        identity = arb_mat(width, width, [i == j for i in range(width) for j in range(width)])
-        self._change = identity if frame is None else frame.transpose()
+        if frame is None:
+            self._change = arb_mat([[i == j for i in range(width)] for j in range(width)])
+        else:
+            self._change = frame.transpose()
         with one_thread(), np.errstate(all="ignore"):
             self.table = self._whiten(self._exact if frame is None else self._exact * self._change)
             self._rows, self._inverse = None, np.linalg.pinv(self.table)
