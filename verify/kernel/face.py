@@ -8,7 +8,14 @@ from verify.kernel.demands import Demands
 from verify.kernel.objective import Objective, combination
 from verify.kernel.outcome import Judgement, judgement
 from verify.kernel.profile import Pair
-from verify.kernel.stationary import Exact, Stationary, room_left, stationary_slopes
+from verify.kernel.stationary import (
+    Exact,
+    Stationary,
+    exact_rewards,
+    kink_sides,
+    room_left,
+    stationary_slopes,
+)
 from verify.kernel.values import NO, UNKNOWN, YES, Truth, is_met
 from verify.kernel.vectors import dot
 from verify.kernel.witness import read, require, require_positions, sized
@@ -39,7 +46,7 @@ def check_face(objective: Objective, given: object) -> Exact:
     slopes = stationary_slopes(objective, Stationary(witness.theta, ZERO, witness.kinks))
     inside = sign(room_left(objective, witness.theta)) > 0
     require(inside, "witness.theta", "is not strictly inside the norm bound")
-    sides = [sign(1 + x) for x in objective.exact_arguments(witness.theta)]
+    sides = kink_sides(objective, witness.theta)
     kinks = [j for j, side in enumerate(sides) if side == 0]
     strict = all(sign(slopes[j] * (1 - slopes[j])) > 0 for j in kinks)
     require(strict, "witness.kinks", "every slope at the kink must be strictly between 0 and 1")
@@ -57,11 +64,10 @@ def _point_on_face(objective: Objective, sides: Sequence[int], theta: Sequence[R
     sized(theta, objective.features.width, "witness.points")
     inside = sign(room_left(objective, theta)) >= 0
     require(inside, "witness.points", "a point is outside the norm bound")
-    rewards = objective.features.exact_rewards(theta)
-    gaps = (1 + rewards[loser] - rewards[winner] for winner, loser in objective.pairs)
-    on_face = all(sign(gap) in (0, side) for gap, side in zip(gaps, sides, strict=True))
+    own = kink_sides(objective, theta)
+    on_face = all(here in (0, side) for here, side in zip(own, sides, strict=True))
     require(on_face, "witness.points", "a point is not a minimiser")
-    return rewards
+    return exact_rewards(objective, theta)
 
 
 def _dual_bound(

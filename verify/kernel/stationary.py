@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from math import lcm
 from typing import NamedTuple
 
 from flint import arb, fmpq
@@ -13,7 +14,7 @@ from verify.kernel.values import Value
 from verify.kernel.vectors import dot
 from verify.kernel.witness import read, require, require_positions, sized
 from verify.model.losses import HINGE, SQUARED
-from verify.model.symbolic import ONE, ZERO, Real, ball, inverse, sign, total
+from verify.model.symbolic import ONE, ZERO, Real, ball, inverse, sign, terms, total
 
 
 class Stationary(NamedTuple):
@@ -24,6 +25,23 @@ class Stationary(NamedTuple):
 
 class Origin(NamedTuple):
     curved_at: fmpq
+
+
+def _cleared(values: Sequence[Real]) -> tuple[list[Real], fmpq]:
+    """The values times a positive common denominator, and that. Then sums have little to cancel."""
+    scale = fmpq(lcm(*{int(c.q) for value in values for c in terms(value).values()}))
+    return [value * scale for value in values], scale
+
+
+def exact_rewards(objective: Objective, theta: Sequence[Real]) -> list[Real]:
+    scaled, scale = _cleared(theta)
+    return [reward * (1 / scale) for reward in objective.features.exact_rewards(scaled)]
+
+
+def kink_sides(objective: Objective, theta: Sequence[Real]) -> list[int]:
+    """The sign of each 1 + a_j . theta."""
+    scaled, scale = _cleared(theta)
+    return [sign(scale + x) for x in objective.exact_arguments(scaled)]
 
 
 class Exact(Minimisers):
@@ -37,7 +55,7 @@ class Exact(Minimisers):
 
     @cached_property
     def _rewards(self) -> list[Real]:
-        return self.objective.features.exact_rewards(self._exact)
+        return exact_rewards(self.objective, self._exact)
 
     def at_theta(self, pairs: Sequence[Pair]) -> list[Real]:
         return [self._rewards[winner] - self._rewards[loser] for winner, loser in pairs]
@@ -59,19 +77,20 @@ def stationary_slopes(objective: Objective, witness: Stationary) -> list[Real]:
     require(sign(multiplier) >= 0, "witness.multiplier", "must not be negative")
     require(sign(multiplier * room) == 0, "witness.multiplier", "must be 0 off the norm bound")
 
-    arguments = objective.exact_arguments(theta)
-    slopes: list[Real] = [
-        2 * (1 + x) if objective.loss is SQUARED else fmpq(sign(1 + x) > 0) for x in arguments
-    ]
+    sides = kink_sides(objective, theta) if objective.loss is HINGE else []
+    slopes: list[Real] = [fmpq(side > 0) for side in sides]
+    if objective.loss is SQUARED:
+        slopes = [2 * (1 + x) for x in objective.exact_arguments(theta)]
     require_positions([j for j, _ in kinks], len(slopes), "witness.kinks")
     for j, slope in kinks:
-        at_kink = objective.loss is HINGE and sign(1 + arguments[j]) == 0
+        at_kink = objective.loss is HINGE and sides[j] == 0
         require(at_kink, "witness.kinks", f"comparison {j} is not at the kink")
         require(sign(slope * (1 - slope)) >= 0, "witness.kinks", "a slope is outside [0, 1]")
         slopes[j] = slope
-    forces = enumerate(w * slope for w, slope in zip(objective.weights, slopes, strict=True))
+    scaled, scale = _cleared(slopes)
+    forces = enumerate(w * slope for w, slope in zip(objective.weights, scaled, strict=True))
     gradient = objective.features.combine(objective.combination(forces))
-    stiffness = objective.ridge + multiplier
+    stiffness = (objective.ridge + multiplier) * scale
     balanced = all(sign(g + stiffness * t) == 0 for g, t in zip(gradient, theta, strict=True))
     require(balanced, "witness.theta", "is not a stationary point")
     return slopes

@@ -1,7 +1,7 @@
 """Proposals for the hinge loss: one exact minimiser, or the whole face of them."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 
 from flint import fmpq
@@ -10,13 +10,15 @@ from verify.kernel.demands import Demands
 from verify.kernel.face import DualBound, HingeFace
 from verify.kernel.objective import Objective
 from verify.kernel.profile import Pair
-from verify.kernel.stationary import Stationary
+from verify.kernel.spans import spanning_forest
+from verify.kernel.stationary import Stationary, exact_rewards
 from verify.kernel.vectors import dot
 from verify.kernel.witness import Proof
+from verify.model import limits
 from verify.model.symbolic import ONE, ZERO, Real, sign, total
 from verify.prove.proposal import proof, rationals, sparse
-from verify.solvers.active_set import Program, Row, Solution, State
-from verify.solvers.independence import independent_rows, spanning_comparisons
+from verify.solvers.active_set import Program, Row, Solution, State, column
+from verify.solvers.independence import spanning_comparisons
 from verify.solvers.piecewise import minimise, widest_descent
 
 _log = logging.getLogger(__name__)
@@ -26,8 +28,18 @@ _AT_KINK = 1e-6
 
 
 def hinge_rows(objective: Objective) -> list[Row]:
-    terms = zip(objective.features.vectors(objective.pairs), _exact(objective.weights), strict=True)
-    return [Row(_exact(vector), ONE, ZERO, weight) for vector, weight in terms]
+    """A row for each comparison. They share the candidates' points, where that saves work."""
+    features, pairs, weights = objective.features, objective.pairs, _exact(objective.weights)
+    limits.MATRIX_CELLS.enforce(len(pairs) * features.width)
+    if len(pairs) <= features.size:
+        terms = zip(features.vectors(pairs), weights, strict=True)
+        return [Row(_exact(vector), ONE, ZERO, weight) for vector, weight in terms]
+    roots = spanning_forest(pairs, features.size)[1]
+    points = list(map(_exact, features.vectors([(root, c) for c, root in enumerate(roots)])))
+    return [
+        Row(points[loser], ONE, ZERO, weight, points[winner])
+        for (winner, loser), weight in zip(pairs, weights, strict=True)
+    ]
 
 
 def hinge_proof(objective: Objective, demands: Demands, *, each: bool) -> Proof:
@@ -38,10 +50,8 @@ def hinge_proof(objective: Objective, demands: Demands, *, each: bool) -> Proof:
     _log.info("Solving the hinge's program on %d comparisons", len(rows))
     solution = minimise(program, ridge, objective.bound, lambda: _warm_start(objective, program))
     if solution.stiffness == 0:
-        return _Face(objective, [list(row.vector) for row in rows], weights, solution).prove(
-            demands, each
-        )
-    kinks = [j for j, slack in enumerate(solution.slacks) if sign(slack) == 0]
+        return _Face(objective, program, weights, solution).prove(demands, each)
+    kinks = [j for j, side in enumerate(solution.sides) if side == 0]
     slopes = sparse((j, solution.duals[j] * (1 / weights[j])) for j in kinks)
     return proof(
         "stationary/1", _BITS, Stationary(solution.theta, solution.stiffness - ridge, slopes)
@@ -59,55 +69,57 @@ def _warm_start(objective: Objective, program: Program) -> tuple[State, fmpq] | 
     ]
     near = [j for j, gap in enumerate(guess.gaps) if abs(gap) < _AT_KINK]
     near.sort(key=lambda j: abs(slopes[j] - 0.5))
-    basis = independent_rows([program.rows[j].vector for j in near], program.width)
     duals = [
         (row.upper or ZERO) * fmpq(round(slope * 2**30), 2**30)
         for row, slope in zip(program.rows, slopes, strict=True)
     ]
     multiplier = fmpq(*max(guess.multiplier, 0.0).as_integer_ratio())
-    return State(duals, [near[i] for i in basis], []), multiplier
+    return State(duals, program.independent(near), []), multiplier
 
 
-def _short_step(limits: list[fmpq]) -> fmpq:
-    """A power of two below all the limits."""
-    least = min([ONE, *limits])
-    return fmpq(2) ** (least.p.bit_length() - least.q.bit_length() - 2)
+def _short_step(ratios: Iterable[tuple[fmpq, fmpq]]) -> fmpq:
+    """A power of two below 1, and below the size of each of these quotients."""
+    bits = (
+        a.p.bit_length() + b.q.bit_length() - a.q.bit_length() - b.p.bit_length() for a, b in ratios
+    )
+    return fmpq(2) ** (min([0, *bits]) - 3)
 
 
 class _Face:
     """Explores the set of minimisers until the verdict on every demanded pair is known."""
 
     def __init__(
-        self, objective: Objective, vectors: list[list[fmpq]], weights: list[fmpq], vertex: Solution
+        self, objective: Objective, program: Program, weights: list[fmpq], vertex: Solution
     ) -> None:
-        self.objective, self.vectors, self.weights = objective, vectors, weights
+        self.objective, self.program, self.weights = objective, program, weights
         self.theta, self.duals = _exact(vertex.theta), _exact(vertex.duals)
-        self._move_inside(_exact(vertex.slacks))
-        self.sides = [sign(1 + x) for x in objective.exact_arguments(self.theta)]
+        self._move_inside([j for j, side in enumerate(vertex.sides) if side == 0])
+        self.sides = list(map(sign, program.slacks(column(self.theta))[0]))
         self.kinks = [j for j, side in enumerate(self.sides) if side == 0]
         self.fixed = [objective.pairs[j] for j in self.kinks]
         constant = objective.features.spanned(self.fixed, objective.pairs)
         moving = [j for j, same in enumerate(constant) if not same]
         self.walls = spanning_comparisons(objective, self.kinks) + moving
-        self.rewards = [objective.features.exact_rewards(self.theta)]  # At each known minimiser.
+        self.rewards = [exact_rewards(objective, self.theta)]  # At each known minimiser.
         self.points: list[Sequence[Real]] = []
         self.bounds: list[DualBound] = []
         self.position = dict(objective.position)  # Pairs that nobody compares are added.
 
-    def _move_inside(self, slacks: list[fmpq]) -> None:
+    def _move_inside(self, tight: list[int]) -> None:
         """Make the primal and the dual solution strictly complementary."""
-        tight = [j for j, slack in enumerate(slacks) if slack == 0]
         held = [j for j in tight if 0 < self.duals[j] < self.weights[j]]
         sides = {j: ONE if self.duals[j] == 0 else -ONE for j in sorted(set(tight) - set(held))}
         if not sides:
             return
         direction, multipliers = widest_descent(
-            [[side * x for x in self.vectors[j]] for j, side in sides.items()],
-            [self.vectors[j] for j in held],
+            [[side * x for x in self.program.vector(j)] for j, side in sides.items()],
+            list(map(self.program.vector, held)),
             self.objective.features.width,
         )
-        u, speeds = _exact(direction), _exact(self.objective.exact_arguments(direction))
-        step = _short_step([abs(s / x) for s, x in zip(slacks, speeds, strict=True) if s and x])
+        u, (slacks, unit) = _exact(direction), self.program.slacks(column(self.theta))
+        speeds, denominator = self.program.speeds(column(u))
+        moving = zip(slacks, speeds, strict=True)
+        step = _short_step((s * denominator, fmpq(x * unit)) for s, x in moving if s and x)
         while True:
             theta = [t + step * x for t, x in zip(self.theta, u, strict=True)]
             if (
@@ -119,10 +131,8 @@ class _Face:
         pushes = zip([*sides, *held], _exact(multipliers), strict=True)
         changes = {j: z * sides.get(j, ONE) for j, z in pushes if z}
         step = _short_step(
-            [
-                (self.weights[j] - self.duals[j]) / z if z > 0 else self.duals[j] / -z
-                for j, z in changes.items()
-            ]
+            (self.weights[j] - self.duals[j] if z > 0 else self.duals[j], z)
+            for j, z in changes.items()
         )
         self.theta = theta
         for j, z in changes.items():
@@ -142,13 +152,16 @@ class _Face:
         """
         _log.info("Exploring the hinge's minimisers: program %d", len(self.points) + 1)
         features, bound = self.objective.features, self.objective.bound
-        limits = {-1: (ZERO, None), 0: (None, None), 1: (None, ZERO)}
-        rows = [Row(self.vectors[j], ONE, *limits[self.sides[j]]) for j in self.walls]
+        bounds = {-1: (ZERO, None), 0: (None, None), 1: (None, ZERO)}
+        rows = []
+        for j in self.walls:
+            lower, upper = bounds[self.sides[j]]
+            rows.append(self.program.rows[j]._replace(lower=lower, upper=upper))
         for vector, target in zip(features.vectors(list(targets)), targets.values(), strict=True):
             rows.append(Row([side * x for x in _exact(vector)], target, ZERO, ONE))
         solution = minimise(Program(rows, features.width), bound=bound)
         self.points.append(solution.theta)
-        self.rewards.append(features.exact_rewards(solution.theta))
+        self.rewards.append(exact_rewards(self.objective, solution.theta))
         multipliers = [-y for y in solution.duals[: len(self.walls)]]
         factors = [side * y for y in solution.duals[len(self.walls) :]]
         residual = solution.stiffness * (bound or ZERO)

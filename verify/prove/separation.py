@@ -127,7 +127,8 @@ def _separate_irrational(rows: Sequence[Vector], width: int) -> list[Real]:
     firm = fmpq(2) ** 24
     hinges = [Row(a, ONE, ZERO, ONE) for a in rounded] + [Row(a, ZERO, ZERO, firm) for a in rounded]
     found = minimise(Program(hinges + box(width, firm), width))
-    flat = [row for row, gap in zip(rows, found.slacks, strict=False) if sign(2 * gap - 1) > 0]
+    speeds = (dot(a, found.theta) for a in rounded)
+    flat = [row for row, x in zip(rows, speeds, strict=True) if sign(2 * x + 1) > 0]
     pending = [*(flat[i] for i in independent_rows(flat, width)), found.theta]
     while len(pending) > 1:  # Gram-Schmidt without division.
         first, *others = pending

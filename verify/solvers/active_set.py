@@ -14,33 +14,70 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from flint import fmpq, fmpq_mat
+from flint import fmpq, fmpq_mat, fmpz
 
 from verify.model.errors import UndecidedError
 from verify.model.symbolic import ZERO, Real, inverse, sign
+from verify.solvers.independence import independent_rows
 
 _log = logging.getLogger(__name__)
 
 
 class Row(NamedTuple):
+    """Its a_j is ``vector``, or ``vector`` minus ``less``."""
+
     vector: Sequence[fmpq]
     offset: fmpq
     lower: fmpq | None
     upper: fmpq | None
+    less: Sequence[fmpq] | None = None
 
 
-@dataclass(frozen=True)
 class Program:
-    rows: Sequence[Row]
-    width: int
+    """Many rows may be differences of few points. The same object is the same point."""
+
+    def __init__(self, rows: Sequence[Row], width: int) -> None:
+        self.rows, self.width, origin = rows, width, [ZERO] * width
+        ends = [(row.vector, row.less or origin) for row in rows]
+        distinct = {id(point): point for pair in ends for point in pair}
+        position = {key: i for i, key in enumerate(distinct)}
+        self.points = list(distinct.values())
+        self.ends = [(position[id(a)], position[id(b)]) for a, b in ends]
+        self.table = fmpq_mat(len(distinct), width, [x for point in self.points for x in point])
+
+    def difference(self, a: int, b: int) -> list[fmpq]:
+        return [x - y for x, y in zip(self.points[a], self.points[b], strict=True)]
+
+    def vector(self, j: int) -> list[fmpq]:
+        return self.difference(*self.ends[j])
 
     def matrix(self, positions: Sequence[int]) -> fmpq_mat:
-        entries = [entry for j in positions for entry in self.rows[j].vector]
-        return fmpq_mat(len(positions), self.width, entries)
+        return fmpq_mat(len(positions), self.width, [x for j in positions for x in self.vector(j)])
 
-    @cached_property
-    def whole(self) -> fmpq_mat:
-        return self.matrix(range(len(self.rows)))
+    def independent(self, positions: Sequence[int]) -> list[int]:
+        """Those of these rows that do not depend on earlier ones."""
+        kept = independent_rows(list(map(self.vector, positions)), self.width)
+        return [positions[i] for i in kept]
+
+    def force(self, duals: Sequence[fmpq]) -> fmpq_mat:
+        """The sum of y_j * a_j, as a column."""
+        net = [ZERO] * len(self.points)
+        for (a, b), y in zip(self.ends, duals, strict=True):
+            if y:
+                net[a] += y
+                net[b] -= y
+        return (fmpq_mat(1, len(net), net) * self.table).transpose()
+
+    def speeds(self, direction: fmpq_mat) -> tuple[list[fmpz], fmpz]:
+        """Each a_j . direction over a common denominator, since cancelling takes most time."""
+        numerators, denominator = (self.table * direction).numer_denom()
+        values = numerators.entries()
+        return [values[a] - values[b] for a, b in self.ends], denominator
+
+    def slacks(self, theta: fmpq_mat) -> tuple[list[fmpq], fmpz]:
+        """Each a_j . theta + b_j, times the positive number that is given with them."""
+        speeds, unit = self.speeds(theta)
+        return [x + row.offset * unit for x, row in zip(speeds, self.rows, strict=True)], unit
 
 
 @dataclass
@@ -56,7 +93,7 @@ class State:
 class Solution:
     theta: list[Real]
     duals: list[Real]
-    slacks: list[Real]
+    sides: list[int]  # The sign of each a_j . theta + b_j.
     stiffness: Real
 
 
@@ -71,17 +108,40 @@ class Piece:
         self.program, self.basis, self.duals = program, list(state.basis), list(state.duals)
         for j in self.basis:
             self.duals[j] = ZERO
-        force = (fmpq_mat(1, len(self.duals), self.duals) * program.whole).transpose()
-        self.tight = program.matrix(self.basis)
-        self.gram = self.tight * self.tight.transpose()
+        force, self.tight = program.force(self.duals), program.matrix(self.basis)
         centre, offsets = column(state.centre), column([program.rows[j].offset for j in self.basis])
-        self.rate = self.gram.solve(self.tight * centre + offsets)
-        self.base = self.gram.solve(-(self.tight * force))
-        self.anchor = centre - self.tight.transpose() * self.rate
+        self._is_vertex = len(self.basis) == program.width
+        self.base = self.shares(-force)
         self.drift = -(force + self.tight.transpose() * self.base)
+        if self._is_vertex:
+            self.anchor = self.tight.solve(-offsets)
+        else:
+            self.rate = self._gram.solve(self.tight * centre + offsets)
+            self.anchor = centre - self.tight.transpose() * self.rate
+        self._centre = centre
 
-    def _along(self, fixed: fmpq_mat, moving: fmpq_mat, factor: Real) -> list[Real]:
-        return [a + factor * b for a, b in zip(fixed.entries(), moving.entries(), strict=True)]
+    @cached_property
+    def _gram(self) -> fmpq_mat:
+        return self.tight * self.tight.transpose()
+
+    @cached_property
+    def rate(self) -> fmpq_mat:
+        """A linear program has no use for it at a vertex, where it is costly."""
+        return self.shares(self._centre - self.anchor)
+
+    def shares(self, vector: fmpq_mat) -> fmpq_mat:
+        """The combination of the tight rows that is nearest to the vector."""
+        if self._is_vertex:
+            return self.tight.transpose().solve(vector)
+        return self._gram.solve(self.tight * vector)
+
+    def _sides(self, softness: Real) -> list[int]:
+        if isinstance(softness, fmpq):
+            return list(map(sign, self.program.slacks(self.anchor + self.drift * softness)[0]))
+        slacks, unit = self.program.slacks(self.anchor)
+        speeds, denominator = self.program.speeds(self.drift)
+        factor = softness * fmpq(unit, denominator)
+        return [sign(s + factor * fmpq(x)) for s, x in zip(slacks, speeds, strict=True)]
 
     def solution(self, stiffness: Real) -> Solution | None:
         """The optimum at this stiffness, if it has this basis."""
@@ -89,22 +149,25 @@ class Piece:
             return None
         softness, rows = ZERO if stiffness == 0 else inverse(stiffness), self.program.rows
         duals: list[Real] = list(self.duals)
-        for j, y in zip(self.basis, self._along(self.base, self.rate, stiffness), strict=True):
+        held = self.base.entries() if stiffness == 0 else _along(self.base, self.rate, stiffness)
+        for j, y in zip(self.basis, held, strict=True):
             lower, upper = rows[j].lower, rows[j].upper
             if (lower is not None and sign(y - lower) < 0) or (
                 upper is not None and sign(y - upper) > 0
             ):
                 return None
             duals[j] = y
-        whole, offsets = self.program.whole, column([row.offset for row in rows])
-        slacks = self._along(whole * self.anchor + offsets, whole * self.drift, softness)
-        if any(_wants_to_move(*entry) for entry in zip(rows, duals, slacks, strict=True)):
+        sides = self._sides(softness)
+        if any(wants_to_move(*entry) for entry in zip(rows, duals, sides, strict=True)):
             return None
-        return Solution(self._along(self.anchor, self.drift, softness), duals, slacks, stiffness)
+        return Solution(_along(self.anchor, self.drift, softness), duals, sides, stiffness)
 
 
-def _wants_to_move(row: Row, dual: Real, slack: Real) -> bool:
-    side = sign(slack)
+def _along(fixed: fmpq_mat, moving: fmpq_mat, factor: Real) -> list[Real]:
+    return [a + factor * b for a, b in zip(fixed.entries(), moving.entries(), strict=True)]
+
+
+def wants_to_move(row: Row, dual: Real, side: int) -> bool:
     limit = row.upper if side > 0 else row.lower
     return side != 0 and (limit is None or dual != limit)
 
@@ -130,7 +193,6 @@ def _advance(
 def optimise(program: Program, state: State, stiffness: fmpq) -> Piece:
     """Change the state until it is optimal for this positive stiffness."""
     rows, stalled = program.rows, 0
-    offsets = column([row.offset for row in rows])
     for count in range(1000 + 20 * (len(rows) + program.width)):
         if count % 10 == 9:
             _log.info("Exact pivot %d", count + 1)
@@ -140,20 +202,20 @@ def optimise(program: Program, state: State, stiffness: fmpq) -> Piece:
         if blocker is not None:
             state.basis.remove(blocker)
             continue
-        slacks = (program.whole * (piece.anchor + piece.drift / stiffness) + offsets).entries()
+        slacks, unit = program.slacks(piece.anchor + piece.drift / stiffness)
         waiting = [
-            j for j, row in enumerate(rows) if _wants_to_move(row, state.duals[j], slacks[j])
+            j for j, row in enumerate(rows) if wants_to_move(row, state.duals[j], sign(slacks[j]))
         ]
         if not waiting:
             return piece
         # After many steps of length zero, Bland's rule prevents cycling.
         entering = waiting[0] if stalled > 20 else max(waiting, key=lambda j: abs(slacks[j]))
-        vector, side = column(rows[entering].vector), fmpq(sign(slacks[entering]))
-        shares = piece.gram.solve(piece.tight * vector)
+        vector, side = column(program.vector(entering)), fmpq(sign(slacks[entering]))
+        shares = piece.shares(vector)
         rest = vector - piece.tight.transpose() * shares
         novelty = (rest.transpose() * rest)[0, 0]
         moves = dict(zip(state.basis, (shares * -side).entries(), strict=True)) | {entering: side}
-        best = stiffness * abs(slacks[entering]) / novelty if novelty else None
+        best = stiffness * abs(slacks[entering]) / unit / novelty if novelty else None
         step, blocker = _advance(program, state, moves, best)
         stalled = 0 if step else stalled + 1
         if blocker != entering:

@@ -1,56 +1,139 @@
 """HiGHS's proposal for a piecewise-linear program: a basis for the exact method to start from."""
 
+from collections.abc import Iterable, Sequence
+from typing import Any
+
 import highspy
 import numpy as np
-from flint import arb, fmpq
+from flint import arb, arb_mat, ctx, fmpq, fmpq_mat
 
-from verify.model.symbolic import ZERO
-from verify.solvers.active_set import Program, State, column
-from verify.solvers.independence import independent_rows
+from verify.kernel.spans import spanning_forest
+from verify.model.symbolic import ONE, ZERO, sign
+from verify.solvers.active_set import Piece, Program, Row, State, column, wants_to_move
 from verify.solvers.whitening import dyadic, whitened
 
+_LARGEST = 1e9  # Beside errors near 1, greater costs and bounds would only hurt the floats.
+_SHORTEST_ROW = 2.0**-200
 
-def starting_state(program: Program) -> State:
-    """Solve the dual in floats. If HiGHS fails, the state is valid all the same."""
-    rows = program.rows
-    nearest_zero = [max(min(ZERO, row.upper or ZERO), row.lower or ZERO) for row in rows]
-    state = State(nearest_zero, [], [ZERO] * program.width)
-    if not any(program.whole.entries()):
-        state.duals = [
-            row.upper if row.offset > 0 and row.upper else row.lower or ZERO for row in rows
-        ]
-        return state
-    floats, change = whitened(program.whole)
-    scale = max((abs(y) for row in rows for y in (row.lower, row.upper) if y), default=fmpq(1))
+
+class FloatDual:
+    """The dual program in floats, with well-conditioned columns and rows of length near 1.
+
+    ``state`` is valid even if HiGHS fails.
+    """
+
+    def __init__(self, program: Program) -> None:
+        self.program, rows = program, program.rows
+        nearest_zero = [max(min(ZERO, row.upper or ZERO), row.lower or ZERO) for row in rows]
+        self.state = State(nearest_zero, [], [ZERO] * program.width)
+        self._solver, self._solved = highspy.Highs(), False
+        roots = spanning_forest(program.ends, len(program.points))[1]
+        spread = fmpq_mat([program.difference(c, root) for c, root in enumerate(roots)])
+        if not any(spread.entries()):
+            self.state.duals = [
+                row.upper if row.offset > 0 and row.upper else row.lower or ZERO for row in rows
+            ]
+            return
+        self._change = whitened(spread)[1]
+        floats = _differences(spread * self._change, program.ends)
+        lengths = abs(floats).max(axis=1)
+        self._lengths = np.exp2(np.rint(np.log2(np.where(lengths > _SHORTEST_ROW, lengths, 1))))
+        _load(self._solver, floats / self._lengths[:, None])
+        self._scale = max((abs(y) for r in rows for y in (r.lower, r.upper) if y), default=ONE)
+        self._set_costs([row.offset for row in rows], ONE)
+        self._solve([ZERO] * len(rows), ONE)
+
+    def refine(self, piece: Piece) -> bool:
+        """Solve again for what the piece gets wrong, magnified. Say whether that gave a state.
+
+        This is iterative refinement: each round gains about as many digits as HiGHS has.
+        """
+        if not self._solved:
+            return False
+        rows, duals, lengths = self.program.rows, list(piece.duals), dyadic(self._lengths)
+        imbalance = (self._change.transpose() * piece.drift).entries()
+        errors = list(map(abs, imbalance))
+        for j, y in zip(piece.basis, piece.base.entries(), strict=True):
+            duals[j] = y
+            errors.append(abs(y - _within_bounds(rows[j], y)) * lengths[j])
+        self._scale = max(errors) or self._scale
+        for i, x in enumerate(_floats(imbalance, self._scale)):
+            self._solver.changeRowBounds(i, x, x)
+        slacks, unit = self.program.slacks(piece.anchor)
+        wrong = (
+            abs(slack) / length
+            for row, y, slack, length in zip(rows, duals, slacks, lengths, strict=True)
+            if wants_to_move(row, y, sign(slack))
+        )
+        worst = max(wrong, default=fmpq(unit))
+        self._set_costs(slacks, worst)
+        self.state.centre = piece.anchor.entries()
+        return self._solve(duals, worst / unit)
+
+    def _set_costs(self, slacks: Sequence[fmpq], unit: fmpq) -> None:
+        costs = np.clip(-_floats(slacks, unit) / self._lengths, -_LARGEST, _LARGEST)
+        self._solver.changeColsCost(len(costs), np.arange(len(costs)), costs)
+
+    def _solve(self, duals: Sequence[fmpq], step: fmpq) -> bool:
+        """Find the change of these duals in units of the scale, and of the centre in steps."""
+        solver, rows, state = self._solver, self.program.rows, self.state
+        lower = self._room([row.lower for row in rows], duals, -np.inf)
+        upper = self._room([row.upper for row in rows], duals, np.inf)
+        solver.changeColsBounds(len(rows), np.arange(len(rows)), lower, upper)
+        solver.run()
+        self._solved = solver.getModelStatus() == highspy.HighsModelStatus.kOptimal
+        if not self._solved:
+            return False
+        solution, basic = solver.getSolution(), []
+        changes = dyadic(solution.col_value / self._lengths)
+        for j, (row, status) in enumerate(zip(rows, solver.getBasis().col_status, strict=True)):
+            if status == highspy.HighsBasisStatus.kBasic:
+                basic.append(j)
+                state.duals[j] = _within_bounds(row, duals[j] + changes[j] * self._scale)
+            else:
+                at_upper = status == highspy.HighsBasisStatus.kUpper
+                state.duals[j] = (row.upper if at_upper else row.lower) or ZERO
+        state.basis = self.program.independent(basic)
+        move = self._change * column(dyadic(solution.row_dual)) * step
+        state.centre = (column(state.centre) + move).entries()
+        return True
+
+    def _room(self, limits: Sequence[fmpq | None], duals: Sequence[fmpq], endless: float) -> Any:
+        gaps = (ZERO if x is None else x - y for x, y in zip(limits, duals, strict=True))
+        room = np.clip(_floats(gaps, self._scale) * self._lengths, -_LARGEST, _LARGEST)
+        return np.where([x is None for x in limits], endless, room)
+
+
+def _within_bounds(row: Row, dual: fmpq) -> fmpq:
+    dual = dual if row.lower is None else max(dual, row.lower)
+    return dual if row.upper is None else min(dual, row.upper)
+
+
+def _floats(values: Iterable[fmpq], unit: fmpq) -> Any:
+    with ctx.workprec(64):
+        divisor = arb(unit)
+        return np.clip([float(arb(x) / divisor) for x in values], -1e200, 1e200)
+
+
+def _differences(points: fmpq_mat, ends: Sequence[tuple[int, int]]) -> Any:
+    """Each point is held as a sum of two floats, so that near points keep their difference."""
+    with ctx.workprec(128):
+        balls = arb_mat(points).entries()
+        leading = list(map(float, balls))
+        rest = [float(x - first) for x, first in zip(balls, leading, strict=True)]
+    parts, (plus, minus) = np.reshape([leading, rest], (2, -1, points.ncols())), np.array(ends).T
+    return sum(part[plus] - part[minus] for part in parts)
+
+
+def _load(solver: highspy.Highs, floats: Any) -> None:
+    """A variable for each row of the floats, and an equation for each column."""
     model = highspy.HighsLp()
     model.num_col_, model.num_row_ = floats.shape
-    model.col_cost_ = [-float(arb(row.offset)) for row in rows]
-    model.col_lower_ = [-np.inf if r.lower is None else float(r.lower / scale) for r in rows]
-    model.col_upper_ = [np.inf if r.upper is None else float(r.upper / scale) for r in rows]
+    model.col_cost_ = model.col_lower_ = model.col_upper_ = [0.0] * floats.shape[0]
     model.row_lower_ = model.row_upper_ = [0.0] * floats.shape[1]
     model.a_matrix_.start_ = [0, *np.count_nonzero(floats, axis=1).cumsum().tolist()]
     model.a_matrix_.index_ = np.nonzero(floats)[1].tolist()
     model.a_matrix_.value_ = floats[floats != 0].tolist()
-    solver = highspy.Highs()
     solver.setOptionValue("output_flag", False)
+    solver.setOptionValue("presolve", "off")  # It finds nothing in a dense matrix.
     solver.passModel(model)
-    solver.run()
-    if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
-        return state
-
-    solution, basic = solver.getSolution(), []
-    values = dyadic(solution.col_value)
-    for j, (row, status) in enumerate(zip(rows, solver.getBasis().col_status, strict=True)):
-        if status == highspy.HighsBasisStatus.kBasic:
-            basic.append(j)
-            value = values[j] * scale
-            value = value if row.lower is None else max(value, row.lower)
-            state.duals[j] = value if row.upper is None else min(value, row.upper)
-        else:
-            at_upper = status == highspy.HighsBasisStatus.kUpper
-            state.duals[j] = (row.upper if at_upper else row.lower) or ZERO
-    state.basis = [
-        basic[i] for i in independent_rows([rows[j].vector for j in basic], program.width)
-    ]
-    state.centre = (change * column(dyadic(solution.row_dual))).entries()
-    return state

@@ -1,5 +1,6 @@
 """Exact optima of piecewise-linear programs, plain, with a ridge, or inside a ball."""
 
+import logging
 from collections.abc import Callable, Sequence
 
 from flint import ctx, fmpq
@@ -13,24 +14,26 @@ from verify.solvers.active_set import Piece, Program, Row, Solution, State, opti
 WarmStart = Callable[[], tuple[State, fmpq] | None]
 """Gives a state near the optimum and the multiplier of the bound, when one is needed."""
 
+_log = logging.getLogger(__name__)
 _SOFT = fmpq(1, 2**24)
+_REFINEMENTS = 12
 
 
 def minimise(
     program: Program, ridge: fmpq = ZERO, bound: fmpq | None = None, warm: WarmStart | None = None
 ) -> Solution:
     """An exact minimiser. Its stiffness is 0 only if it lies strictly inside the bound."""
-    from verify.solvers.highs import starting_state  # HiGHS and NumPy are slow to import.
+    from verify.solvers.highs import FloatDual  # HiGHS and NumPy are slow to import.
 
     state, multiplier = None, ZERO
     if ridge == 0:
-        state = starting_state(program)
-        solution = _linear(program, state)
+        floats = FloatDual(program)
+        state, solution = floats.state, _linear(program, floats.state, floats.refine)
         if bound is None or _room(solution, bound) > 0:
             return solution
     if warm and (guess := warm()) and (ridge > 0 or guess[1] > _SOFT):
         state, multiplier = guess
-    state = state or starting_state(program)
+    state = state or FloatDual(program).state
     state.centre = [ZERO] * program.width
     if bound is None:
         return _optimum(optimise(program, state, ridge), ridge)
@@ -48,9 +51,19 @@ def _room(solution: Solution, bound: fmpq) -> int:
     return sign(bound**2 - dot(solution.theta, solution.theta))
 
 
-def _linear(program: Program, state: State) -> Solution:
-    """A small enough quadratic term leaves a linear program's optimum optimal."""
+def _linear(program: Program, state: State, refine: Callable[[Piece], bool]) -> Solution:
+    """``refine`` improves the state in floats, and exact pivots finish what that cannot.
+
+    They need a quadratic term, but a small enough one leaves a linear program's optimum optimal.
+    """
     piece, stiffness = Piece(program, state), _SOFT
+    for count in range(_REFINEMENTS):
+        if (solution := piece.solution(ZERO)) is not None:
+            return solution
+        _log.info("Refining the basis, round %d", count + 1)
+        if not refine(piece):
+            break
+        piece = Piece(program, state)
     for _ in range(14):
         if (solution := piece.solution(ZERO)) is not None:
             return solution
