@@ -91,14 +91,17 @@ class _Progress(logging.Handler):
 
 
 @contextmanager
-def progress() -> Iterator[None]:
-    logger, handler = logging.getLogger("verify"), _Progress()
-    level = logger.level
-    logger.addHandler(handler)
-    logger.setLevel(logging.INFO)
+def progress(source: str = "verify") -> Iterator[None]:
+    """Show all notes, and the progress of this package. That of what it calls may be noise."""
+    everything, shown, handler = logging.getLogger("verify"), logging.getLogger(source), _Progress()
+    levels = {logger: logger.level for logger in (everything, shown)}
+    everything.addHandler(handler)
+    everything.setLevel(logging.WARNING)
+    shown.setLevel(logging.INFO)
     try:
         yield
     finally:
-        logger.removeHandler(handler)
-        logger.setLevel(level)
+        everything.removeHandler(handler)
+        for logger, level in levels.items():
+            logger.setLevel(level)
         handler.close()

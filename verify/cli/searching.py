@@ -48,7 +48,7 @@ def search(output: Path, certificate: Path | None, as_json: bool, **given: Any) 
     if own["workers"] is None and own["scheduler"] is None:
         own["workers"] = os.cpu_count()
     saved = None if output == STANDARD else output.with_name(f"{output.name}.progress")
-    with progress():
+    with progress("verify.hunting"):
         found = verify.search(**own, progress=saved, **options.fit_options(given))
     if found.result is not None:
         _save(found.result, output, certificate)
@@ -144,7 +144,7 @@ def reduce(
     options.require_one_fit(given)
     require_writable(output, instance)
     require_writable(certificate, instance)
-    with progress():
+    with progress("verify.hunting"):
         result = verify.reduce(instance, axiom, time=time, seed=seed, **options.fit_options(given))
     _save(result, output, certificate)
     if as_json:

@@ -3,19 +3,21 @@
 import logging
 import re
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from decimal import Decimal
 from fractions import Fraction
-from itertools import product
+from itertools import product, takewhile
 from math import lcm
 from string import ascii_lowercase
 from typing import Any
 
 from flint import fmpq
 
+from verify.hunting.coordinates import moves, reframings, roundings
 from verify.hunting.hunt import verdict_of
-from verify.hunting.reshaping import reshaped
+from verify.hunting.reshaping import Breeder, whole_weight
 from verify.kernel.profile import parameter_values, real_value
 from verify.model.errors import InputError
 from verify.model.instance import Instance, Quantity, Voter
@@ -24,6 +26,8 @@ from verify.model.rationals import to_fraction
 from verify.model.symbolic import ball
 
 _log = logging.getLogger(__name__)
+_MOST_REFRAMED = 8  # Axes. There is a shear for each pair of them.
+_SWEEPS = 8  # In a row, before the large moves get another turn.
 
 
 def _numbers(values: Any) -> list[Fraction]:
@@ -41,10 +45,9 @@ def size_of(instance: Instance) -> tuple[Any, ...]:
         return lcm(*(x.denominator for x in numbers)), max(sizes, default=0), sum(sizes)
 
     listed = sum(len(voter.comparisons or ()) for voter in instance.voters)
-    whole = sum(weights) * lcm(*(w.denominator for w in weights))
     return (
         len(instance.candidates),
-        whole,
+        whole_weight(instance),
         *heights(coordinates),
         len(weights),
         listed,
@@ -132,24 +135,6 @@ def _voter_changes(voters: Sequence[Voter]) -> Iterator[list[Voter]]:
         yield from ([*voters[:i], other, *voters[i + 1 :]] for other in others)
 
 
-def _point_changes(points: Mapping[str, Sequence[Any]]) -> Iterator[Mapping[str, Sequence[Any]]]:
-    lows = [min(column) for column in zip(*points.values(), strict=True)]
-    shifted = {
-        name: [x - low for x, low in zip(point, lows, strict=True)]
-        for name, point in points.items()
-    }
-    yield shifted
-    largest = max((x for point in shifted.values() for x in point), default=0)
-    whole = largest * lcm(*(x.denominator for point in shifted.values() for x in point))
-    for top in (*range(1, 13), 20, 50, 100, 1000, 10**4, 10**6, whole) if largest else ():
-        yield {name: [round(x * top / largest) for x in point] for name, point in shifted.items()}
-    for name, axis in product(points, range(len(lows))):
-        x = points[name][axis]
-        nearer = 0, int(x / 2), int(x * 7 / 8), int(x) - (x > 0) + (x < 0), round(x)
-        for value in dict.fromkeys(nearer):
-            yield {**points, name: [*points[name][:axis], value, *points[name][axis + 1 :]]}
-
-
 def with_plainest_voters(instance: Instance) -> Instance:
     """Each direction replaced by the shortest small one that gives the same ranking and ties."""
     points, size = list(map(_numbers, instance.candidates.values())), len(instance.features)
@@ -179,7 +164,9 @@ def _steps(instance: Instance) -> Iterator[Mapping[str, Any]]:
     grouped = [name for group in instance.groups or () for name in group]
     yield from (_without(instance, gone) for gone in _chunks(grouped or list(instance.candidates)))
     yield from ({"voters": voters} for voters in _voter_changes(instance.voters))
-    yield from ({"candidates": points} for points in _point_changes(instance.candidates))
+    yield from roundings(instance)
+    if len(instance.features) <= _MOST_REFRAMED:
+        yield from reframings(instance)
     yield {"voters": with_plainest_voters(instance).voters}
 
 
@@ -192,41 +179,67 @@ def _lettered(instance: Instance) -> Instance:
     return replace(instance, candidates=dict(zip(ascii_lowercase, points, strict=False)))
 
 
+def _in_words(instance: Instance) -> str:
+    largest = max((abs(x) for p in instance.candidates.values() for x in _numbers(p)), default=0)
+    count, weight, denominator, *_ = size_of(instance)
+    words = f"{count:,} candidates, weight {_rounded(weight)}"
+    if not instance.features:
+        return words
+    kind = "whole" if denominator == 1 else "fractional"
+    return f"{words}, {kind} coordinates up to {_rounded(largest)}"
+
+
+def _rounded(x: Fraction | int) -> str:
+    return f"{int(x):,}" if x == int(x) < 10**9 else f"{Decimal(x.numerator) / x.denominator:.3g}"
+
+
 class Reduction:
     """``best`` has only rational numbers. It gives way only to a smaller certified violation."""
 
     def __init__(self, start: Instance, question: Question, seconds: float, seed: int) -> None:
-        self.best, self.question, self.seed = _in_numbers(start), question, seed
+        self.best, self.question = _in_numbers(start), question
+        self._breeder = Breeder(str(question.axiom), seed, self._goes_on)
         self.deadline, self.finished = time.monotonic() + seconds, True
+        self._size, self._words = size_of(self.best), _in_words(self.best)
 
-    def _offer(self, instance: Instance) -> bool:
+    def _goes_on(self) -> bool:
+        _log.info("Best so far: %s", self._words)
         self.finished = self.finished and time.monotonic() < self.deadline
-        if (
-            self.finished
-            and size_of(instance) < size_of(self.best)
-            and verdict_of(instance, self.question) == "violated"
-        ):
-            self.best = instance
-            _log.info("Down to %d candidates and weight %s", *size_of(instance)[:2])
-            return True
+        return self.finished
+
+    def _offer(self, changes: Mapping[str, Any]) -> bool:
+        with suppress(InputError):  # Such as a weight of 0, or no candidate left.
+            instance = replace(self.best, **changes)
+            if (size := size_of(instance)) >= self._size:
+                return False
+            if verdict_of(instance, self.question) == "violated":
+                self.best, self._size, self._words = instance, size, _in_words(instance)
+                return True
         return False
 
-    def _one_step(self) -> bool:
-        for changes in _steps(self.best):
-            with suppress(InputError):  # Such as a weight of 0, or no candidate left.
-                if self._offer(replace(self.best, **changes)):
-                    return True
-            if not self.finished:
+    def _first(self, offers: Iterable[Mapping[str, Any]]) -> bool:
+        return any(map(self._offer, takewhile(lambda _: self._goes_on(), offers)))
+
+    def _sweeps(self) -> bool:
+        """Each coordinate in turn, as near to 0 as it will go in one move."""
+        start = self.best
+        for _ in range(_SWEEPS):
+            before = self.best
+            for name, axis in product(before.candidates, range(len(before.features))):
+                if self.finished:
+                    self._first(moves(self.best, name, axis))
+            if self.best is before:
                 break
-        return False
-
-    def _one_leap(self) -> bool:
-        others = reshaped(self.best, str(self.question.axiom), self.seed, self.deadline)
-        return self.finished and any(map(self._offer, others))
+        return self.best is not start
 
     def run(self) -> Instance:
+        """Large moves come first, since small ones may go on for ever and gain little."""
         start = self.best
-        while self._one_step() or self._one_leap():
+        while self._goes_on() and (
+            self._first(_steps(self.best))
+            or self._first(self._breeder.reshaped(self.best))
+            or self._sweeps()
+        ):
             pass
-        self.finished = self.finished and time.monotonic() < self.deadline
+        self._goes_on()
         return self.best if self.best is start else _lettered(self.best)

@@ -1,10 +1,11 @@
 """Smaller instances that no single step leads to, found by breeding within a small grid."""
 
-import time
-from collections.abc import Iterator
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Callable, Iterator
+from fractions import Fraction
 from itertools import product
-from typing import Any
+from math import lcm
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,46 +16,76 @@ from verify.model.instance import Instance
 from verify.solvers.threads import one_thread
 
 _GRIDS = (2, 3, 4, 5, 6, 8, 12, 20, 50, 200)
-_GENERATIONS = 6
+_GENERATIONS, _TRIES = 6, 3
 _MOST_CANDIDATES, _MOST_VOTERS, _MOST_WEIGHT = 30, 4, 5
 
 
-def reshaped(instance: Instance, axiom: str, seed: int, deadline: float) -> Iterator[Instance]:
-    """Likely violations with one candidate fewer, then less weight, then a smaller grid."""
-    size, voters = len(instance.candidates), instance.voters
-    simple = instance.groups is None and instance.features and all(v.direction for v in voters)
-    if not simple or instance.strengths or not can_screen(instance.rule, axiom):
-        return
-    if size > _MOST_CANDIDATES or len(voters) > _MOST_VOTERS:
-        return
-    points = np.array(list(instance.candidates.values()), dtype=object)
-    whole, reach = all(x.denominator == 1 for x in points.flat), abs(points).max()
-    points = ((points - points.min(axis=0)) / (np.ptp(points, axis=0).max() or 1)).astype(float)
-    weight = sum(v.weight for v in voters if not isinstance(v.weight, str))
-    plans = [(size - 1, _MOST_WEIGHT, grid) for grid in (_GRIDS[4], _GRIDS[-1]) if size > 2]
-    for total in range(1, _MOST_WEIGHT + 1):
-        plans += [
-            (size, total, grid)
-            for grid in _GRIDS
-            if total < weight or (total == weight and (grid < reach or not whole))
-        ]
-    random = np.random.default_rng(seed)
-    for count, total, grid in plans:
-        if time.monotonic() > deadline:
+def whole_weight(instance: Instance) -> int:
+    """The voters' weight, once it is scaled so that each has a whole number."""
+    weights = [v.weight for v in instance.voters if isinstance(v.weight, Fraction)]
+    return int(sum(weights) * lcm(*(w.denominator for w in weights)))
+
+
+class _Plan(NamedTuple):
+    size: int
+    weight: int
+    grid: int
+
+
+def _plans(instance: Instance) -> Iterator[tuple[_Plan, int]]:
+    """One candidate fewer, then a smaller grid, then less weight, and how often to try each."""
+    size, weight = len(instance.candidates), whole_weight(instance)
+    coordinates = [Fraction(x) for point in instance.candidates.values() for x in point]
+    whole, reach = all(x.denominator == 1 for x in coordinates), max(map(abs, coordinates))
+    if size > 2:
+        yield from ((_Plan(size - 1, _MOST_WEIGHT, grid), 2) for grid in (_GRIDS[4], _GRIDS[-1]))
+    if weight <= _MOST_WEIGHT:
+        grids = (grid for grid in _GRIDS if grid < reach or not whole)
+        yield from ((_Plan(size, weight, grid), _TRIES) for grid in grids)
+    for lighter in reversed(range(1, min(weight, _MOST_WEIGHT + 1))):
+        yield from ((_Plan(size, lighter, grid), 1) for grid in _GRIDS)
+
+
+class Breeder:
+    """It remembers what it has tried, since most plans ask for what does not exist."""
+
+    def __init__(self, axiom: str, seed: int, goes_on: Callable[[], bool]) -> None:
+        self._axiom, self._goes_on = axiom, goes_on
+        self._random, self._tried = np.random.default_rng(seed), Counter[_Plan]()
+
+    def _serves(self, instance: Instance) -> bool:
+        return (
+            len(instance.groups or ()) < 2
+            and not instance.strengths
+            and len(instance.features) > 0
+            and len(instance.candidates) <= _MOST_CANDIDATES
+            and len(instance.voters) <= _MOST_VOTERS
+            and all(voter.direction for voter in instance.voters)
+            and can_screen(instance.rule, self._axiom)
+        )
+
+    def reshaped(self, instance: Instance) -> Iterator[dict[str, object]]:
+        """The candidates and voters of likely violations that are smaller."""
+        if not self._serves(instance):
             return
-        with one_thread():
-            batch = _bred(instance, axiom, points, (count, total, grid), random)
-        for k in range(min(3, len(batch.points))):
-            found = batch.instance(k, instance.rule)
-            named = dict(zip(instance.candidates, found.candidates.values(), strict=False))
-            yield replace(instance, candidates=named, voters=found.voters)
+        points = np.array(list(instance.candidates.values()), dtype=object)
+        shape = ((points - points.min(axis=0)) / (np.ptp(points, axis=0).max() or 1)).astype(float)
+        for plan, tries in _plans(instance):
+            while self._tried[plan] < tries and self._goes_on():
+                self._tried[plan] += 1
+                with one_thread():
+                    batch = _bred(instance, self._axiom, shape, plan, self._random)
+                for k in range(min(3, len(batch.points))):
+                    found = batch.instance(k, instance.rule)
+                    named = dict(zip(instance.candidates, found.candidates.values(), strict=False))
+                    yield {"candidates": named, "voters": found.voters, "groups": None}
 
 
 def _bred(
     instance: Instance,
     axiom: str,
     shape: Any,
-    plan: tuple[int, int, int],
+    plan: _Plan,
     random: np.random.Generator,
 ) -> Batch:
     """Half start from the instance's own shape, and half at random. The smallest come first."""
