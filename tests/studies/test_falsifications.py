@@ -185,7 +185,7 @@ SECTION_4 = [
     built("claim-2", Lowered, r"that -x - y takes the values r\*"),
     built("claim-2", Coarse, "takes the rounded values"),
     built("claim-2", Swapped, "rank as stated"),
-    built("claim-2", Minority, "compare 'c0' with 'c3': its sign may change"),
+    built("claim-2", Minority, "rank as stated"),
     Falsification("axioms.claim-2", "-x - 2y", ANOTHER_POLYNOMIAL, r"takes the values r\*"),
     Falsification("axioms.claim-2", "a wrong position", MISPLACED, "-x - y is the reward"),
     built("claim-3", ThroughTheOrigin, "only 0 vanishes"),

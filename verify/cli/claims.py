@@ -35,7 +35,7 @@ def claims(ids: tuple[str, ...], output: Path | None, as_json: bool, **given: An
     """Check the published statements afresh, and say what is proved and what only tried."""
     if output is not None:
         make_folder(output)
-    with progress():
+    with progress("verify.studies"):
         entries = verify.check_claims(*ids, **given)
     if output is not None:
         for entry in entries:

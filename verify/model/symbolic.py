@@ -76,7 +76,7 @@ class Symbolic:
         return total(_times(m, n, a * b) for m, a in self.terms.items() for n, b in theirs.items())
 
     def __neg__(self) -> Real:
-        return self * -1
+        return Symbolic({monomial: -c for monomial, c in self.terms.items()})
 
     def __sub__(self, other: Real | int) -> Real:
         return self + -other
@@ -110,9 +110,9 @@ def term(monomial: Iterable[tuple[Atom, int]], coefficient: fmpq = ONE) -> Real:
 def total(values: Iterable[Real | int]) -> Real:
     merged: Terms = {}
     for value in values:
-        for monomial, coefficient in terms(value).items():
-            merged[monomial] = merged.get(monomial, ZERO) + coefficient
-    merged = {m: c for m, c in merged.items() if c != 0}
+        for m, coefficient in terms(value).items():
+            merged[m] = merged[m] + coefficient if m in merged else coefficient
+    merged = {m: c for m, c in merged.items() if c}
     return Symbolic(merged) if any(merged) else merged.get((), ZERO)
 
 
@@ -152,6 +152,8 @@ def inverse(value: Real) -> Real:
 
 def _times(left: Monomial, right: Monomial, coefficient: fmpq) -> Real:
     """Multiply monomials, using sqrt(u)^2 = u, sin^2 = 1 - cos^2 and e^u e^v = e^(u+v)."""
+    if not (left and right):
+        return Symbolic({left or right: coefficient}) if left or right else coefficient
     powers = dict(left)
     for a, power in right:
         powers[a] = powers.get(a, 0) + power
@@ -162,10 +164,7 @@ def _times(left: Monomial, right: Monomial, coefficient: fmpq) -> Real:
     for a in [a for a in powers if powers[a] == 2 and a.function in ("sqrt", "sin")]:
         del powers[a]
         factors.append(a.argument if a.function == "sqrt" else 1 - atom("cos", a.argument) ** 2)
-    product = term(powers.items(), coefficient)
-    for factor in factors:
-        product = product * factor
-    return product
+    return prod(factors, start=term(powers.items(), coefficient))
 
 
 @budgeted()

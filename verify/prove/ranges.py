@@ -11,15 +11,14 @@ from itertools import count
 from flint import arb, ctx, fmpq
 
 from verify.kernel.claim import is_narrow
-from verify.kernel.problem import Problem
 from verify.kernel.ranges.cover import (
     Cell,
     Cover,
+    Spans,
     Stretch,
     judge_cell,
     open_pairs,
     unproved_cell,
-    varying,
 )
 from verify.kernel.ranges.span import Span
 from verify.kernel.witness import Proof
@@ -36,7 +35,7 @@ from verify.prove.smooth import Effort
 _log = logging.getLogger(__name__)
 _MOST_ATTEMPTS = 3_000
 _SHARPENINGS, _MOST_VAGUE = 10, 40
-_WIDEST_RATIO = 6  # Of the distances of a cell's ends from a threshold.
+_WIDEST_RATIO = 24  # Of the distances of a cell's ends from a threshold.
 
 
 def range_proof(
@@ -59,6 +58,7 @@ class _Cover:
     def __init__(self, instance: Instance, question: Question, asked: Range) -> None:
         self.instance, self.question, self.asked = instance, question, asked
         self.probes = Probes(instance, question, asked.parameter)
+        self.spans = Spans(instance, question, asked)
         self.cells: list[tuple[Cell, Proof | None]] = []
         self.thresholds: list[fmpq] = []
         self.provable: list[fmpq] = []
@@ -143,7 +143,7 @@ class _Cover:
         if steady:
             return self.probes.least_margin(span.high) == 0
         with suppress(UndecidedError):
-            self._varying(replace(span, closed=False))
+            self.spans.apart(replace(span, closed=False))
             return True
         return False
 
@@ -172,13 +172,11 @@ class _Cover:
                 )
         return None
 
-    def _varying(self, span: Span) -> Problem:
-        return varying(self.instance, self.question, self.asked, span)
-
     def _proof(self, span: Span) -> tuple[Cell, Proof] | None:
         """Raises UndecidedError if the comparisons may change within the span."""
-        problem = self._varying(span)
+        problem = self.spans.problem(span, "cell/1")
         if (proof := self.probes.proposal((span.low + span.high) / 2)) is not None:
+            problem = problem if proof[0] == "cell/1" else self.spans.apart(span)
             with suppress(CertificateError):
                 if (cell := judge_cell(problem, span, proof)).verdict != "undecided":
                     return cell, proof
@@ -186,7 +184,7 @@ class _Cover:
 
     def _single(self, span: Span) -> tuple[Cell, Proof | None]:
         with suppress(UndecidedError, CertificateError, LimitError):
-            problem = self._varying(span)
+            problem = self.spans.apart(span)
             proof, _ = rehearsed(problem, outcome_proofs(problem, Effort()))
             return judge_cell(problem, span, proof), proof
         return self._unproved(span)

@@ -52,7 +52,7 @@ def _enclosing(problem: UniformProblem) -> Proofs:
     least, greatest = slope_limits(problem.loss)
     if least and least > 0 and greatest and not (problem.rule.ridge or problem.bound):
         raise UndecidedError("the loss is not bounded below; add a ridge or a norm bound")
-    search, hints = _Search(problem), _gordan(problem) if problem.question.axiom == "po" else {}
+    search, hints = _Search(problem), gordan(problem) if problem.question.axiom == "po" else {}
     with ctx.workprec(working_precision(_ROUGH_BITS)):
         search.improve(_ROUGH_BITS)
         weakness = search.stiffness / (
@@ -69,7 +69,7 @@ def _enclosing(problem: UniformProblem) -> Proofs:
         yield "uniform/1", written(Uniform(accuracy, theta, multiplier, **hints))
 
 
-def _gordan(problem: UniformProblem) -> dict[str, list[fmpq]]:
+def gordan(problem: UniformProblem) -> dict[str, list[fmpq]]:
     """A direction on which all voters agree, or else shares under which some of them cancel."""
     from verify.solvers.nearest import least_point  # SciPy is slow to import.
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property, partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -19,7 +20,7 @@ from verify.kernel.ranges.span import Span
 from verify.kernel.values import as_ball
 from verify.kernel.witness import Proof, Unread, read, refusing, require
 from verify.model import fields, limits
-from verify.model.errors import CertificateError, UndecidedError, quoted
+from verify.model.errors import AxiomcertError, CertificateError, UndecidedError, quoted
 from verify.model.instance import Instance
 from verify.model.question import Question, Range
 from verify.model.rationals import to_fraction
@@ -64,6 +65,25 @@ def varying(instance: Instance, question: Question, asked: Range, span: Span) ->
             names = " over ".join(map(quoted, problem.named(pair)))
             raise UndecidedError(f"{names} is demanded, but this rule's loss leaves it out")
     return problem
+
+
+class Spans:
+    """The problem for each span of a range. Signs that hold in all of it are derived only once."""
+
+    def __init__(self, instance: Instance, question: Question, asked: Range) -> None:
+        self.apart = partial(varying, instance, question, asked)
+        self._range = Span(asked.low, asked.high, True)
+
+    @cached_property
+    def _throughout(self) -> Problem | None:
+        with suppress(AxiomcertError):
+            return self.apart(self._range)
+        return None
+
+    def problem(self, span: Span, kind: str) -> Problem:
+        """The span must lie in the range. Only ``cell/1`` asks for no further signs in it."""
+        shares = kind == "cell/1" and span.low != span.high
+        return (self._throughout if shares else None) or self.apart(span)
 
 
 def _can_be_stated(margin: arb) -> bool:
@@ -116,6 +136,7 @@ def derive_range(instance: Instance, question: Question, given: object) -> Findi
     if (asked := question.for_all) is None or asked.parameter not in instance.parameters:
         raise CertificateError("question.for_all", "names no parameter")
     cells, last = [], Span(asked.low, asked.low, True)
+    spans = Spans(instance, question, asked)
     for upper, closed, kind, witness in read(Cover, given).cells:
         span = Span(last.high, upper, closed)
         follows = span.low < span.high if last.closed else span.low == span.high and span.closed
@@ -123,9 +144,7 @@ def derive_range(instance: Instance, question: Question, given: object) -> Findi
         if kind is None:
             cells.append(unproved_cell(instance, question, asked, span))
         else:
-            cells.append(
-                judge_cell(varying(instance, question, asked, span), span, (kind, witness))
-            )
+            cells.append(judge_cell(spans.problem(span, kind), span, (kind, witness)))
         last = span
     require(last.closed and last.high == asked.high, "witness.cells", "do not cover the range")
     return summarise(cells, question.digits)

@@ -20,7 +20,7 @@ from verify.studies.claims import (
     thesis_gaussian,
 )
 from verify.studies.claims.hypotheses import kinds_of
-from verify.studies.claims.statement import Cases, Outcome, Statement, insist
+from verify.studies.claims.statement import Cases, Outcome, Run, Statement, insist
 
 _log = logging.getLogger(__name__)
 STATEMENTS = tuple(
@@ -89,7 +89,7 @@ def run_ledger(
             "the option loss", f"{reason}: smooth, bounded below, {' or '.join(sorted(wanted))}"
         )
     usual = Cases((degree,) if degree else DEGREES, (alpha,) if alpha else ALPHAS, ())
-    entries = []
+    entries, run = [], Run(len(statements))
     for statement in statements:
         losses = LOSSES.get(statement.losses or "", ())
         if loss is not None and statement.losses in kinds:
@@ -100,12 +100,14 @@ def run_ledger(
                 quoted(loss),
                 statement.id,
             )
-        entries.append(entry_of(statement, replace(usual, losses=losses)))
+        entries.append(entry_of(statement, replace(usual, losses=losses), run))
     return tuple(entries)
 
 
-def entry_of(statement: Statement, cases: Cases) -> LedgerEntry:
-    _log.info("Checking %s", statement.id)
+def entry_of(statement: Statement, cases: Cases, run: Run | None = None) -> LedgerEntry:
+    """Without a ``run``, nothing that was checked before is relied on."""
+    cases = replace(cases, run=run or Run())
+    cases.run.begin(statement.id)
     started, failure = time.perf_counter(), None
     try:
         for loss in cases.losses if statement.losses else ():

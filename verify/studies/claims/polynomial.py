@@ -39,6 +39,7 @@ class Construction:
         self.decimals = max(12, degree + 6) + self._closeness  # Of the rounded r*.
         self._exact_decimals = 16 + 5 * degree + self._closeness * (degree + 1)
         self.tolerance = Fraction(1, 10**self._exact_decimals)
+        self.bits = 2 * self.tolerance.denominator.bit_length()  # Rounding then adds little to it.
 
     def _optimum(self, digits: int) -> Certificate:
         """r*_1 to r*_m: the best free rewards when c0 and c1 coincide, so that c1 counts twice."""

@@ -9,6 +9,9 @@ from itertools import product
 from verify.formats.bundled import bundled
 from verify.formats.reading import read_text
 from verify.kernel.door import Door
+from verify.kernel.ranges.cell import CellWitness
+from verify.kernel.ranges.cover import Cover, Stretch
+from verify.kernel.witness import Proof
 from verify.model import fields
 from verify.model.certificate import Certificate
 from verify.model.errors import AxiomcertError
@@ -16,6 +19,7 @@ from verify.model.instance import Instance
 from verify.model.question import Question
 from verify.model.rationals import to_fmpq
 from verify.model.symbolic import ZERO
+from verify.prove import proposal
 from verify.prove.answer import submit
 from verify.prove.probes import Probes
 from verify.studies.claims import identities, section4_cases
@@ -40,7 +44,9 @@ REACH = Fraction(1, 4)  # Up to this delta, all such polynomials rank c1 over c0
 
 
 def _grid(cases: Cases) -> Iterator[Construction]:
-    return (construction(*case) for case in product(cases.degrees, cases.alphas, cases.losses))
+    for degree, alpha, loss in product(cases.degrees, cases.alphas, cases.losses):
+        cases.run.report(f"degree {degree}, alpha {alpha}, loss {loss}")
+        yield construction(degree, alpha, loss)
 
 
 def _shown(cases: Cases) -> Construction:
@@ -59,7 +65,7 @@ def _claim_1(cases: Cases) -> Outcome:
         identities.increasing_rewards() | identities.squared_closed_form()
     )
     for case in _grid(cases):
-        section4_cases.is_the_free_optimum(case)
+        cases.run.once(section4_cases.is_the_free_optimum, case)
         section4_cases.is_increasing(case)
     return Outcome(_scope(cases), _shown(cases).optimum, {"identities": steps})
 
@@ -68,7 +74,7 @@ def _claim_2(cases: Cases) -> Outcome:
     steps = identities.prove_zero(identities.positions(position))
     for case in _grid(cases):
         section4_cases.ranks_as_stated(case)
-        section4_cases.attains_the_optimum(case)
+        cases.run.once(section4_cases.attains_the_optimum, case, cases.run)
     proof = proved(section4_cases.placement_relations(_shown(cases)))
     scope = f"{_scope(cases)}; the true r*, and all delta from 0 to within 1e-20 of 1 + r*_2"
     return Outcome(scope, proof, {"identities": steps})
@@ -77,19 +83,29 @@ def _claim_2(cases: Cases) -> Outcome:
 def _claim_3(cases: Cases) -> Outcome:
     steps = identities.prove_zero(identities.parallel_lines(position))
     for case in _grid(cases):
-        section4_cases.determines_polynomials(case)
-        section4_cases.optimum_at_zero(case)
-        section4_cases.attains_the_optimum(case)
-    proof = section4_cases.optimum_at_zero(_shown(cases))
+        section4_cases.determines_polynomials(case, cases.run)
+        cases.run.once(section4_cases.optimum_at_zero, case, cases.run)
+        cases.run.once(section4_cases.attains_the_optimum, case, cases.run)
+    proof = cases.run.once(section4_cases.optimum_at_zero, _shown(cases), cases.run)
     scope = f"{_scope(cases)}; the rank for the true r*, and a fit within 1e-10 of -x - y"
     return Outcome(scope, proof, {"identities": steps})
+
+
+def _one_cell(case: Construction) -> Proof:
+    """As in the written argument, all minimisers for small delta should lie near -x - y."""
+    delta, found = case.violation
+    theta = section4_cases.best(len(found.claim["coefficients"]))
+    witness = CellWitness(list(range(len(theta))), theta, ZERO)
+    cell = proposal.proof("cell/1", case.bits, witness)
+    return "range/1", proposal.written(Cover([Stretch(to_fmpq(delta), True, *cell)]))
 
 
 @lru_cache(maxsize=64)
 def small_deltas(case: Construction) -> Certificate:
     """For the true r*, c1 is ranked over c0 at every delta up to the one that was found."""
     delta = case.violation[0]
-    proof = certified(case.exact(delta), for_all("delta", delta, case.tolerance), "violated")
+    instance, question = case.exact(delta), for_all("delta", delta, case.tolerance)
+    proof = certified(instance, question, "violated", _one_cell(case))
     insist(violated_pairs(proof) == [("c0", "c1")], "c0 over c1 is the violated pair")
     return proof
 
@@ -123,9 +139,10 @@ def _claim_4(cases: Cases) -> Outcome:
     steps.append(identities.prove_margin(RADIUS, REACH))
     for case in _grid(cases):
         small_deltas(case)
-        section4_cases.attains_the_optimum(case)
+        cases.run.once(section4_cases.attains_the_optimum, case, cases.run)
     thresholds, alpha, loss = {}, cases.alphas[0], cases.losses[0]
     for degree in cases.degrees:
+        cases.run.report(f"the threshold at degree {degree}")
         claim = threshold_proof(construction(degree, alpha, loss)).claim
         first = claim["pieces"][0]
         ends = first["verdict"] == "violated" and claim["thresholds"][0]["lower"] == first["upper"]
@@ -153,7 +170,7 @@ def _theorem(cases: Cases) -> Outcome:
     steps.append(identities.prove_margin(RADIUS, REACH))
     for case in _grid(cases):
         small_deltas(case)
-        section4_cases.attains_the_optimum(case)
+        cases.run.once(section4_cases.attains_the_optimum, case, cases.run)
         violates_pmc(case.violation[1])
     scope = f"{_scope(cases)}; PO for the true and the rounded r*, and PMC for the rounded"
     return Outcome(scope, _shown(cases).violation[1], {"identities": steps})

@@ -10,18 +10,21 @@ from math import ceil, floor
 from flint import ctx, fmpq
 
 from verify.formats.documents import number_form
+from verify.kernel.enclosure import Curvature
 from verify.kernel.problem import Problem
+from verify.kernel.profile import Pair
 from verify.kernel.ranges.cover import varying
 from verify.kernel.ranges.span import Span
 from verify.kernel.rank import rank
 from verify.model.certificate import Certificate
-from verify.model.instance import Instance, Rule
+from verify.model.instance import Instance, Rule, Voter
 from verify.model.question import Question, Range
 from verify.model.rationals import to_fmpq
-from verify.model.symbolic import NAME, ONE, ZERO, Real
+from verify.model.symbolic import NAME, ONE, ZERO, sign
+from verify.prove import proposal
 from verify.results.verdicts import Enclosure, enclosure_from
 from verify.studies.claims.polynomial import Construction
-from verify.studies.claims.statement import Relation, certified, changed, insist
+from verify.studies.claims.statement import Relation, Run, certified, changed, insist
 
 BEST = (-1, -1)  # The coefficients of x and y in the polynomial that is said to be optimal.
 _NEAR = Fraction(1, 10**10)
@@ -64,25 +67,29 @@ def is_increasing(case: Construction) -> None:
     insist(all(a.upper < b.lower for a, b in pairwise(_rewards(case))), "r* is increasing")
 
 
-def _best(width: int) -> list[Real]:
+def best(width: int) -> list[fmpq]:
     return [*map(fmpq, BEST), *[ZERO] * (width - 2)]
 
 
+def _placed(instance: Instance, span: Span, tolerance: Fraction) -> Problem:
+    """The candidates alone, for delta in the span, and all other values within the tolerance."""
+    silent = Instance(**(vars(instance) | {"voters": [{"ranking": []}]}))
+    return varying(silent, Question(None), Range("delta", -ONE, ONE, to_fmpq(tolerance)), span)
+
+
 def _at_zero(case: Construction) -> Problem:
-    """At delta = 0, with each parameter an unknown within the tolerance of its value."""
-    asked = Range("delta", -ONE, ZERO, to_fmpq(case.tolerance))
-    return varying(case.exact(Fraction(0)), Question(None), asked, Span(ZERO, ZERO, True))
+    return _placed(case.exact(Fraction(0)), Span(ZERO, ZERO, True), case.tolerance)
 
 
 def _is_within(value: Fraction, distance: Fraction, ends: Enclosure) -> bool:
     return value - distance <= ends.lower and ends.upper <= value + distance
 
 
-def attains_the_optimum(case: Construction) -> None:
+def attains_the_optimum(case: Construction, run: Run) -> None:
     """-x - y is the parameter r_i at c_i, whatever its value, and r*_i is one of its values."""
-    is_the_free_optimum(case)
-    problem, rewards = _at_zero(case), _rewards(case)
-    values = problem.features.exact_rewards(_best(problem.features.width))
+    run.once(is_the_free_optimum, case)
+    problem, rewards = run.once(_at_zero, case), _rewards(case)
+    values = problem.features.exact_rewards(best(problem.features.width))
     names = [f"r{i}" for i in range(2, len(rewards) + 1)]
     parameters = [problem.profile.parameters[name] for name in names]
     insist(values == [ZERO, ZERO, *parameters], "-x - y takes the values r*")
@@ -100,13 +107,12 @@ def ranks_as_stated(case: Construction) -> None:
     """Both voters and -x - y do, for the true r* and every delta up to nearly 1 + r*_2."""
     free = changed(case.exact(Fraction(0)), degree="free")
     high = 1 + Fraction(free.parameters["r2"]) - 2 * case.tolerance
-    asked = Range("delta", ZERO, to_fmpq(high), to_fmpq(case.tolerance))
-    voters = [*free.voters, {"direction": BEST}]
+    profile = _placed(free, Span(ZERO, to_fmpq(high), True), case.tolerance).profile
+    voters = [*free.voters, Voter(direction=tuple(map(Fraction, BEST)))]
     for voter, best_first in zip(voters, stated_rankings(len(free.candidates)), strict=True):
-        alone = Instance(**(vars(free) | {"voters": [voter]}))
-        problem = varying(alone, Question(None), asked, Span(asked.low, asked.high, True))
-        as_stated = problem.objective.pairs == sorted(combinations(best_first, 2))
-        insist(as_stated, "the voters and -x - y rank as stated")
+        scores = profile.scores(voter, "")
+        falling = all(sign(scores[a] - scores[b]) > 0 for a, b in pairwise(best_first))
+        insist(falling, "the voters and -x - y rank as stated")
 
 
 def placement_relations(case: Construction) -> Iterator[Relation]:
@@ -134,21 +140,32 @@ def _written(form: str, point: Sequence[object], values: Mapping[str, Fraction])
     return re.sub(NAME, lambda name: str(number_form(values[name[0]])), form.format(*point))
 
 
-def determines_polynomials(case: Construction) -> None:
+def _rounded_at_zero(case: Construction) -> Problem:
+    return Problem(case.rounded(Fraction(0)), Question(None))
+
+
+def _basis(degree: int) -> list[Pair]:
+    """c1 with all candidates of the first line, and with one fewer from each further line."""
+    return [(1, 2 + j * (degree + 1) + k) for j in range(degree) for k in range(degree + 1 - j)]
+
+
+def determines_polynomials(case: Construction, run: Run) -> None:
     """The candidates' monomials have full rank: exactly, and by an enclosed inverse for r*."""
-    rounded = Problem(case.rounded(Fraction(0)), Question(None)).features
-    degree, width = case.degree, rounded.width
-    # c1, all candidates of the first line, and one fewer from each further line.
-    basis = [(1, 2 + j * (degree + 1) + k) for j in range(degree) for k in range(degree + 1 - j)]
+    rounded = run.once(_rounded_at_zero, case).features
+    basis, width = _basis(case.degree), rounded.width
     insist(rank(rounded.vectors(basis), width) == width, "only 0 vanishes on all candidates")
-    true = _at_zero(case).features
-    with ctx.workprec(2 * case.tolerance.denominator.bit_length()):
+    true = run.once(_at_zero, case).features
+    with ctx.workprec(case.bits):
         insist(all(r.is_finite() for r in true.reach(basis)), "the true r* gives full rank")
 
 
-def optimum_at_zero(case: Construction) -> Certificate:
+def optimum_at_zero(case: Construction, run: Run) -> Certificate:
     """A fit that does not use Claims 1 and 2. It must find -x - y, but for the error in r*."""
-    proof = certified(case.exact(Fraction(0)), Question(None), "fitted")
+    objective = run.once(_rounded_at_zero, case).objective
+    basis = [objective.position[p] for p in _basis(case.degree) if p in objective.position]
+    witness = Curvature(best(objective.features.width), basis, [])
+    guess = proposal.proof("curvature/1", case.bits, witness)
+    proof = certified(case.exact(Fraction(0)), Question(None), "fitted", guess)
     found = list(proof.claim["coefficients"].values())
     insist(None not in found, "only one polynomial is optimal")
     stated = [*BEST, *[0] * (len(found) - 2)]

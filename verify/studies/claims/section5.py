@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import pairwise
+from itertools import pairwise, product
 
 from flint import arb, ctx
 
@@ -11,6 +11,8 @@ from verify.kernel.uniform.spread import UniformProblem
 from verify.model.certificate import Certificate
 from verify.model.instance import Instance
 from verify.model.question import Question
+from verify.prove.proposal import written
+from verify.prove.uniform import gordan
 from verify.results.verdicts import enclosure_from
 from verify.studies.claims import identities
 from verify.studies.claims.examples import example
@@ -18,6 +20,7 @@ from verify.studies.claims.statement import (
     ARGUED,
     Cases,
     Outcome,
+    Run,
     Statement,
     certified,
     changed,
@@ -38,28 +41,55 @@ def voters_only(directions: Sequence[Sequence[object]], loss: str) -> Instance:
     return Instance({}, [{"direction": v} for v in directions], rule={"loss": loss})
 
 
-def _panels(cases: Cases) -> Iterator[Instance]:
-    for loss in cases.losses:
-        yield changed(example("uniform-3-to-1"), loss=loss)
-        yield from (voters_only(directions, loss) for directions in _PANELS)
+def _panel(loss: str, number: int) -> Instance:
+    if number == 0:
+        return changed(example("uniform-3-to-1"), loss=loss)
+    return voters_only(_PANELS[number - 1], loss)
+
+
+def _fit(loss: str, number: int) -> Certificate:
+    return certified(_panel(loss, number), uniform(None), "fitted")
+
+
+def _keeps_po(loss: str, number: int, run: Run) -> Certificate:
+    """The witness of the fit encloses the same minimiser, and needs only a unanimous direction."""
+    instance, question, fit = _panel(loss, number), uniform("po"), run.once(_fit, loss, number)
+    guess = None
+    if fit.kind == "uniform/1":
+        hints = gordan(UniformProblem(instance, question))
+        guess = fit.kind, {**fit.witness, **{key: written(x) for key, x in hints.items()}}
+    return certified(instance, question, "holds", guess)
+
+
+def _panels(cases: Cases) -> Iterator[tuple[str, int]]:
+    for loss, number in product(cases.losses, range(1 + len(_PANELS))):
+        cases.run.report(f"panel {number + 1} of voters, loss {loss}")
+        yield loss, number
+
+
+def _fits(cases: Cases) -> list[Certificate]:
+    return [cases.run.once(_fit, *panel) for panel in _panels(cases)]
 
 
 def _on_panels(cases: Cases) -> str:
     return f"{ARGUED} voters in 2, 3 and 5 dimensions under {listed(cases.losses)}"
 
 
-def half_sphere_loss(loss: str, dimension: int, degrees: int) -> arb:
+def half_sphere_loss(loss: str, dimension: int, degrees: int, bits: int = 70) -> arb:
     """One voter's loss, for a theta of length 2 at this angle from the voter."""
     rest = [0] * (dimension - 2)
     problem = UniformProblem(voters_only([[1, 0, *rest]], loss), uniform(None))
     with ctx.workprec(160):
         sine, cosine = (arb.pi() * degrees / 180).sin_cos()
-        return problem.value([2 * cosine, 2 * sine, *map(arb, rest)], 70)
+        return problem.value([2 * cosine, 2 * sine, *map(arb, rest)], bits)
 
 
 def nearer_is_better(loss: str, dimension: int) -> None:
-    losses = [half_sphere_loss(loss, dimension, degrees) for degrees in range(0, 181, 30)]
-    insist(all(a < b for a, b in pairwise(losses)), f"the loss {loss} grows with the angle")
+    def grows(bits: int) -> bool:
+        losses = (half_sphere_loss(loss, dimension, degrees, bits) for degrees in range(0, 181, 30))
+        return all(a < b for a, b in pairwise(losses))
+
+    insist(grows(16) or grows(70), f"the loss {loss} grows with the angle")
 
 
 def best_of_its_length(loss: str) -> Certificate:
@@ -76,6 +106,7 @@ def _claim_5(cases: Cases) -> Outcome:
     steps = identities.prove_zero(identities.turning())
     for loss in cases.losses:
         for dimension in _DIMENSIONS:
+            cases.run.report(f"dimension {dimension}, loss {loss}")
             nearer_is_better(loss, dimension)
     first, *_ = map(best_of_its_length, cases.losses)
     values = {str(n): enclosure(half_sphere_loss(cases.losses[0], n, 60), 14) for n in _DIMENSIONS}
@@ -88,13 +119,12 @@ def _claim_6(cases: Cases) -> Outcome:
     steps = identities.prove_zero(identities.growth())
     parallel = (changed(example("uniform-parallel"), loss=loss) for loss in cases.losses)
     refuting, *_ = (certified(instance, uniform("po"), "no-minimiser") for instance in parallel)
-    attained, *_ = (certified(instance, uniform(None), "fitted") for instance in _panels(cases))
+    attained, *_ = _fits(cases)
     scope = f"corrected, {_on_panels(cases)}, and that uniform-parallel has no minimiser"
     return Outcome(scope, refuting, {"identities": steps}, attained)
 
 
-def away_from_zero(instance: Instance) -> Certificate:
-    proof = certified(instance, uniform(None), "fitted")
+def away_from_zero(proof: Certificate) -> Certificate:
     ends = proof.claim["coefficients"].values()
     insist(
         any(Fraction(x["lower"]) > 0 or Fraction(x["upper"]) < 0 for x in ends),
@@ -105,13 +135,13 @@ def away_from_zero(instance: Instance) -> Certificate:
 
 def _claim_7(cases: Cases) -> Outcome:
     steps = identities.prove_zero(identities.turning())
-    first, *_ = map(away_from_zero, _panels(cases))
+    first, *_ = map(away_from_zero, _fits(cases))
     return Outcome(_on_panels(cases), first, {"identities": steps})
 
 
 def _claim_8(cases: Cases) -> Outcome:
     steps = identities.prove_zero(identities.better_direction())
-    first, *_ = (certified(instance, uniform("po"), "holds") for instance in _panels(cases))
+    first, *_ = (cases.run.once(_keeps_po, *panel, cases.run) for panel in _panels(cases))
     return Outcome(_on_panels(cases), first, {"identities": steps})
 
 

@@ -1,10 +1,13 @@
 """What a statement of the ledger is, and the tools that its check uses."""
 
-from collections.abc import Callable, Iterable, Mapping
+import logging
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
+from verify.kernel.witness import Proof
 from verify.model.certificate import Certificate
 from verify.model.errors import CertificateError, UndecidedError
 from verify.model.instance import Instance
@@ -13,8 +16,33 @@ from verify.model.rationals import to_fmpq
 from verify.model.relations import Relations
 from verify.prove.answer import answer, submit
 
+_log = logging.getLogger(__name__)
+_T = TypeVar("_T")
 Relation: TypeAlias = tuple[str, str, str]
 ARGUED = "all cases, by the written argument. The kernel checks"  # How such a scope begins.
+
+
+class Run:
+    """One pass over some statements. They share steps, and each step is done once."""
+
+    def __init__(self, count: int = 1) -> None:
+        self._count, self._begun, self._stage = count, 0, ""
+        self._done: dict[Hashable, Any] = {}
+
+    def begin(self, name: str) -> None:
+        self._begun += 1
+        self._stage = f"Checking {name} ({self._begun} of {self._count})"
+        _log.info("%s", self._stage)
+
+    def report(self, case: str) -> None:
+        _log.info("%s: %s", self._stage, case)
+
+    def once(self, step: Callable[..., _T], *arguments: Hashable) -> _T:
+        """What the step gives. One that fails is not kept, so it fails for every statement."""
+        if (key := (step, *arguments)) not in self._done:
+            self._done[key] = step(*arguments)
+        result: _T = self._done[key]
+        return result
 
 
 @dataclass(frozen=True)
@@ -24,6 +52,7 @@ class Cases:
     degrees: tuple[int, ...]
     alphas: tuple[Fraction, ...]
     losses: tuple[str, ...]
+    run: Run = field(default_factory=Run, compare=False)
 
 
 @dataclass(frozen=True)
@@ -64,8 +93,18 @@ def insist(holds: object, what: str) -> None:
         raise UndecidedError(f"it was not confirmed that {what}")
 
 
-def certified(instance: Instance, question: Question, verdict: str) -> Certificate:
-    """The kernel's certificate, which must have this verdict and assume nothing."""
+def certified(
+    instance: Instance, question: Question, verdict: str, guess: Proof | None = None
+) -> Certificate:
+    """The kernel's certificate, which must have this verdict and assume nothing.
+
+    A proof is searched for only if the kernel does not reach that verdict from the ``guess``.
+    """
+    if guess is not None:
+        with suppress(CertificateError, UndecidedError):
+            checked = submit(instance, question.to_dict(), guess, all_rewards=True)
+            if checked.claim["verdict"] == verdict:
+                return checked.certificate
     decision = answer(instance, question, all_rewards=True)
     found = decision.verdict if decision.checked else decision.info["reason"]
     if decision.certificate is None or found != verdict:
