@@ -25,6 +25,9 @@ _log = logging.getLogger(__name__)
 _exact = partial(rationals, purpose="the hinge loss")
 _BITS = 128
 _AT_KINK = 1e-6
+_FAINT = fmpq(1, 2**24)  # A smaller multiplier from cvxpy is only its error.
+# With many comparisons for each candidate, many lie near their kinks, and cvxpy is too rough.
+_CROWDED, _WIDEST_INTERIOR = 4, 300
 
 
 def hinge_rows(objective: Objective) -> list[Row]:
@@ -59,6 +62,11 @@ def hinge_proof(objective: Objective, demands: Demands, *, each: bool) -> Proof:
 
 
 def _warm_start(objective: Objective, program: Program) -> tuple[State, fmpq] | None:
+    size = objective.features.size
+    if len(program.rows) > _CROWDED * size and program.width < min(size, _WIDEST_INTERIOR):
+        from verify.solvers.interior import interior_start  # NumPy is slow to import.
+
+        return interior_start(program, _exact([objective.ridge])[0], objective.bound)
     from verify.solvers.conic import guess_minimiser  # cvxpy is slow to import.
 
     if not program.rows or (guess := guess_minimiser(objective)) is None:
@@ -74,6 +82,8 @@ def _warm_start(objective: Objective, program: Program) -> tuple[State, fmpq] | 
         for row, slope in zip(program.rows, slopes, strict=True)
     ]
     multiplier = fmpq(*max(guess.multiplier, 0.0).as_integer_ratio())
+    if objective.ridge == 0 and multiplier <= _FAINT:
+        return None
     return State(duals, program.independent(near), []), multiplier
 
 

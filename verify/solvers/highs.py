@@ -1,18 +1,20 @@
 """HiGHS's proposal for a piecewise-linear program: a basis for the exact method to start from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import highspy
 import numpy as np
-from flint import arb, arb_mat, ctx, fmpq, fmpq_mat
+from flint import fmpq
 
-from verify.kernel.spans import spanning_forest
 from verify.model.symbolic import ONE, ZERO, sign
 from verify.solvers.active_set import Piece, Program, Row, State, column, wants_to_move
+from verify.solvers.float_rows import float_rows, ratios, spread
+from verify.solvers.interior import near_minimiser
 from verify.solvers.whitening import dyadic, whitened
 
 _LARGEST = 1e9  # Beside errors near 1, greater costs and bounds would only hurt the floats.
+_MANY = 2_000
 _SHORTEST_ROW = 2.0**-200
 
 
@@ -27,20 +29,24 @@ class FloatDual:
         nearest_zero = [max(min(ZERO, row.upper or ZERO), row.lower or ZERO) for row in rows]
         self.state = State(nearest_zero, [], [ZERO] * program.width)
         self._solver, self._solved = highspy.Highs(), False
-        roots = spanning_forest(program.ends, len(program.points))[1]
-        spread = fmpq_mat([program.difference(c, root) for c, root in enumerate(roots)])
-        if not any(spread.entries()):
+        points = spread(program)
+        if not any(points.entries()):
             self.state.duals = [
                 row.upper if row.offset > 0 and row.upper else row.lower or ZERO for row in rows
             ]
             return
-        self._change = whitened(spread)[1]
-        floats = _differences(spread * self._change, program.ends)
+        self._change = whitened(points)[1]
+        floats = float_rows(program, points * self._change)
         lengths = abs(floats).max(axis=1)
         self._lengths = np.exp2(np.rint(np.log2(np.where(lengths > _SHORTEST_ROW, lengths, 1))))
         _load(self._solver, floats / self._lengths[:, None])
         self._scale = max((abs(y) for r in rows for y in (r.lower, r.upper) if y), default=ONE)
-        self._set_costs([row.offset for row in rows], ONE)
+        if len(rows) > _MANY and all(r.offset == 1 and r.lower == 0 and r.upper for r in rows):
+            weights = ratios((row.upper or ZERO for row in rows), self._scale)
+            centre = self._change * column(dyadic(near_minimiser(floats, weights)))
+            self.state.centre = centre.entries()  # HiGHS starts there, and needs far fewer steps.
+        slacks, unit = program.slacks(column(self.state.centre))
+        self._set_costs(slacks, fmpq(unit))
         self._solve([ZERO] * len(rows), ONE)
 
     def refine(self, piece: Piece) -> bool:
@@ -57,7 +63,7 @@ class FloatDual:
             duals[j] = y
             errors.append(abs(y - _within_bounds(rows[j], y)) * lengths[j])
         self._scale = max(errors) or self._scale
-        for i, x in enumerate(_floats(imbalance, self._scale)):
+        for i, x in enumerate(ratios(imbalance, self._scale)):
             self._solver.changeRowBounds(i, x, x)
         slacks, unit = self.program.slacks(piece.anchor)
         wrong = (
@@ -71,7 +77,7 @@ class FloatDual:
         return self._solve(duals, worst / unit)
 
     def _set_costs(self, slacks: Sequence[fmpq], unit: fmpq) -> None:
-        costs = np.clip(-_floats(slacks, unit) / self._lengths, -_LARGEST, _LARGEST)
+        costs = np.clip(-ratios(slacks, unit) / self._lengths, -_LARGEST, _LARGEST)
         self._solver.changeColsCost(len(costs), np.arange(len(costs)), costs)
 
     def _solve(self, duals: Sequence[fmpq], step: fmpq) -> bool:
@@ -100,29 +106,13 @@ class FloatDual:
 
     def _room(self, limits: Sequence[fmpq | None], duals: Sequence[fmpq], endless: float) -> Any:
         gaps = (ZERO if x is None else x - y for x, y in zip(limits, duals, strict=True))
-        room = np.clip(_floats(gaps, self._scale) * self._lengths, -_LARGEST, _LARGEST)
+        room = np.clip(ratios(gaps, self._scale) * self._lengths, -_LARGEST, _LARGEST)
         return np.where([x is None for x in limits], endless, room)
 
 
 def _within_bounds(row: Row, dual: fmpq) -> fmpq:
     dual = dual if row.lower is None else max(dual, row.lower)
     return dual if row.upper is None else min(dual, row.upper)
-
-
-def _floats(values: Iterable[fmpq], unit: fmpq) -> Any:
-    with ctx.workprec(64):
-        divisor = arb(unit)
-        return np.clip([float(arb(x) / divisor) for x in values], -1e200, 1e200)
-
-
-def _differences(points: fmpq_mat, ends: Sequence[tuple[int, int]]) -> Any:
-    """Each point is held as a sum of two floats, so that near points keep their difference."""
-    with ctx.workprec(128):
-        balls = arb_mat(points).entries()
-        leading = list(map(float, balls))
-        rest = [float(x - first) for x, first in zip(balls, leading, strict=True)]
-    parts, (plus, minus) = np.reshape([leading, rest], (2, -1, points.ncols())), np.array(ends).T
-    return sum(part[plus] - part[minus] for part in parts)
 
 
 def _load(solver: highspy.Highs, floats: Any) -> None:

@@ -31,7 +31,7 @@ def minimise(
         state, solution = floats.state, _linear(program, floats.state, floats.refine)
         if bound is None or _room(solution, bound) > 0:
             return solution
-    if warm and (guess := warm()) and (ridge > 0 or guess[1] > _SOFT):
+    if warm and (guess := warm()) and (ridge > 0 or guess[1] > 0):
         state, multiplier = guess
     state = state or FloatDual(program).state
     state.centre = [ZERO] * program.width
