@@ -1,5 +1,6 @@
 """Each hypothesis of Lemmas 13 and 14, and how cells add up to a claim about a range."""
 
+from dataclasses import replace
 from math import sqrt
 
 import pytest
@@ -11,6 +12,7 @@ from verify.kernel.free import laplacian
 from verify.kernel.ranges import cell
 from verify.kernel.ranges.cover import (
     Cell,
+    Spans,
     _can_be_stated,
     derive_range,
     judge_cell,
@@ -361,3 +363,16 @@ def test_a_span_without_a_minimiser_needs_a_true_descent():
     descent = "descent/1", {"precision": 64, "direction": [1], "least_slope": 0}
     with refused("witness"):
         judge_cell(asked, span(0, 1), descent)
+
+
+def test_cells_share_a_problem_only_if_its_signs_hold_in_all_of_the_range():
+    left, right, end = span(0, "1/2"), span("1/2", 1), span(1, 1)
+    spans = Spans(*setting([0, "e"], "ba"))
+    shared = spans.problem(left, "cell/1")
+    assert spans.problem(right, "cell/1") is shared
+    assert spans.problem(right, "descent/1") is not shared
+    assert spans.problem(end, "cell/1").features.rows[1] == [1]
+    given, asked, whole = setting([0, "e - 3/4"], "ba")
+    spans = Spans(replace(given, voters=[{"direction": [1]}]), asked, whole)
+    pairs = [spans.problem(part, "cell/1").objective.pairs for part in (left, span("3/4", 1))]
+    assert pairs == [[(0, 1)], [(1, 0)]]

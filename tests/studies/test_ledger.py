@@ -7,9 +7,12 @@ import sympy
 
 import verify
 from support.places import ROOT
-from verify.studies.claims import identities
+from verify.cli import output
+from verify.model.question import Question
+from verify.studies.claims import identities, section4_cases
 from verify.studies.claims.hypotheses import kinds_of
 from verify.studies.claims.ledger import STATEMENTS
+from verify.studies.claims.statement import certified
 
 CORRECTED = {"axioms.one-voter", "axioms.claim-6", "axioms.theorem-5.1"}
 
@@ -136,3 +139,30 @@ def test_a_false_identity_is_not_proved():
     for name, expression in identities.increasing_rewards().items():
         with pytest.raises(verify.UndecidedError, match="is an identity"):
             identities.prove_zero({name: expression + sympy.Symbol("p")})
+
+
+def test_statements_share_their_steps_and_progress_names_the_case(cli, monkeypatch):
+    monkeypatch.setattr(output, "_QUIET_SECONDS", 0)
+    monkeypatch.setattr(output, "_SECONDS_BETWEEN_LINES", 0)
+    calls, usual = [], section4_cases.attains_the_optimum
+    monkeypatch.setattr(
+        section4_cases, "attains_the_optimum", lambda *given: calls.append(1) or usual(*given)
+    )
+    case = ["--degree", 1, "--alpha", "2/3", "--loss", "squared"]
+    for runs in (1, 2):
+        run = cli("claims", "axioms.claim-2", "axioms.claim-3", *case)
+        assert (run.status, len(calls)) == (0, runs)
+    assert "axioms.claim-3 (2 of 2): degree 1, alpha 2/3, loss squared" in run.err
+    assert "kernel" not in run.err
+
+
+@pytest.mark.parametrize("guess", [("curvature/1", {}), ("origin/1", {"precision": 64})])
+def test_a_refused_guess_costs_no_answer(guess):
+    proof = certified(verify.load("four-candidates"), Question("po"), "violated", guess)
+    assert verify.check(proof).verdict == "violated"
+
+
+def test_an_accepted_guess_must_have_the_verdict():
+    proof = verify.check("four-candidates").certificate
+    with pytest.raises(verify.UndecidedError, match="expected 'holds'"):
+        certified(proof.input, Question("po"), "holds", (proof.kind, proof.witness))

@@ -105,7 +105,7 @@ def run_ledger(
 
 
 def entry_of(statement: Statement, cases: Cases, run: Run | None = None) -> LedgerEntry:
-    """Without a ``run``, nothing that was checked before is relied on."""
+    """The statement shares its steps with the others of the ``run``, if one is given."""
     cases = replace(cases, run=run or Run())
     cases.run.begin(statement.id)
     started, failure = time.perf_counter(), None
