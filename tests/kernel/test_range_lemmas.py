@@ -376,3 +376,10 @@ def test_cells_share_a_problem_only_if_its_signs_hold_in_all_of_the_range():
     spans = Spans(replace(given, voters=[{"direction": [1]}]), asked, whole)
     pairs = [spans.problem(part, "cell/1").objective.pairs for part in (left, span("3/4", 1))]
     assert pairs == [[(0, 1)], [(1, 0)]]
+
+
+def test_a_shared_problem_covers_the_upper_end_too():
+    given, asked, whole = setting([0, "1 - e"], "ba")
+    spans = Spans(replace(given, voters=[{"direction": [1]}]), asked, whole)
+    with pytest.raises(UndecidedError, match="may change within the range"):
+        spans.problem(span("1/2", 1), "cell/1")
