@@ -30,6 +30,7 @@ from verify.solvers.secant import Secants
 
 _log = logging.getLogger(__name__)
 _ROUGH_BITS = 30
+_MOST_FOR_FLOATS = 2_000  # Voters times dimensions.
 
 
 def uniform_proofs(instance: Instance, question: Question, info: dict[str, object]) -> Proofs:
@@ -106,10 +107,24 @@ class _Search:
         self.stiffness = (curvature + problem.ridge()).mid()
         self.theta, self.multiplier = [arb(0)] * size, arb(0)
         self.secants, self.on_sphere = Secants(self.stiffness), False
+        costly = size > 2 and not problem.balanced
+        if costly and problem.bound is None and size * len(problem.units) <= _MOST_FOR_FLOATS:
+            self._start_in_floats()
+
+    def _start_in_floats(self) -> None:
+        from verify.solvers.half_spheres import rough_minimum  # NumPy is slow to import.
+
+        if not self._is_at_rest() and (found := rough_minimum(self.problem)):
+            self.theta, axes = found
+            self.secants.pairs += [(axis, mids([c * x for x in axis])) for c, axis in axes]
+
+    def _is_at_rest(self) -> bool:
+        """Whether the voters cancel, so that 0 is the minimiser."""
+        return all(ball(x).contains(0) for x in self.problem.pull)
 
     def improve(self, bits: int) -> None:
         problem = self.problem
-        if all(ball(x).contains(0) for x in problem.pull):
+        if self._is_at_rest():
             return
         _log.info("Minimising the integrals to %d bits", bits)
         if not self.on_sphere:
