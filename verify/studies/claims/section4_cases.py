@@ -3,28 +3,30 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
-from itertools import combinations, pairwise
-from math import ceil, floor
+from itertools import chain, combinations, combinations_with_replacement, pairwise
+from math import ceil, floor, prod
 
-from flint import ctx, fmpq
+from flint import arb, arb_mat, ctx, fmpq
 
 from verify.formats.documents import number_form
 from verify.kernel.enclosure import Curvature
 from verify.kernel.problem import Problem
-from verify.kernel.profile import Pair
+from verify.kernel.profile import Pair, Profile
 from verify.kernel.ranges.cover import varying
 from verify.kernel.ranges.span import Span
 from verify.kernel.rank import rank
+from verify.kernel.vectors import ball_inverse, dot
 from verify.model.certificate import Certificate
 from verify.model.instance import Instance, Rule, Voter
 from verify.model.question import Question, Range
 from verify.model.rationals import to_fmpq
-from verify.model.symbolic import NAME, ONE, ZERO, sign
+from verify.model.symbolic import NAME, ONE, ZERO, ball, sign
 from verify.prove import proposal
 from verify.results.verdicts import Enclosure, enclosure_from
 from verify.studies.claims.polynomial import Construction
-from verify.studies.claims.statement import Relation, Run, certified, changed, insist
+from verify.studies.claims.statement import Relation, Run, certified, insist
 
 BEST = (-1, -1)  # The coefficients of x and y in the polynomial that is said to be optimal.
 _NEAR = Fraction(1, 10**10)
@@ -71,13 +73,14 @@ def best(width: int) -> list[fmpq]:
     return [*map(fmpq, BEST), *[ZERO] * (width - 2)]
 
 
-def _placed(instance: Instance, span: Span, tolerance: Fraction) -> Problem:
+def _placed(instance: Instance, span: Span, tolerance: Fraction) -> Profile:
     """The candidates alone, for delta in the span, and all other values within the tolerance."""
-    silent = Instance(**(vars(instance) | {"voters": [{"ranking": []}]}))
-    return varying(silent, Question(None), Range("delta", -ONE, ONE, to_fmpq(tolerance)), span)
+    silent = replace(instance, voters=(Voter(ranking=()),), rule=Rule(degree="free"))
+    asked = Range("delta", -ONE, ONE, to_fmpq(tolerance))
+    return varying(silent, Question(None), asked, span).profile
 
 
-def _at_zero(case: Construction) -> Problem:
+def _at_zero(case: Construction) -> Profile:
     return _placed(case.exact(Fraction(0)), Span(ZERO, ZERO, True), case.tolerance)
 
 
@@ -88,12 +91,12 @@ def _is_within(value: Fraction, distance: Fraction, ends: Enclosure) -> bool:
 def attains_the_optimum(case: Construction, run: Run) -> None:
     """-x - y is the parameter r_i at c_i, whatever its value, and r*_i is one of its values."""
     run.once(is_the_free_optimum, case)
-    problem, rewards = run.once(_at_zero, case), _rewards(case)
-    values = problem.features.exact_rewards(best(problem.features.width))
+    profile, rewards = run.once(_at_zero, case), _rewards(case)
+    values = [dot(best(2), point) for point in profile.points]
     names = [f"r{i}" for i in range(2, len(rewards) + 1)]
-    parameters = [problem.profile.parameters[name] for name in names]
+    parameters = [profile.parameters[name] for name in names]
     insist(values == [ZERO, ZERO, *parameters], "-x - y takes the values r*")
-    stated = problem.profile.instance.parameters
+    stated = profile.instance.parameters
     for name, ends in zip(names, rewards[1:], strict=True):
         insist(_is_within(Fraction(stated[name]), case.tolerance, ends), f"{name} stands for r*")
     points = list(case.rounded(Fraction(0)).candidates.values())[2:]
@@ -105,11 +108,11 @@ def attains_the_optimum(case: Construction, run: Run) -> None:
 
 def ranks_as_stated(case: Construction) -> None:
     """Both voters and -x - y do, for the true r* and every delta up to nearly 1 + r*_2."""
-    free = changed(case.exact(Fraction(0)), degree="free")
-    high = 1 + Fraction(free.parameters["r2"]) - 2 * case.tolerance
-    profile = _placed(free, Span(ZERO, to_fmpq(high), True), case.tolerance).profile
-    voters = [*free.voters, Voter(direction=tuple(map(Fraction, BEST)))]
-    for voter, best_first in zip(voters, stated_rankings(len(free.candidates)), strict=True):
+    instance = case.exact(Fraction(0))
+    high = 1 + Fraction(instance.parameters["r2"]) - 2 * case.tolerance
+    profile = _placed(instance, Span(ZERO, to_fmpq(high), True), case.tolerance)
+    voters = [*instance.voters, Voter(direction=tuple(map(Fraction, BEST)))]
+    for voter, best_first in zip(voters, stated_rankings(len(instance.candidates)), strict=True):
         scores = profile.scores(voter, "")
         falling = all(sign(scores[a] - scores[b]) > 0 for a, b in pairwise(best_first))
         insist(falling, "the voters and -x - y rank as stated")
@@ -149,14 +152,22 @@ def _basis(degree: int) -> list[Pair]:
     return [(1, 2 + j * (degree + 1) + k) for j in range(degree) for k in range(degree + 1 - j)]
 
 
+def _monomials(*point: arb, degree: int) -> list[arb]:
+    powers = (combinations_with_replacement(point, n) for n in range(1, degree + 1))
+    return [prod(factors, start=arb(1)) for factors in chain(*powers)]
+
+
 def determines_polynomials(case: Construction, run: Run) -> None:
     """The candidates' monomials have full rank: exactly, and by an enclosed inverse for r*."""
     rounded = run.once(_rounded_at_zero, case).features
     basis, width = _basis(case.degree), rounded.width
     insist(rank(rounded.vectors(basis), width) == width, "only 0 vanishes on all candidates")
-    true = run.once(_at_zero, case).features
+    points = run.once(_at_zero, case).points
     with ctx.workprec(case.bits):
-        insist(all(r.is_finite() for r in true.reach(basis)), "the true r* gives full rank")
+        table = [_monomials(*map(ball, point), degree=case.degree) for point in points]
+        rows = arb_mat([table[b] for _, b in basis]) - arb_mat([table[a] for a, _ in basis])
+        invertible = all(x.is_finite() for x in ball_inverse(rows).entries())
+    insist(invertible, "the true r* gives full rank")
 
 
 def optimum_at_zero(case: Construction, run: Run) -> Certificate:
