@@ -36,6 +36,7 @@ MATRIX_CELLS = Limit(50_000_000, "entries in a matrix", "; use fewer candidates,
 MATRIX_DIGITS = Limit(2_000_000_000, "digits in the table of monomials")
 COMPARISONS = Limit(20_000_000, "comparisons, counted over all voters")
 ALTERNATIVES = Limit(1_000_000, "alternatives")
+UNMENTIONED = Limit(100_000, "alternatives that a PrefLib file neither names nor ranks")
 REGION_FEATURES = Limit(1_000, "features in a region")
 VERTICES = Limit(100_000, "vertices and rays, at any stage of finding them")
 VERTEX_WORK = Limit(30_000_000, "steps in finding the vertices")

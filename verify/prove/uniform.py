@@ -30,6 +30,7 @@ from verify.solvers.secant import Secants
 
 _log = logging.getLogger(__name__)
 _ROUGH_BITS = 30
+_MOST_FOR_FLOATS = 2_000  # Voters times dimensions.
 
 
 def uniform_proofs(instance: Instance, question: Question, info: dict[str, object]) -> Proofs:
@@ -52,7 +53,7 @@ def _enclosing(problem: UniformProblem) -> Proofs:
     least, greatest = slope_limits(problem.loss)
     if least and least > 0 and greatest and not (problem.rule.ridge or problem.bound):
         raise UndecidedError("the loss is not bounded below; add a ridge or a norm bound")
-    search, hints = _Search(problem), _gordan(problem) if problem.question.axiom == "po" else {}
+    search, hints = _Search(problem), gordan(problem) if problem.question.axiom == "po" else {}
     with ctx.workprec(working_precision(_ROUGH_BITS)):
         search.improve(_ROUGH_BITS)
         weakness = search.stiffness / (
@@ -69,7 +70,7 @@ def _enclosing(problem: UniformProblem) -> Proofs:
         yield "uniform/1", written(Uniform(accuracy, theta, multiplier, **hints))
 
 
-def _gordan(problem: UniformProblem) -> dict[str, list[fmpq]]:
+def gordan(problem: UniformProblem) -> dict[str, list[fmpq]]:
     """A direction on which all voters agree, or else shares under which some of them cancel."""
     from verify.solvers.nearest import least_point  # SciPy is slow to import.
 
@@ -106,10 +107,24 @@ class _Search:
         self.stiffness = (curvature + problem.ridge()).mid()
         self.theta, self.multiplier = [arb(0)] * size, arb(0)
         self.secants, self.on_sphere = Secants(self.stiffness), False
+        costly = size > 2 and not problem.balanced
+        if costly and problem.bound is None and size * len(problem.units) <= _MOST_FOR_FLOATS:
+            self._start_in_floats()
+
+    def _start_in_floats(self) -> None:
+        from verify.solvers.half_spheres import rough_minimum  # NumPy is slow to import.
+
+        if not self._is_at_rest() and (found := rough_minimum(self.problem)):
+            self.theta, axes = found
+            self.secants.pairs += [(axis, mids([c * x for x in axis])) for c, axis in axes]
+
+    def _is_at_rest(self) -> bool:
+        """Whether the voters cancel, so that 0 is the minimiser."""
+        return all(ball(x).contains(0) for x in self.problem.pull)
 
     def improve(self, bits: int) -> None:
         problem = self.problem
-        if all(ball(x).contains(0) for x in problem.pull):
+        if self._is_at_rest():
             return
         _log.info("Minimising the integrals to %d bits", bits)
         if not self.on_sphere:
