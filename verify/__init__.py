@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from verify.api.importing import import_pairs, import_ratings, import_wins
     from verify.api.learner import CuttingPlaneLearner
     from verify.api.learning import evaluate, learn, predict
+    from verify.api.networks import generate_network
     from verify.api.regions import Region, feasible_region, load_region, polyhedron
     from verify.api.repairing import repair
     from verify.api.searching import reduce, search, sweep
@@ -49,6 +50,7 @@ if TYPE_CHECKING:
     )
     from verify.model.instance import Instance, Rule, Voter
     from verify.results.audits import Audit, AxiomAudit, Explanation, Pull
+    from verify.results.networks import NetworkResult
     from verify.results.region_results import Ball, RegionResult
     from verify.results.relation_results import RelationsResult
     from verify.results.repairs import Repair
@@ -78,6 +80,8 @@ _HOMES = {
     "api.fitting": "certify fit",
     "api.generating": "generate generate_bundled generate_polynomial generate_sweep",
     "api.importing": "import_pairs import_ratings import_wins",
+    "api.networks": "generate_network",
+    "results.networks": "NetworkResult",
     "api.learner": "CuttingPlaneLearner",
     "api.learning": "evaluate learn predict",
     "results.region_results": "Ball RegionResult",
@@ -116,6 +120,7 @@ __all__ = [
     "LedgerEntry",
     "LimitError",
     "Model",
+    "NetworkResult",
     "Piece",
     "Prediction",
     "Pull",
@@ -144,6 +149,7 @@ __all__ = [
     "fit",
     "generate",
     "generate_bundled",
+    "generate_network",
     "generate_polynomial",
     "generate_sweep",
     "import_dissection",

@@ -37,14 +37,13 @@ from verify.present.views import Shown, sentences
 from verify.prove.answer import Prover
 from verify.prove.regions.analysis import MOST_VERTICES, Analysis
 from verify.prove.regions.rows import Rows
+from verify.results.networks import NetworkResult
 from verify.results.region_results import RegionResult
 from verify.results.relation_results import RelationsResult
 from verify.results.runs import ExportResult
 from verify.results.verdicts import Result, Verdict
 
-Exportable: TypeAlias = (
-    InstanceLike | Certificate | Model | Region | Result | RegionResult | RelationsResult
-)
+Exportable: TypeAlias = InstanceLike | Certificate | Model | Region | Shown
 FORMATS = ("latex", *FIGURES, *DATA_FORMATS, "bundle", "coq")
 _BUNDLE_DIGITS = 6
 _PROOF_DIGITS = 2  # In a proof that is to be read, where fewer digits make shorter numbers.
@@ -107,7 +106,7 @@ def export(
 
 def _read(source: Exportable) -> Shown | System | Region:
     """Anything that makes a claim goes through the kernel, whatever it says of itself."""
-    if isinstance(source, Result | RegionResult | RelationsResult):
+    if isinstance(source, Result | NetworkResult | RegionResult | RelationsResult):
         if source.certificate is None:
             raise UndecidedError("the result has no certificate; export its instance")
         source = source.certificate
@@ -139,6 +138,8 @@ def _certified(subject: Shown | System | Region, axiom: str, for_figure: bool) -
 
 def _gap(shown: Shown, digits: int) -> Checked:
     """The violation once more, proved by a gap alone. UndecidedError says why there is none."""
+    if isinstance(shown, NetworkResult):
+        raise UndecidedError("a claim about networks has none")
     if not isinstance(shown, Result) or shown.verdict is not Verdict.VIOLATED:
         raise UndecidedError("no axiom is proved to be violated")
     if shown.violations and all(x.margin.lower >= 0 for x in shown.violations):

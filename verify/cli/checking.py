@@ -50,6 +50,8 @@ def _outline(result: object) -> list[str]:
     if isinstance(result, verify.Result):
         lane = _LANES[result.info["lane"]] if isinstance(result.instance.candidates, Points) else ""
         return [*summary(result), *filter(None, [lane])]
+    if isinstance(result, verify.NetworkResult):
+        return list(filter(None, str(result).split("\n")))[:-1]
     from verify.present.region_report import headline
 
     return (

@@ -3,14 +3,17 @@
 import os
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 
 import verify
-from verify.cli.output import print_json, progress, require_writable
+from verify.cli.output import complain, print_json, progress, require_writable
 from verify.cli.parameters import (
+    PATH,
     Declaration,
     json_flag,
+    list_option,
     option,
     output_option,
     together,
@@ -148,6 +151,39 @@ _family(
     option("--grid", "G", "Coordinates are from 0 to G (10)."),
     option("--degree", "D", "Of the rewards (1)."),
 )
+
+
+@generate.command()
+@list_option("--widths", "W[,W...]", "Of the hidden layers.", required=True)
+@output_option("INSTANCE", "Save all the copies, up to 200,000 candidates.")
+@option("--certificate", "FILE", "Where to save the certificate.", type=PATH)
+@option("--breakpoints", "N", "Of the activation: 1 for ReLU and leaky ReLU.", default="1")
+@option("--loss", "L", "bradley-terry, exponential or hinge. Default: the base's.")
+@option("--axiom", "po|pmc", "What the networks violate.", default="po")
+@option("--copies", "M", "More than the fewest, to force more inversions.")
+@option("--base", "INSTANCE", "What to copy.", default="network-base-4")
+@json_flag
+def network(output: Path | None, certificate: Path | None, as_json: bool, **given: Any) -> None:
+    """An instance on which the best ReLU networks of a given shape violate PO."""
+    require_writable(output, given["base"])
+    require_writable(certificate, given["base"])
+    if output and certificate and output.resolve() == certificate.resolve():
+        raise verify.InputError(str(output), "cannot hold both the instance and the certificate")
+    result = verify.generate_network(**given)
+    instance, lines = result.instance if output else None, [str(result)]
+    if output and instance:
+        verify.save(instance, output)
+        lines.append(f"The instance is in {output}.")
+    elif output:
+        size = f"{result.candidate_count:,} candidates are too many to write"
+        complain(f"{output} was not written: {size}; the base and the steps define them")
+    if certificate:
+        verify.save(result.certificate, certificate)
+        lines.append(f"The certificate is in {certificate}.")
+    if as_json:
+        print_json(result.to_dict() | {"file": instance and str(output)})
+    else:
+        print(*lines, sep="\n")
 
 
 @generate.command()

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Mapping
 from contextlib import nullcontext, suppress
 from contextvars import Context
 from dataclasses import InitVar, dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from flint import ctx
 
@@ -25,7 +25,10 @@ from verify.model.registry import Registry
 
 if TYPE_CHECKING:
     from verify.kernel.lane.problem import Lane
+    from verify.model.network_question import NetworkQuestion
     from verify.model.region_question import RegionQuestion
+
+    Asked: TypeAlias = Question | NetworkQuestion | RegionQuestion | None
 
 KINDS = Registry[Callable[..., Mapping[str, Any]]](
     "verify.kernel",
@@ -33,6 +36,7 @@ KINDS = Registry[Callable[..., Mapping[str, Any]]](
     ("space/1", "space:derive_space"),
     ("cases/1", "cases:derive_cases"),
     ("gap/1", "gap:derive_gap"),
+    ("network/1", "network:derive_network"),
     ("range/1", "ranges.cover:derive_range"),
     ("uniform/1", "uniform.minimiser:derive_uniform"),
     ("uniform-descent/1", "uniform.minimiser:derive_descent"),
@@ -54,7 +58,7 @@ class Checked:
 
     key: InitVar[object]
     certificate: Certificate
-    question: Question | RegionQuestion | None
+    question: Asked
     claim: Mapping[str, Any]
     findings: Mapping[str, Any]
     aside: Mapping[str, Any]
@@ -124,9 +128,7 @@ class Door:
         shown = _in_order(claim, found)
         return Checked(_KEY, Certificate(**parts), question, shown, found, aside, lane)
 
-    def _derive(
-        self, certificate: Certificate, question: Question | RegionQuestion | None
-    ) -> Mapping[str, Any]:
+    def _derive(self, certificate: Certificate, question: Asked) -> Mapping[str, Any]:
         subject, kind, witness = certificate.input, certificate.kind, certificate.witness
         if not isinstance(subject, Instance) or not isinstance(question, Question):
             return KINDS[kind](subject, question, witness)
@@ -143,8 +145,12 @@ class Door:
         return findings_of(problem, outcome, all_rewards="rewards" in certificate.claim)
 
 
-def _question(certificate: Certificate) -> Question | RegionQuestion | None:
+def _question(certificate: Certificate) -> Asked:
     """The question, which the kind must fit."""
+    if isinstance(certificate.input, Instance) and certificate.kind == "network/1":
+        from verify.model.network_question import NetworkQuestion
+
+        return NetworkQuestion.from_dict(certificate.question, "question")
     if isinstance(certificate.input, Instance):
         question = Question.from_dict(certificate.question, "question", AXIOMS)
         fields.choice(certificate.kind, "kind", fitting_kinds(question))

@@ -13,6 +13,7 @@ from verify.model.system import System
 from verify.present.region_report import omissions
 from verify.present.tikz import tikz_text
 from verify.present.views import Shown, scene_of, sentences
+from verify.results.networks import NetworkResult
 from verify.results.region_results import RegionResult
 from verify.results.verdicts import Result, Verdict
 
@@ -23,6 +24,8 @@ DATA_FORMATS = ("preflib", "ine", "lp")
 def data_file(subject: Shown | System, to: str, suffix: str) -> Written:
     data: object = subject
     notes = []
+    if isinstance(subject, NetworkResult):
+        raise InputError("", "holds only the base; export the instance that was generated")
     if not isinstance(subject, Instance | System):
         data = subject.certificate and subject.certificate.input
         notes.append("Only the certificate's input is written, without its claim.")

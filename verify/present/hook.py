@@ -8,6 +8,7 @@ _SHOWN_BY = {
     "Instance": {"html": _NOTEBOOK},
     "Result": {"text": "report:describe", "html": _NOTEBOOK},
     "RegionResult": {"text": "region_report:describe_region", "html": _NOTEBOOK},
+    "NetworkResult": {"text": "network_report:describe_network", "html": _NOTEBOOK},
     "RelationsResult": {"text": "report:describe_relations"},
     "Audit": {"text": "audit_report:describe_audit", "html": "audit_page:page"},
     "Repair": {"text": "repair_report:describe_repair"},

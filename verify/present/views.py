@@ -14,25 +14,29 @@ from verify.present.blocks import Block, Proposition
 from verify.present.claim_tables import claim_blocks, relation_blocks
 from verify.present.instance_tables import instance_tables
 from verify.present.markup import html_text
+from verify.present.network_report import network_blocks, network_sentences
 from verify.present.region_tables import region_blocks
 from verify.present.report import summary
 from verify.present.scene import Scene
 from verify.present.terms import rule_in_words
+from verify.results.networks import NetworkResult
 from verify.results.region_results import RegionResult
 from verify.results.relation_results import RelationsResult
 from verify.results.verdicts import Result
 
-Shown: TypeAlias = Instance | Result | RegionResult | RelationsResult
+Shown: TypeAlias = Instance | Result | NetworkResult | RegionResult | RelationsResult
 _ROWS = 20
 _DIGITS = 6
 _QUICK_CANDIDATES = 500
 
 
-def sentences(result: Result | RegionResult | RelationsResult) -> list[str]:
+def sentences(result: Result | NetworkResult | RegionResult | RelationsResult) -> list[str]:
     """The verdict, and the terms on which it holds."""
     if isinstance(result, Result):
         # Pieces and a price are listed apart, since the report rounds them to the nearest digit.
         return summary(replace(result, pieces=result.pieces[:1], price=None))
+    if isinstance(result, NetworkResult):
+        return network_sentences(result)
     if isinstance(result, RegionResult):
         return [region_report.headline(result)]
     return str(result).split("\n")
@@ -42,6 +46,8 @@ def blocks_of(shown: Shown, digits: int, top: int) -> list[Block]:
     """The data first, and then what is certified about them."""
     if isinstance(shown, Instance):
         return [*instance_tables(shown, digits, top)]
+    if isinstance(shown, NetworkResult):
+        return network_blocks(shown, digits, top)
     if shown.certificate is None:
         return blocks_of(shown.instance, digits, top) if isinstance(shown, Result) else []
     subject, claim = shown.certificate.input, shown.certificate.claim
@@ -63,6 +69,8 @@ def scene_of(shown: Shown, axes: Sequence[str] | None = None) -> Scene:
     if isinstance(shown, Result):
         positions = _positions(shown.instance.features, axes, 2)
         return instance_scene(shown.instance, shown.certificate, positions)
+    if isinstance(shown, NetworkResult):
+        raise InputError("", "is about networks; 'experiment networks' draws the construction")
     system, claim = shown.certificate.input, shown.certificate.claim
     if not isinstance(system, System):
         raise InputError("", "holds relations between constants, which have no figure")

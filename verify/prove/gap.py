@@ -37,7 +37,7 @@ def gap_proof(problem: Problem, optimum: Proof | None) -> Proof:
     if objective.features.width > MOST_COEFFICIENTS or cells > MOST_CELLS:
         most = f"{MOST_COEFFICIENTS} coefficients, or {MOST_CELLS:,} pairs times coefficients"
         raise UndecidedError(f"a price is not worked out past {most}")
-    free, complying = _estimates(objective, ()), _estimates(objective, problem.demands.pairs)
+    free, complying = estimates(objective, ()), estimates(objective, problem.demands.pairs)
     reason, sharp_rounds = "the two least losses could not be enclosed tightly", 0
     for rounds in range(1, _MOST_ROUNDS + digits // 2):
         bits = min(192 + 10 * digits + 40 * rounds, limits.PRECISION.most)
@@ -86,7 +86,7 @@ def _shortest(
     return _priced(problem, both, most_digits)[1:]
 
 
-def _estimates(objective: Objective, demands: Sequence[Pair]) -> Iterator[Estimate]:
+def estimates(objective: Objective, demands: Sequence[Pair]) -> Iterator[Estimate]:
     """Ever better ones, without end. Each is made at the precision of the moment."""
     if objective.loss is HINGE:
         yield from repeat(_hinge_estimate(objective, demands))
