@@ -56,7 +56,7 @@ if TYPE_CHECKING:
     from verify.results.repairs import Repair
     from verify.results.runs import ExperimentResult, ExportResult, SearchResult
     from verify.results.sizes import SampleSizes
-    from verify.results.verdicts import Enclosure, Piece, Result, Verdict, Violation
+    from verify.results.verdicts import Cell, Enclosure, Piece, Result, Verdict, Violation
     from verify.studies.claims.ledger import LedgerEntry
 
 __version__ = "0.1.0"
@@ -87,7 +87,7 @@ _HOMES = {
     "results.region_results": "Ball RegionResult",
     "api.regions": "Region feasible_region load_region polyhedron",
     "results.relation_results": "RelationsResult",
-    "results.verdicts": "Enclosure Piece Result Verdict Violation",
+    "results.verdicts": "Cell Enclosure Piece Result Verdict Violation",
     "api.searching": "reduce search sweep",
     "studies.claims.ledger": "LedgerEntry",
     "formats.documents": "to_dict",
@@ -105,6 +105,7 @@ __all__ = [
     "AxiomAudit",
     "AxiomcertError",
     "Ball",
+    "Cell",
     "Certificate",
     "CertificateError",
     "Coverage",

@@ -11,6 +11,7 @@ from verify.api.files import InstanceLike, origin
 from verify.api.fitting import (
     FitOptions,
     Number,
+    Ranges,
     axiom_option,
     certify,
     precision_option,
@@ -54,7 +55,7 @@ def audit(
     instance: InstanceLike,
     axioms: str | Sequence[str] = ("po", "dominance", "pmc"),
     *,
-    for_all: str | tuple[str, Number, Number] | None = None,
+    for_all: Ranges | None = None,
     tolerance: Number = 0,
     rewards: object = None,
     coefficients: object = None,

@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from decimal import Decimal
@@ -20,11 +20,14 @@ from verify.model import fields, limits
 from verify.model.errors import InputError, quoted, within
 from verify.model.instance import Instance, Rule, quantity, read_rule
 from verify.model.question import SCOPES, Question, Range
-from verify.model.symbolic import ZERO
+from verify.model.rationals import to_fraction
+from verify.model.symbolic import FUNCTIONS, ZERO
 from verify.prove.answer import answer
 from verify.results.verdicts import Result, result_from
 
 Number: TypeAlias = int | float | str | Fraction | Decimal
+_Range: TypeAlias = str | tuple[str, Number, Number]
+Ranges: TypeAlias = _Range | Sequence[_Range]
 
 
 class FitOptions(TypedDict, total=False):
@@ -48,7 +51,7 @@ def certify(
     instance: InstanceLike,
     axiom: str = "po",
     *,
-    for_all: str | tuple[str, Number, Number] | None = None,
+    for_all: Ranges | None = None,
     tolerance: Number = 0,
     rewards: object = None,
     coefficients: object = None,
@@ -59,8 +62,9 @@ def certify(
 ) -> Result:
     """Decide whether every optimal reward satisfies the axiom, such as "po" or "pmc".
 
-    ``for_all`` is "NAME=LOW..HIGH" or those three values, for every LOW < NAME <= HIGH. With it,
-    ``tolerance`` also lets each other parameter be anywhere that near to its value.
+    ``for_all`` is "NAME=LOW..HIGH" or those three values, for every LOW < NAME <= HIGH. NAME is
+    a parameter, "ridge" or "norm_bound". A list of two ranges gives a phase diagram, in ``cells``.
+    ``tolerance`` then also lets each other parameter be anywhere that near to its value.
     ``rewards`` or ``coefficients``, by name, in order or in a file, are judged as they are, and
     nothing is fitted. The ``scope`` "class" asks whether any reward of the class meets the
     axiom, and "space" whether a linear reward is PO in every direction. With ``price``, the result
@@ -74,11 +78,15 @@ def certify(
     """
     if for_all is None and fields.rational(tolerance, "the option tolerance"):
         raise InputError("the option tolerance", "applies only with --for-all")
-    asked = None if for_all is None else _range(for_all, tolerance)
+    ranges = [] if for_all is None else _ranges(for_all, tolerance)
     fields.choice(scope, "the option scope", SCOPES)
-    loaded, question = prepare(instance, axiom_option(axiom), options)
+    declared = _with_constants(load(instance), ranges, options.get("loss"))
+    loaded, question = prepare(declared, axiom_option(axiom), options)
+    asked, second, *_ = *ranges, None, None
     given = trained(loaded, rewards, coefficients, table)
-    question = replace(question, for_all=asked, scope=scope, price=bool(price), **given)
+    question = replace(
+        question, for_all=asked, and_for_all=second, scope=scope, price=bool(price), **given
+    )
     return _answer(instance, loaded, question, options)
 
 
@@ -115,13 +123,41 @@ def trained(
     return given
 
 
+def _ranges(given: object, tolerance: object) -> list[Range]:
+    place = "the option for-all"
+    listed = [given] if isinstance(given, str) else fields.sequence(given, place)
+    if len(listed) == 3 and isinstance(listed[0], str) and "=" not in listed[0]:
+        listed = [given]
+    if len(listed) not in (1, 2):
+        raise InputError(place, f"takes one range or two, not {len(listed)}")
+    return [_range(one, tolerance) for one in listed]
+
+
+def _with_constants(instance: Instance, ranges: Sequence[Range], loss: object) -> Instance:
+    """A range declares a constant that only the option's loss has."""
+    if not ranges or not isinstance(loss, str):
+        return instance
+    from verify.kernel.ranges.family import is_in_loss
+
+    taken = (*instance.parameters, *FUNCTIONS, "pi", "x")
+    new = {
+        asked.parameter: to_fraction(asked.high)
+        for asked in ranges
+        if asked.parameter not in taken and is_in_loss(loss, asked.parameter)
+    }
+    changed = copy(instance)
+    vars(changed)["parameters"] = fields.FrozenDict({**instance.parameters, **new})
+    return changed if new else instance
+
+
 def _range(given: object, tolerance: object) -> Range:
     place = "the option for-all"
     if isinstance(given, str):
         if (match := re.fullmatch(r"\s*([^=]+?)\s*=(.+?)\.\.(.+)", given)) is None:
             raise InputError(place, f"{quoted(given)} is not NAME=LOW..HIGH")
         given = match.groups()
-    parts = [*fields.sequence(given, place, 3), tolerance]
+    name, *ends = fields.sequence(given, place, 3)
+    parts = ["norm_bound" if name == "norm-bound" else name, *ends, tolerance]
     return Range.from_dict(
         dict(zip(("parameter", "low", "high", "tolerance"), parts, strict=True)), place
     )
@@ -160,7 +196,9 @@ def _answer(
     )
     with within(origin(source)):
         if question.for_all is not None:
-            _require_parameter(instance, question.for_all.parameter, "the option for-all")
+            from verify.kernel.ranges.family import ranges_of, require_ranges
+
+            require_ranges(instance, ranges_of(question), "the option for-all")
         decision = answer(instance, question, all_rewards=listed, most_bits=most_bits)
     info = {**decision.info, "seconds": round(time.perf_counter() - started, 3)}
     return result_from(replace(decision, info=info))

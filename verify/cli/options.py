@@ -1,5 +1,6 @@
 """The options that ``certify`` shares with other commands."""
 
+from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -25,6 +26,9 @@ from verify.model.losses import NAMED
 
 if TYPE_CHECKING:
     from verify.api.fitting import FitOptions
+
+_ENOUGH_OF_A_BOX = Fraction(95, 100)  # Cells on a border between two verdicts are never decided.
+_FOR_ALL = "Of a parameter, ridge or norm_bound. Twice: a phase diagram."
 
 source = argument("instance", "INSTANCE", "A JSON or PrefLib file, or a bundled name.")
 axiom = option("--axiom", "NAME", f"One of {', '.join(sorted(AXIOMS))}.", default="po")
@@ -54,7 +58,7 @@ fit_group = together(
 def _question_group(hidden: bool) -> Declaration:
     listed = partial(option, hidden=hidden)
     return together(
-        listed("--for-all", "NAME=LOW..HIGH", "Cover a range of a parameter."),
+        repeatable("--for-all", "NAME=LOW..HIGH", _FOR_ALL, hidden=hidden),
         listed("--tolerance", "Q", "With it, let the others vary by Q.", default="0"),
         listed("--rewards", "FILE", "Judge these: columns id and reward."),
         listed("--coefficients", "FILE", "Judge these: feature and coefficient, or .npy."),
@@ -91,7 +95,7 @@ def question_options(given: dict[str, Any]) -> dict[str, Any]:
         known = [verdict.value for verdict in verify.Verdict if verdict != "fitted"]
         fields.choice(given["expect"], "the option expect", known)
     asked = {key: given[key] for key in ("for_all", "tolerance", "rewards", "coefficients")}
-    return asked | {"table": table_input.table_options(given)}
+    return asked | {"for_all": given["for_all"] or None, "table": table_input.table_options(given)}
 
 
 def require_one_fit(given: dict[str, Any]) -> None:
@@ -110,6 +114,8 @@ def inputs(given: dict[str, Any], instance: str) -> list[str]:
 def exit_status(given: dict[str, Any], *results: "verify.Result") -> Exit:
     """``--expect`` is compared with the first result."""
     if any("undecided" in (r.verdict, *(piece.verdict for piece in r.pieces)) for r in results):
+        return Exit.UNDECIDED
+    if any(result.cells and result.decided_share < _ENOUGH_OF_A_BOX for result in results):
         return Exit.UNDECIDED
     if given.get("expect") not in (None, results[0].verdict):
         complain(f"expected {given['expect']!r}, but the verdict is {results[0].verdict!r}")

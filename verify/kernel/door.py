@@ -37,6 +37,7 @@ KINDS = Registry[Callable[..., Mapping[str, Any]]](
     ("cases/1", "cases:derive_cases"),
     ("gap/1", "gap:derive_gap"),
     ("network/1", "network:derive_network"),
+    ("phases/1", "ranges.phases:derive_phases"),
     ("range/1", "ranges.cover:derive_range"),
     ("uniform/1", "uniform.minimiser:derive_uniform"),
     ("uniform-descent/1", "uniform.minimiser:derive_descent"),
@@ -77,7 +78,7 @@ def fitting_kinds(question: Question) -> Collection[str]:
             raise InputError("question", f"{question.axiom} relates several profiles, {reason}")
         return ["cases/1"]
     if question.for_all is not None:
-        return ["range/1"]
+        return ["range/1" if question.and_for_all is None else "phases/1"]
     if question.price:
         return ["gap/1"]
     if question.data == "uniform":

@@ -67,14 +67,19 @@ def sin(angle: Real) -> Real:
     return atom("sin", angle) if _half_turns(angle) is None else cos(PI * _HALF - angle)
 
 
-def substitute(value: Real, x: fmpq) -> Real:
-    """The value at this x, where a ball must have shown it to be finite."""
+def substitute(value: Real, x: fmpq, variable: Atom | None = None) -> Real:
+    """The value at this x, where a ball must have shown it to be finite.
+
+    Of several variables, only the given one is replaced.
+    """
     apply = {"sqrt": sqrt, "exp": exp, "log": log, "sin": sin, "cos": cos, "inverse": inverse}
-    known = {
-        a: x if a.function == "x" else apply[a.function](substitute(a.argument, x))
-        for a in atoms(value)
-        if a.varies
-    }
+
+    def replaced(a: Atom) -> Real:
+        if a.function in apply:
+            return apply[a.function](substitute(a.argument, x, variable))
+        return x if variable in (a, None) else term([(a, 1)])
+
+    known = {a: replaced(a) for a in atoms(value) if a.varies}
     return total(
         prod((known[a] ** n if a.varies else term([(a, n)]) for a, n in monomial), start=c)
         for monomial, c in terms(value).items()

@@ -47,8 +47,11 @@ class Question:
     scope: str = "pairs"  # Or "class": can any reward comply? Or "space": PO in all directions.
     demands: tuple[tuple[str, str], ...] | None = None  # Winners and losers, for the axiom's own.
     price: bool = False  # Whether to enclose what the demands cost in loss.
+    and_for_all: Range | None = None  # A second range, for a phase diagram.
 
     def __post_init__(self) -> None:
+        if self.and_for_all is not None and self.for_all is None:
+            raise InputError("question", "and_for_all needs for_all")
         given = [key for key in ("rewards", "coefficients") if vars(self)[key] is not None]
         modes = given + ["a range"] * (self.for_all is not None)
         modes += ["uniform data"] * (self.data != "finite") + ["a price"] * self.price
@@ -70,7 +73,7 @@ class Question:
     @classmethod
     def from_dict(cls, value: object, place: str, axioms: Collection[str]) -> Question:
         keys = {**vars(cls(None)), **fields.record(value, place, ["axiom"], vars(cls(None)))}
-        axiom, for_all = keys["axiom"], keys["for_all"]
+        axiom, for_all, second = keys["axiom"], keys["for_all"], keys["and_for_all"]
 
         def numbers(key: str) -> tuple[fmpq, ...] | None:
             if keys[key] is None:
@@ -89,12 +92,14 @@ class Question:
             fields.choice(keys["scope"], f"{place}.scope", SCOPES),
             None if keys["demands"] is None else _pairs(keys["demands"], f"{place}.demands"),
             fields.flag(keys["price"], f"{place}.price"),
+            and_for_all=None if second is None else Range.from_dict(second, f"{place}.and_for_all"),
         )
 
     def to_dict(self) -> dict[str, object]:
         keys: dict[str, object] = {k: vars(self)[k] for k in ("axiom", "digits", "assume_convex")}
-        if self.for_all is not None:
-            keys["for_all"] = {key: str(part) for key, part in vars(self.for_all).items()}
+        for name in ("for_all", "and_for_all"):
+            if (asked := vars(self)[name]) is not None:
+                keys[name] = {key: str(part) for key, part in vars(asked).items()}
         for key in ("rewards", "coefficients"):
             if vars(self)[key] is not None:
                 keys[key] = list(map(str, vars(self)[key]))

@@ -184,6 +184,10 @@ class Prover:
     def _proofs(self, question: Question, info: dict[str, object]) -> Proofs:
         """Most proposers are loaded late, for a quick start. They may add to ``info``."""
         instance, effort = self.instance, self._effort
+        if question.and_for_all is not None:
+            from verify.prove.phases import phases_proof
+
+            return iter([phases_proof(instance, question, info)])
         if question.for_all is not None:
             from verify.prove.ranges import range_proof
 
@@ -234,6 +238,8 @@ class Prover:
                 )
         if any(piece["verdict"] == "undecided" for piece in claim.get("pieces", ())):
             remarks["reason"] = "part of the range could not be decided"
+        if any(cell["verdict"] == "undecided" for cell in claim.get("cells", ())):
+            remarks["reason"] = "part of the box could not be decided"
         if (wrong := checked.aside.get("wrong")) is not None:
             remarks["direction"] = [float(x / length(wrong)) for x in wrong]
         if kind in MINIMISING and kind != "hinge-face/1":  # That witness serves one axiom only.

@@ -1,27 +1,31 @@
-"""Unchecked minimisers at single values of a parameter, each started from the nearest so far."""
+"""Unchecked minimisers at single values of the parameters, each started from the nearest so far."""
 
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import TypeAlias
 
 from flint import arb, arb_mat, ctx, fmpq
 
 from verify.kernel.kinds import outcome_of
 from verify.kernel.objective import Objective
 from verify.kernel.problem import Problem
-from verify.kernel.profile import parameter_values
 from verify.kernel.ranges.cell import CellWitness
+from verify.kernel.ranges.family import Family
 from verify.kernel.ranges.span import Span
 from verify.kernel.vectors import ball_matrix
 from verify.kernel.witness import Proof
 from verify.model.errors import CertificateError, UndecidedError
 from verify.model.instance import Instance
-from verify.model.question import Question
+from verify.model.question import Question, Range
+from verify.model.symbolic import ZERO
 from verify.prove.proposal import decimal, proof
 from verify.prove.separation import descent_proof
 from verify.prove.smooth import rough_minimiser
 from verify.solvers.hessian import Hessian, approximate_solve
 from verify.solvers.independence import independent_rows
 
+Point: TypeAlias = tuple[fmpq, ...]
 _MOST_ROOT_STEPS = 80
 
 
@@ -38,45 +42,47 @@ def simplest_between(low: fmpq, high: fmpq) -> fmpq:
 
 
 @dataclass(frozen=True)
-class _Probe:
+class Probe:
+    """``proposal`` is the kind and the witness for a span around the value."""
+
     proposal: Proof | None = None
     least_margin: fmpq | None = None
     theta: list[arb] = field(default_factory=list)
     bits: int | None = None
+    minimiser: CellWitness | None = None
 
 
 class Probes:
-    def __init__(self, instance: Instance, question: Question, parameter: str) -> None:
-        self.instance, self.question, self.parameter = instance, question, parameter
-        self._known: dict[fmpq, _Probe] = {}
+    def __init__(self, instance: Instance, question: Question, ranges: Sequence[Range]) -> None:
+        self.question = question
+        self._family = Family(instance, question, [replace(r, tolerance=ZERO) for r in ranges])
+        self._known: dict[Point, Probe] = {}
 
-    def problem(self, value: fmpq) -> Problem:
-        values = parameter_values(self.instance) | {self.parameter: value}
-        return Problem(self.instance, self.question, values)
-
-    def proposal(self, value: fmpq) -> Proof | None:
-        """The kind and the witness for a cell around the value."""
-        return self._at(value).proposal
+    def problem(self, *point: fmpq) -> Problem:
+        return self._family.at(point)
 
     def least_margin(self, value: fmpq) -> fmpq | None:
-        return self._at(value).least_margin
+        return self.at((value,)).least_margin
 
-    def _at(self, value: fmpq) -> _Probe:
-        if value not in self._known:
-            self._known[value] = _Probe()
+    def at(self, point: Point, near: Probe | None = None) -> Probe:
+        """The search starts from ``near``, or else from the nearest point so far."""
+        if point not in self._known:
+            self._known[point] = Probe()
             with suppress(UndecidedError, CertificateError):
-                self._known[value] = self._solve(value)
-        return self._known[value]
+                self._known[point] = self._solve(point, near or self._nearest(point))
+        return self._known[point]
 
-    def _solve(self, value: fmpq) -> _Probe:
-        problem = self.problem(value)
+    def _nearest(self, point: Point) -> Probe:
+        solved = [x for x, probe in self._known.items() if probe.theta]
+        return self._known[min(solved, key=lambda x: abs(x[0] - point[0]))] if solved else Probe()
+
+    def _solve(self, point: Point, nearest: Probe) -> Probe:
+        problem = self.problem(*point)
         objective, digits = problem.objective, self.question.digits
         if descent := descent_proof(objective):
             with suppress(CertificateError):
                 outcome_of(problem, descent)
-                return _Probe(descent)
-        solved = [x for x, probe in self._known.items() if probe.theta]
-        nearest = self._known[min(solved, key=lambda x: abs(x - value))] if solved else _Probe()
+                return Probe(descent)
         try:
             theta, multiplier, bits = rough_minimiser(
                 objective, digits, nearest.theta, nearest.bits
@@ -96,9 +102,8 @@ class Probes:
                 fmpq(0) if abs(x) < tiny else decimal(x, bits * 30103 // 100000)
                 for x in (multiplier, *kept)
             )
-        return _Probe(
-            proof("cell/1", bits + 32, CellWitness(columns, rest, first)), least, theta, bits
-        )
+        witness = CellWitness(columns, rest, first)
+        return Probe(proof("cell/1", bits + 32, witness), least, theta, bits, witness)
 
     def threshold(self, span: Span) -> Span | None:
         """A gap of the allowed width in which the least margin changes sign, if one is seen."""

@@ -2,7 +2,6 @@
 
 import heapq
 import logging
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -11,6 +10,7 @@ from itertools import count
 from flint import arb, ctx, fmpq
 
 from verify.kernel.claim import is_narrow
+from verify.kernel.objective import Objective
 from verify.kernel.ranges.cover import (
     Cell,
     Cover,
@@ -20,14 +20,16 @@ from verify.kernel.ranges.cover import (
     open_pairs,
     unproved_cell,
 )
+from verify.kernel.ranges.family import Family, Varying
 from verify.kernel.ranges.span import Span
 from verify.kernel.witness import Proof
-from verify.model.errors import CertificateError, InputError, LimitError, UndecidedError, within
+from verify.model.errors import CertificateError, LimitError, UndecidedError, within
 from verify.model.instance import Instance
-from verify.model.losses import HINGE, NAMED
+from verify.model.losses import HINGE
 from verify.model.question import Question, Range
 from verify.model.symbolic import ZERO
 from verify.prove.optimum import outcome_proofs, rehearsed, require_convexity
+from verify.prove.patches import Tangent
 from verify.prove.probes import Probes, simplest_between
 from verify.prove.proposal import written
 from verify.prove.smooth import Effort
@@ -41,9 +43,6 @@ _WIDEST_RATIO = 24  # Of the distances of a cell's ends from a threshold.
 def range_proof(
     instance: Instance, question: Question, asked: Range, info: dict[str, object]
 ) -> Proof:
-    loss = instance.rule.loss
-    if loss not in NAMED and asked.parameter in re.findall(r"\w+", loss):
-        raise InputError("rule.loss", "cannot depend on the parameter of --for-all")
     cover = _Cover(instance, question, asked)
     cover.run()
     cells = sorted(cover.cells, key=lambda entry: (entry[0].span.low, entry[0].span.high))
@@ -52,14 +51,22 @@ def range_proof(
     return "range/1", written(Cover(stretches))
 
 
+def require_smooth(family: Family, objective: Objective) -> None:
+    """``objective`` is that at some values in the ranges."""
+    proved = family.is_convex if family.in_loss else objective.convexity_proved
+    require_convexity(objective.loss, proved=proved, assumed=family.question.assume_convex)
+    if objective.loss is HINGE:
+        raise UndecidedError("--for-all needs a smooth loss, and the hinge has a kink")
+
+
 class _Cover:
     """Splits the range, widest part first, and closes in on each threshold that it meets."""
 
     def __init__(self, instance: Instance, question: Question, asked: Range) -> None:
         self.instance, self.question, self.asked = instance, question, asked
-        self.probes = Probes(instance, question, asked.parameter)
+        self.probes = Probes(instance, question, [asked])
         self.spans = Spans(instance, question, asked)
-        self.cells: list[tuple[Cell, Proof | None]] = []
+        self.cells: list[tuple[Cell[Span], Proof | None]] = []
         self.thresholds: list[fmpq] = []
         self.provable: list[fmpq] = []
 
@@ -67,10 +74,7 @@ class _Cover:
         whole = Span(self.asked.low, self.asked.high, True)
         with within(f"for {self.asked.parameter} = {whole.high}"):
             objective = self.probes.problem(whole.high).objective
-        proved, assumed = objective.convexity_proved, self.question.assume_convex
-        require_convexity(objective.loss, proved=proved, assumed=assumed)
-        if objective.loss is HINGE:
-            raise UndecidedError("--for-all needs a smooth loss, and the hinge has a kink")
+        require_smooth(Family(self.instance, self.question, [self.asked]), objective)
         self._cover([whole])
         for _ in range(_SHARPENINGS):  # One violation settles a cell, but not the count of them.
             pairs = open_pairs([cell for cell, _ in self.cells])
@@ -86,8 +90,8 @@ class _Cover:
                 [part for span in vague for part in _halves(span, (span.low + span.high) / 2)]
             )
 
-    def _unproved(self, span: Span) -> tuple[Cell, Proof | None]:
-        return unproved_cell(self.instance, self.question, self.asked, span), None
+    def _unproved(self, span: Span) -> tuple[Cell[Span], Proof | None]:
+        return unproved_cell(self.spans, span), None
 
     def _cover(self, spans: list[Span]) -> None:
         serial = count()
@@ -172,17 +176,21 @@ class _Cover:
                 )
         return None
 
-    def _proof(self, span: Span) -> tuple[Cell, Proof] | None:
+    def _proof(self, span: Span) -> tuple[Cell[Span], Proof] | None:
         """Raises UndecidedError if the comparisons may change within the span."""
         problem = self.spans.problem(span, "cell/1")
-        if (proof := self.probes.proposal((span.low + span.high) / 2)) is not None:
-            problem = problem if proof[0] == "cell/1" else self.spans.apart(span)
+        probe = self.probes.at(((span.low + span.high) / 2,))
+        proof = probe.proposal
+        if isinstance(problem, Varying):
+            proof = Tangent(problem, (span,), probe).proof((span,))
+        if proof is not None:
+            problem = self.spans.apart(span) if proof[0] == "descent/1" else problem
             with suppress(CertificateError):
                 if (cell := judge_cell(problem, span, proof)).verdict != "undecided":
                     return cell, proof
         return None
 
-    def _single(self, span: Span) -> tuple[Cell, Proof | None]:
+    def _single(self, span: Span) -> tuple[Cell[Span], Proof | None]:
         with suppress(UndecidedError, CertificateError, LimitError):
             problem = self.spans.apart(span)
             proof, _ = rehearsed(problem, outcome_proofs(problem, Effort()))

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
+from math import prod
 from typing import Any
 
 from verify.formats.documents import plain
@@ -81,6 +82,18 @@ class Piece:
     verdict: Verdict
 
 
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """A box of a phase diagram. Its verdict is for all lower < value <= upper in both ranges."""
+
+    verdict: Verdict
+    ranges: Mapping[str, Enclosure]
+
+    @property
+    def area(self) -> Fraction:
+        return prod((side.upper - side.lower for side in self.ranges.values()), start=Fraction(1))
+
+
 @dataclass(frozen=True)
 class Result:
     """A verdict with its evidence. All but ``info`` is what ``certificate`` proves.
@@ -118,6 +131,13 @@ class Result:
     # Each relative to the first member of its component.
     component_rewards: Mapping[str, Enclosure | None] | None = field(default=None, repr=False)
     price: Enclosure | None = None  # The least loss under the demands, minus the least loss.
+    cells: tuple[Cell, ...] = field(default=(), repr=False)  # For two ranges. They cover the box.
+
+    @property
+    def decided_share(self) -> Fraction:
+        """How much of the area of ``cells`` has a verdict. Without cells, it is 0."""
+        decided = [cell.area for cell in self.cells if cell.verdict is not Verdict.UNDECIDED]
+        return sum(decided, start=Fraction(0)) / (sum(cell.area for cell in self.cells) or 1)
 
     def to_dict(self) -> dict[str, Any]:
         """What ``--json`` prints."""
@@ -167,6 +187,11 @@ def piece_from(stated: Mapping[str, Any]) -> Piece:
     return Piece(ends.lower, ends.upper, *included, Verdict(stated["verdict"]))
 
 
+def _cell(stated: Mapping[str, Any]) -> Cell:
+    ranges = fields.FrozenDict((name, enclosure_from(x)) for name, x in stated["ranges"].items())
+    return Cell(Verdict(stated["verdict"]), ranges)
+
+
 def result_from(decision: Decision) -> Result:
     """Only what the kernel has checked, about this very input and question, is certified."""
     instance, question, checked = decision.instance, decision.question, decision.checked
@@ -208,6 +233,7 @@ def result_from(decision: Decision) -> Result:
         else None,
         case=claim.get("case"),
         _claim=claim,
+        cells=tuple(map(_cell, claim.get("cells", ()))),
         price=enclosure_from(claim["price"]) if "price" in claim else None,
         strengths=table("strengths"),
         components=claim.get("components", ()),

@@ -1,1 +1,1 @@
-"""The checkers for a whole range of a parameter (Lemmas 13 and 14 of docs/soundness.md)."""
+"""The checkers for whole ranges of parameters (Lemmas 13, 14, 31 and 32 of docs/soundness.md)."""

@@ -1,6 +1,6 @@
 """Margins at every value of a parameter in a span (Lemma 14 of docs/soundness.md)."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,10 +8,10 @@ from flint import arb, arb_mat, ctx, fmpq
 
 from verify.kernel.demands import Demands
 from verify.kernel.features import PolynomialFeatures, net_forces
-from verify.kernel.free import laplacian
 from verify.kernel.objective import Objective
 from verify.kernel.outcome import Judgement, judge, judgement
 from verify.kernel.profile import Pair
+from verify.kernel.ranges.bowl import Bowl, centred
 from verify.kernel.ranges.span import MOST_DERIVATIVES, Span
 from verify.kernel.rank import most_rank
 from verify.kernel.spans import spanning_forest
@@ -52,25 +52,18 @@ class _Moving:
         return self.middle * matrix + self.slopes * matrix * self.sweep
 
 
-def _frame(hessian: arb_mat) -> arb_mat:
-    """Roughly the inverse of a Cholesky factor. Any matrix would be sound."""
-    size = hessian.nrows()
-    frame, rest = [], [[arb(i == j) for j in range(size)] for i in range(size)]
-    for _ in range(size):
-        first = arb_mat([rest.pop(0)])
-        pulled = (hessian * first.transpose()).mid()
-        scale = 1 / abs((first * pulled)[0, 0]).sqrt()
-        frame.append((first * scale).mid().entries())
-        if rest:
-            rest = (arb_mat(rest) - arb_mat(rest) * pulled * first * (scale * scale)).mid().tolist()
-    return arb_mat(frame).transpose()
+def always_has_minimiser(objective: Objective) -> bool:
+    return objective.ridge != 0 or objective.bound is not None or objective.loss is SQUARED
 
 
-def _table(objective: Objective, columns: Sequence[int]) -> list[list[Real]]:
+def kept_columns(objective: Objective, columns: Sequence[int]) -> list[list[Real]]:
     """The features in these columns. The others must add nothing, at any x."""
     features, place = objective.features, "witness.columns"
+    require_positions(columns, features.width, place)
+    require(len(columns) == len(set(columns)), place, "must be distinct")
+    limits.WORK.enforce(ctx.prec * len(columns) ** 3, place)  # That of the frame.
     limits.MATRIX_CELLS.enforce(features.size**2)
-    if len(set(columns)) < features.width:
+    if len(columns) < features.width:
         require(objective.ridge == 0, place, "a ridge needs all columns")
         forest = [objective.pairs[j] for j in spanning_forest(objective.pairs, features.size)[0]]
         require(most_rank(features.vectors(forest)) <= len(columns), place, "are too few")
@@ -82,11 +75,9 @@ def _table(objective: Objective, columns: Sequence[int]) -> list[list[Real]]:
 def check_cell(objective: Objective, demands: Demands, span: Span, given: object) -> Judgement:
     """The numbers are formulas in x. The comparisons are fixed, and hold all demanded pairs."""
     columns, exact, multiplier = read(CellWitness, given)
-    if not demands.pairs and (objective.ridge != 0 or objective.bound or objective.loss is SQUARED):
-        return Judgement("vacuous")  # A minimiser always exists.
-    require_positions(columns, objective.features.width, "witness.columns")
-    require(len(columns) == len(set(columns)), "witness.columns", "must be distinct")
-    limits.WORK.enforce(ctx.prec * len(columns) ** 3, "witness.columns")  # That of the frame.
+    if not demands.pairs and always_has_minimiser(objective):
+        return Judgement("vacuous")
+    table = kept_columns(objective, columns)
     sized(exact, len(columns), "witness.theta")
     require_not_negative([multiplier], "witness.multiplier")
     room = ZERO if objective.bound is None else objective.bound**2 - dot(exact, exact)
@@ -98,7 +89,7 @@ def check_cell(objective: Objective, demands: Demands, span: Span, given: object
         "must be 0",
     )
 
-    table, theta = _table(objective, columns), arb_mat([[t] for t in exact])
+    theta = arb_mat([[t] for t in exact])
     if not columns:  # Every margin is 0, whatever theta is.
         return judge(demands, [ZERO] * len(demands.pairs))
     frame, distance = _enclose(objective, span, _Moving.of(table, span), theta, multiplier, room)
@@ -110,12 +101,22 @@ def check_cell(objective: Objective, demands: Demands, span: Span, given: object
         moving = _Moving.of([row], span)
         return moving.times(theta)[0, 0] + arb(0, length(moving.times(frame).entries()) * distance)
 
+    return judge_rows(demands, table, margin, lambda row: map(margin, _divided(row, span)))
+
+
+def judge_rows(
+    demands: Demands,
+    table: Sequence[Vector],
+    margin: Callable[[Vector], arb],
+    signs: Callable[[Vector], Iterable[arb]],
+) -> Judgement:
+    """``margin`` encloses a row's margin, and ``signs`` other numbers that have its sign."""
     violations: dict[Pair, Value] = {}
     undecided = []
     for pair in demands.pairs:
         row = [a - b for a, b in zip(table[pair[0]], table[pair[1]], strict=True)]
         whole, tie = margin(row), demands.may_tie(pair)
-        signed = map(margin, _divided(row, span)) if is_met(whole, tie) is UNKNOWN else [whole]
+        signed = signs(row) if is_met(whole, tie) is UNKNOWN else [whole]
         met = {is_met(value, tie) for value in signed}
         if NO in met:
             violations[pair] = whole
@@ -150,46 +151,10 @@ def _enclose(
     arguments = [
         middle[b] - middle[a] + (slopes[b] - slopes[a]) * table.sweep for a, b in objective.pairs
     ]
-
-    def hessian(rows: arb_mat, frame: arb_mat, curvatures: Sequence[arb], ridge: arb) -> arb_mat:
-        links = laplacian(dict(zip(objective.pairs, curvatures, strict=True)), size)
-        return rows.transpose() * (links * rows) + frame.transpose() * frame * ridge
-
-    identity = arb_mat([[i == j for j in range(theta.nrows())] for i in range(theta.nrows())])
-    rough = [
-        (w.mid() * objective.loss.curvature(x.mid())).mid()
-        for w, x in zip(weights, arguments, strict=True)
-    ]
-    frame = _frame(hessian(table.middle.mid(), identity, rough, stiffness.mid()).mid())
-    rows = table.times(frame)
-    # Only differences of rows matter, and short rows keep the balls tight.
-    rows -= arb_mat([[1]] * size) * (arb_mat([[1] * size]) * rows / size).mid()
-
+    bowl = Bowl(objective.pairs, objective.loss, weights, arguments, stiffness)
+    frame = bowl.frame(table.middle)
+    rows = centred(table.times(frame))
     net = net_forces(objective.pairs, objective.forces(weights, arguments), size)
     pull = length((arb_mat([net]) * rows + theta.transpose() * frame * stiffness).entries())
-    slack = (ball(room) * multiplier).abs_upper()
-
-    def distance(curvature: arb) -> arb:
-        return (
-            pull / curvature
-            if objective.bound is None
-            else 2 * pull / curvature + (slack / curvature).sqrt()
-        )
-
-    radius = (2 * distance(arb(1))).upper() + arb(2) ** -limits.PRECISION.most
-    reach = [length(row) * radius for row in rows.tolist()]
-    least = [
-        (
-            w.lower().max(0)
-            * objective.loss.curvature(x + arb(0, reach[a] + reach[b])).lower().max(0)
-        ).lower()
-        for w, x, (a, b) in zip(weights, arguments, objective.pairs, strict=True)
-    ]
-    matrix = hessian(rows, frame, least, stiffness.lower()).tolist()
-    discs = [row[i] - sum(map(abs, row[:i] + row[i + 1 :])) for i, row in enumerate(matrix)]
-    require(
-        all(disc > 0 for disc in discs), "witness.theta", "the loss is not proved to curve enough"
-    )
-    found = distance(min(disc.lower() for disc in discs))
-    require(found < radius, "witness.theta", "is not proved to stay near the minimiser")
-    return frame, found.upper()
+    slack = None if objective.bound is None else (ball(room) * multiplier).abs_upper()
+    return frame, bowl.distance(rows, frame, pull, slack)

@@ -1,11 +1,11 @@
 """From cells that cover a range to its pieces, its thresholds and its verdict."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import groupby
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from flint import arb, fmpq
 
@@ -14,17 +14,28 @@ from verify.kernel.descent import check_descent
 from verify.kernel.kinds import examining, outcome_of
 from verify.kernel.outcome import Judgement
 from verify.kernel.problem import Problem
-from verify.kernel.profile import parameter_values
+from verify.kernel.ranges.box import Box
 from verify.kernel.ranges.cell import check_cell
+from verify.kernel.ranges.family import (
+    Family,
+    Varying,
+    is_in_rule,
+    loosened,
+    require_compared,
+    require_ranges,
+)
+from verify.kernel.ranges.patch import check_patch
 from verify.kernel.ranges.span import Span
 from verify.kernel.values import as_ball
 from verify.kernel.witness import Proof, Unread, read, refusing, require
 from verify.model import fields, limits
-from verify.model.errors import AxiomcertError, CertificateError, UndecidedError, quoted
+from verify.model.errors import AxiomcertError, CertificateError, UndecidedError
 from verify.model.instance import Instance
 from verify.model.question import Question, Range
 from verify.model.rationals import to_fraction
-from verify.model.symbolic import ZERO, atom, variable
+from verify.model.symbolic import ZERO, variable
+
+_Place = TypeVar("_Place", Span, Box)
 
 
 class Stretch(NamedTuple):
@@ -41,10 +52,10 @@ class Cover(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Cell:
-    """What is proved for every value in a span. With equal ends, the span is that one value."""
+class Cell(Generic[_Place]):
+    """What is proved in all of a span or a box. With equal ends, a span is that one value."""
 
-    span: Span
+    span: _Place
     verdict: str = "undecided"
     demanded_count: int | None = None
     violations: Mapping[tuple[str, str], Bounded] = fields.FrozenDict()
@@ -54,16 +65,9 @@ class Cell:
 
 def varying(instance: Instance, question: Question, asked: Range, span: Span) -> Problem:
     """The problem with the parameter as x, in which every sign is one for the whole span."""
-    values = {
-        name: value + asked.tolerance * atom("unknown", fmpq(i))
-        for i, (name, value) in enumerate(parameter_values(instance).items())
-    }
+    values = loosened(instance, asked.tolerance)
     values[asked.parameter] = span.low if span.low == span.high else variable(span.sign)
-    problem = Problem(instance, question, values)
-    for pair in problem.demands.pairs:
-        if pair not in problem.objective.position:
-            names = " over ".join(map(quoted, problem.named(pair)))
-            raise UndecidedError(f"{names} is demanded, but this rule's loss leaves it out")
+    require_compared(problem := Problem(instance, question, values))
     return problem
 
 
@@ -71,7 +75,10 @@ class Spans:
     """The problem for each span of a range. Signs that hold in all of it are derived only once."""
 
     def __init__(self, instance: Instance, question: Question, asked: Range) -> None:
-        self.apart = partial(varying, instance, question, asked)
+        self.apart: Callable[[Span], Problem] = partial(varying, instance, question, asked)
+        if is_in_rule(instance, asked.parameter):
+            family = Family(instance, question, [asked])
+            self.apart = family.over_span
         self._range = Span(asked.low, asked.high, True)
 
     @cached_property
@@ -81,8 +88,8 @@ class Spans:
         return None
 
     def problem(self, span: Span, kind: str) -> Problem:
-        """The span must lie in the range. Only ``cell/1`` asks for no further signs in it."""
-        shares = kind == "cell/1" and span.low != span.high
+        """The span must lie in the range. A descent asks for further signs in it."""
+        shares = kind in ("cell/1", "patch/1") and span.low != span.high
         return (self._throughout if shares else None) or self.apart(span)
 
 
@@ -92,37 +99,53 @@ def _can_be_stated(margin: arb) -> bool:
     return margin.is_finite() and all(abs(n) < 4 * limits.DIGITS.most for n in exponents)
 
 
-def judge_cell(problem: Problem, span: Span, proof: Proof) -> Cell:
+def judge_cell(problem: Problem, span: Span, proof: Proof) -> Cell[Span]:
     (kind, witness), demands, judged = proof, problem.demands, Judgement("no-minimiser")
     with examining(problem, witness) as parts:
         if span.low == span.high:
             outcome = outcome_of(problem, proof)
             judged = judged if outcome is None else outcome.judge(demands)
+        elif isinstance(problem, Varying):
+            judged = _judge_varying(problem, (span,), kind, parts)
         elif fields.choice(kind, "witness.cells.kind", ["descent/1", "cell/1"]) == "cell/1":
             judged = check_cell(problem.objective, demands, span, parts)
         else:
             check_descent(problem.objective, parts)
-        margins = {problem.named(pair): as_ball(x) for pair, x in judged.violations.items()}
-        violations = {
-            pair: Bounded(x.lower().fmpq(), min(x.upper().fmpq(), ZERO))
-            for pair, x in margins.items()
-            if _can_be_stated(x)
-        }
+        return _cell(problem, span, judged)
+
+
+def judge_box(problem: Varying, box: Box, proof: Proof) -> Cell[Box]:
+    with examining(problem, proof[1]) as parts:
+        return _cell(problem, box, _judge_varying(problem, box, proof[0], parts))
+
+
+def _judge_varying(problem: Varying, box: Box, kind: str, parts: Unread) -> Judgement:
+    if fields.choice(kind, "the kind of a cell", ["descent/1", "patch/1"]) == "patch/1":
+        return check_patch(problem, box, parts)
+    problem.check_descent(parts)
+    return Judgement("no-minimiser")
+
+
+def _cell(problem: Problem, place: _Place, judged: Judgement) -> Cell[_Place]:
+    margins = {problem.named(pair): as_ball(x) for pair, x in judged.violations.items()}
+    violations = {
+        pair: Bounded(x.lower().fmpq(), min(x.upper().fmpq(), ZERO))
+        for pair, x in margins.items()
+        if _can_be_stated(x)
+    }
     unresolved = frozenset({*map(problem.named, judged.undecided), *margins} - violations.keys())
-    count = len(demands.pairs)
-    return Cell(span, judged.verdict, count, violations, problem.assumptions, unresolved)
+    count = len(problem.demands.pairs)
+    return Cell(place, judged.verdict, count, violations, problem.assumptions, unresolved)
 
 
-def unproved_cell(instance: Instance, question: Question, asked: Range, span: Span) -> Cell:
+def unproved_cell(spans: Spans, span: Span) -> Cell[Span]:
     """The demands may be known even where the verdict is not."""
     with suppress(UndecidedError):
-        return Cell(
-            span, demanded_count=len(varying(instance, question, asked, span).demands.pairs)
-        )
+        return Cell(span, demanded_count=len(spans.apart(span).demands.pairs))
     return Cell(span)
 
 
-def open_pairs(cells: Sequence[Cell]) -> set[tuple[str, str]]:
+def open_pairs(cells: Sequence[Cell[_Place]]) -> set[tuple[str, str]]:
     """The pairs that may be violated in all of the range, though that is not proved."""
     possible = [
         {*cell.violations, *cell.unresolved} for cell in cells if cell.unresolved is not None
@@ -133,8 +156,9 @@ def open_pairs(cells: Sequence[Cell]) -> set[tuple[str, str]]:
 
 @refusing()
 def derive_range(instance: Instance, question: Question, given: object) -> Findings:
-    if (asked := question.for_all) is None or asked.parameter not in instance.parameters:
+    if (asked := question.for_all) is None:
         raise CertificateError("question.for_all", "names no parameter")
+    require_ranges(instance, [asked], "question.for_all")
     cells, last = [], Span(asked.low, asked.low, True)
     spans = Spans(instance, question, asked)
     for upper, closed, kind, witness in read(Cover, given).cells:
@@ -142,7 +166,7 @@ def derive_range(instance: Instance, question: Question, given: object) -> Findi
         follows = span.low < span.high if last.closed else span.low == span.high and span.closed
         require(follows, "witness.cells", "do not follow one another")
         if kind is None:
-            cells.append(unproved_cell(instance, question, asked, span))
+            cells.append(unproved_cell(spans, span))
         else:
             cells.append(judge_cell(spans.problem(span, kind), span, (kind, witness)))
         last = span
@@ -150,7 +174,7 @@ def derive_range(instance: Instance, question: Question, given: object) -> Findi
     return summarise(cells, question.digits)
 
 
-def summarise(cells: Sequence[Cell], digits: int) -> Findings:
+def summarise(cells: Sequence[Cell[Span]], digits: int) -> Findings:
     """A narrow gap between two different verdicts is a threshold. Any other gap is a piece."""
     runs = [
         (verdict, [cell.span for cell in run])
@@ -169,15 +193,18 @@ def summarise(cells: Sequence[Cell], digits: int) -> Findings:
             thresholds.append(exact)
         ends = {"includes_lower": spans[0].low == spans[0].high, "includes_upper": spans[-1].closed}
         pieces.append({"lower": lower, "upper": upper, **ends, "verdict": verdict})
-    verdicts = {verdict for verdict, _ in runs}
+    found = in_all_cells(cells)
+    return Findings(verdict=found["verdict"], pieces=pieces, thresholds=thresholds) | found
+
+
+def in_all_cells(cells: Sequence[Cell[_Place]]) -> Findings:
+    verdicts = {cell.verdict for cell in cells}
     if len(verdicts) > 1:
         verdicts = {"mixed" if len(verdicts - {"undecided"}) > 1 else "undecided"}
     always = sorted(set.intersection(*(set(cell.violations) for cell in cells)))
     counts = {cell.demanded_count for cell in cells}
     return {
         "verdict": verdicts.pop(),
-        "pieces": pieces,
-        "thresholds": thresholds,
         "demanded_count": counts.pop() if len(counts) == 1 else None,
         "violation_count": len(always),
         "violations": [
