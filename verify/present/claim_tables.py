@@ -52,7 +52,7 @@ def claim_blocks(
     claim, question = certificate.claim, certificate.question
     violations = claim.get("violations", ())
     relations: list[Line] = []
-    if for_all := question.get("for_all"):
+    if (for_all := question.get("for_all")) and "pieces" in claim:
         name = formula(for_all["parameter"])
         pieces = claim["pieces"] if claim["pieces"][1:] else ()
         relations += [[f"{piece['verdict']} for ", _span(piece, name)] for piece in pieces]
@@ -76,7 +76,7 @@ def claim_blocks(
             relations.append(["margin of ", *_pair(violation, " over "), margin])
             continue
         pair = [*_pair(violation, demand_sign(question["axiom"])), " is demanded, but "]
-        throughout = [" in all of the range"] * bool(for_all)
+        throughout = [f" in all of the {'box' if 'cells' in claim else 'range'}"] * bool(for_all)
         relations.append([*pair, *margin_line(violation, claim, digits), *throughout])
     unresolved = claim.get("undecided_pairs", ())
     relations += [[*_pair(pair, OVER), " is undecided"] for pair in unresolved[:top]]
@@ -96,8 +96,8 @@ def _statement(
 ) -> Line:
     """The sentences, with a range and its parameter set as mathematics."""
     text = " ".join(sentences)
-    if not (for_all and claim["pieces"]):
-        return [text]
+    if not (for_all and claim.get("pieces")):
+        return joined(([part] for part in text.split(" <= ")), sign("<=")) if for_all else [text]
     first, name = claim["pieces"][0], formula(for_all["parameter"])
     word = shown(for_all["parameter"])
     if claim["verdict"] == "mixed":

@@ -3,7 +3,8 @@
 from verify.formats.documents import number_form
 from verify.formats.titles import AXIOM_WORDS
 from verify.kernel.axioms import AXIOMS
-from verify.present.terms import class_in_words, is_given
+from verify.present.numerals import fraction
+from verify.present.terms import class_in_words, is_given, ranges_asked, varied
 from verify.present.text import counted, shown
 from verify.results.verdicts import Piece, Result, Verdict
 
@@ -18,7 +19,7 @@ _OVER_ALL_SPACE = {
 def headline(result: Result) -> str:
     """The verdict in a sentence."""
     verdict, reason = result.verdict, result.info.get("reason", "some margins are unresolved")
-    if result.pieces and verdict is not Verdict.UNDECIDED:
+    if (result.pieces or result.cells) and verdict is not Verdict.UNDECIDED:
         return _range_headline(result)
     if verdict is Verdict.NO_MINIMISER:
         return "There is no minimiser: every reward is beaten by another with a lower loss."
@@ -75,13 +76,23 @@ def headline(result: Result) -> str:
 def _range_headline(result: Result) -> str:
     axiom = AXIOM_WORDS[result.question["axiom"]].title
     axiom = "The list of demands" if "demands" in result.question else axiom
-    name = shown(result.question["for_all"]["parameter"])
+    name = " and ".join(map(shown, varied(result.question)))
     if result.verdict is Verdict.MIXED:
         return f"{axiom} is mixed: the verdict depends on {name}."
-    whole = f"for all {interval(result.pieces[0], name)}"
+    whole = f"for all {whole_ranges(result)}"
     if result.verdict is Verdict.NO_MINIMISER:
         return f"There is no minimiser, {whole}."
     return f"{axiom} {'' if result.verdict is Verdict.HOLDS else 'is '}{result.verdict} {whole}."
+
+
+def whole_ranges(result: Result) -> str:
+    return " and ".join(
+        interval(
+            Piece(fraction(x["low"]), fraction(x["high"]), False, True, result.verdict),
+            shown(x["parameter"]),
+        )
+        for x in ranges_asked(result.question)
+    )
 
 
 def interval(piece: Piece, name: str) -> str:

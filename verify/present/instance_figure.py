@@ -22,6 +22,7 @@ from verify.present.levels import SHADE, Reward, Surface, draw_levels, label_lev
 from verify.present.numerals import fraction, is_drawable, midpoint, quantity
 from verify.present.panels import Exact, Panel, draw_axes, draw_scale
 from verify.present.scene import WIDTH, Box, Label, Scene, Stroke, around, short, text_width
+from verify.present.terms import ranges_asked, varied
 
 _MAIN = Box(28, 22, 166, 160)
 _WHOLE = Box(28, 22, WIDTH - 4, 160)
@@ -49,8 +50,10 @@ class _Subject:
         # The pairs of a case belong to other profiles than the one that is drawn.
         listed = () if "case" in self.claim else self.claim.get("violations", ())
         self.violations: Sequence[Mapping[str, Any]] = listed
-        if span := self.question.get("for_all"):
-            [value] = self.values([instance.parameters[span["parameter"]]])
+        for span in ranges_asked(self.question):
+            name = span["parameter"]
+            drawn = instance.parameters.get(name, vars(instance.rule).get(name) or Fraction(0))
+            [value] = self.values([drawn])
             if not fraction(span["low"]) < value <= fraction(span["high"]):
                 self.violations = ()
         first = self.violations[0] if self.violations else None
@@ -325,8 +328,8 @@ def _captions(scene: Scene, subject: _Subject) -> None:
         for line in [[*demand, *margin]] if fits else [demand, margin]:
             scene.caption(line)
     else:
-        span = question.get("for_all")
-        scope = f", over a range of {short(span['parameter'])}" if span else ""
+        names = " and ".join(map(short, varied(question)))
+        scope = f", over a range of {names}" if names else ""
         if "scope" in question or "data" in question:
             scope = f" ({question.get('scope') or question['data']})"
         scene.caption([f"{axiom}: {claim['verdict']}{scope}"])

@@ -10,6 +10,7 @@ from verify.kernel.axioms import AXIOMS
 from verify.kernel.rules import RULES
 from verify.present.headlines import headline, interval
 from verify.present.numerals import approximately, between, rounded
+from verify.present.phase_report import cell_lines
 from verify.present.terms import is_given, terms
 from verify.present.text import brief, columns, counted, more, shown
 from verify.results.relation_results import RelationsResult
@@ -22,6 +23,7 @@ def describe(result: Result, top: int = TOP) -> str:
     blocks = [
         [headline(result)],
         _pieces(result),
+        cell_lines(result),
         direction_lines(result),
         _violations(result, top),
         _undecided(result, top),
@@ -107,7 +109,13 @@ def _ranking(result: Result) -> list[str]:
 
 def summary(result: Result) -> list[str]:
     """The verdict, and the terms on which it holds."""
-    return [headline(result), *_pieces(result), *price_lines(result), *terms(result)]
+    return [
+        headline(result),
+        *_pieces(result),
+        *cell_lines(result),
+        *price_lines(result),
+        *terms(result),
+    ]
 
 
 def _pieces(result: Result) -> list[str]:
@@ -152,7 +160,7 @@ def _violations(result: Result, top: int) -> list[str]:
     for violation in result.violations[:top]:
         tie = violation.margin == Enclosure(Fraction(0), Fraction(0))
         margin = "0 (an exact tie)" if tie else _number(result, violation.margin)
-        if result.pieces and not tie:
+        if "for_all" in result.question and not tie:
             margin = between(violation.margin.lower, violation.margin.upper, 6)
         rows.append((brief(violation.winner), brief(violation.loser), margin))
     return columns(rows) + more(len(result.violations), top)
@@ -165,7 +173,8 @@ def _pairs(heading: str, pairs: Sequence[tuple[str, str]], top: int) -> list[str
 
 def _undecided(result: Result, top: int) -> list[str]:
     heading = "The sign of these margins is unresolved (--max-precision tries harder):"
-    heading = "These may be violated in all of the range:" if result.pieces else heading
+    if "for_all" in result.question:
+        heading = f"These may be violated in all of the {'box' if result.cells else 'range'}:"
     return _pairs(heading, result.undecided_pairs, top)
 
 

@@ -1,18 +1,20 @@
 """The definitions that a proposition needs: preferences, rewards, the loss and the axiom."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import combinations_with_replacement, groupby
 from math import comb
 from typing import Any
 
 from verify.formats.titles import AXIOM_WORDS, RULE_TITLES
 from verify.kernel.axioms import AXIOMS
+from verify.kernel.ranges.family import SETTINGS, is_setting
 from verify.kernel.rules import RULES
 from verify.model.instance import Instance, Rule
 from verify.present.blocks import Display, Paragraph, Prose, joined, named, prose
 from verify.present.formula_tex import formula
 from verify.present.instance_tables import OVER
 from verify.present.numerals import number
+from verify.present.terms import varied
 
 _MOST_TERMS = 5
 _DIGITS = 12
@@ -60,7 +62,7 @@ def setting(instance: Instance, question: Mapping[str, Any], top: int) -> Paragr
     if "rewards" not in question:
         parts.append(_rewards(instance))
     if not {"rewards", "coefficients"} & question.keys() and question.get("scope") != "class":
-        parts.append(_rule(instance, uniform="data" in question))
+        parts.append(_rule(instance, varied(question), uniform="data" in question))
     if question["axiom"] is not None:
         parts.append(_axiom(question, top))
         if instance.groups is not None and question["axiom"] in _CONDITIONS and _is_plain(question):
@@ -118,7 +120,7 @@ def weight_symbol(rule: Rule) -> str:
     return "n" if (rule.name, rule.reduction) == ("loss", "sum") else "w"
 
 
-def _rule(instance: Instance, *, uniform: bool) -> Prose:
+def _rule(instance: Instance, varying: Sequence[str], *, uniform: bool) -> Prose:
     rule = instance.rule
     if RULES[rule.name].ranks:
         title = RULE_TITLES.get(rule.name, rule.name)
@@ -137,11 +139,13 @@ def _rule(instance: Instance, *, uniform: bool) -> Prose:
         weights.append("Here $w(i, j)$ is $n(i, j)$ divided by the sum of all these counts.")
     if rule.loss == "probit":
         weights.append(r"The function $\Phi$ is the standard normal distribution function.")
-    if rule.ridge:
-        terms += rf" + \frac{{{number(rule.ridge, _DIGITS).tex}}}{{2}}\, \|\theta\|^2"
+    settings = {key: number(x, _DIGITS).tex for key in SETTINGS if (x := vars(rule)[key])}
+    settings |= {key: formula(key).tex for key in varying if is_setting(instance, key)}
+    if "ridge" in settings:
+        terms += rf" + \frac{{{settings['ridge']}}}{{2}}\, \|\theta\|^2"
     bound = ""
-    if rule.norm_bound is not None:
-        bound = rf", subject to $\|\theta\| \leq {number(rule.norm_bound, _DIGITS).tex}$,"
+    if "norm_bound" in settings:
+        bound = rf", subject to $\|\theta\| \leq {settings['norm_bound']}$,"
     display = Display(rf"L(\theta) = {terms}, \qquad \ell(x) = {loss}.")
     opening = prose(f"A reward is optimal if{bound} it minimises {title}")
     return [*opening, display, *prose(" ".join(weights))]

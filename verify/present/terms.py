@@ -1,7 +1,9 @@
 """An instance, and the terms on which a result holds, in words."""
 
 import textwrap
+from collections.abc import Collection, Mapping
 from fractions import Fraction
+from typing import Any
 
 from verify.formats.documents import number_form, to_dict
 from verify.formats.titles import RULE_TITLES
@@ -18,6 +20,14 @@ _MOST_PARAMETERS = 5
 
 def is_given(result: Result) -> bool:
     return "rewards" in result.question or "coefficients" in result.question
+
+
+def ranges_asked(question: Mapping[str, Any]) -> list[Mapping[str, str]]:
+    return [question[key] for key in ("for_all", "and_for_all") if question.get(key)]
+
+
+def varied(question: Mapping[str, Any]) -> list[str]:
+    return [asked["parameter"] for asked in ranges_asked(question)]
 
 
 def describe_instance(instance: Instance) -> str:
@@ -54,7 +64,7 @@ def class_in_words(instance: Instance) -> str:
     return f"strength-plus-{words}" if instance.strengths and degree != "free" else words
 
 
-def rule_in_words(instance: Instance, varying: str | None = None) -> str:
+def rule_in_words(instance: Instance, varying: Collection[str] = ()) -> str:
     rule, rewards = instance.rule, f"{class_in_words(instance)} rewards"
     method = RULES.get(rule.name)
     title = RULE_TITLES.get(rule.name, shown(rule.name))
@@ -63,9 +73,14 @@ def rule_in_words(instance: Instance, varying: str | None = None) -> str:
     parts = [rewards, f"loss {shown(rule.loss)}", *[title] * (rule.name != "loss")]
     parts += ["ties count as wins for both sides"] * any(v.tie_wins for v in instance.voters)
     parts += ["mean over comparisons"] if rule.reduction == "mean" else []
-    settings = {"ridge": rule.ridge or None, "norm bound": rule.norm_bound}
-    parts += [f"{name} {number_form(value)}" for name, value in settings.items() if value]
-    fixed = sorted((name, value) for name, value in instance.parameters.items() if name != varying)
+    for key, value in {"ridge": rule.ridge, "norm_bound": rule.norm_bound}.items():
+        if key in varying and key not in instance.parameters:
+            parts.append(f"{key.replace('_', ' ')} as in its range")
+        elif value:
+            parts.append(f"{key.replace('_', ' ')} {number_form(value)}")
+    fixed = sorted(
+        (name, value) for name, value in instance.parameters.items() if name not in varying
+    )
     for name, default in fixed if len(fixed) <= _MOST_PARAMETERS else ():
         parts.append(
             f"{name} = {shown(default) if isinstance(default, str) else number_form(default)}"
@@ -98,7 +113,7 @@ def _setting(result: Result) -> list[str]:
     if result.question.get("scope") == "class":
         return []
     asked = result.question.get("for_all", {})
-    rule = rule_in_words(result.instance, asked.get("parameter"))
+    rule = rule_in_words(result.instance, varied(result.question))
     if Fraction(asked.get("tolerance", 0)):
         rule += f", each parameter give or take {rounded(Fraction(asked['tolerance']), 12)}"
     return [f"Rule: {rule}{', uniform data' * ('data' in result.question)}.", *assumed]

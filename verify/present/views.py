@@ -62,10 +62,13 @@ def blocks_of(shown: Shown, digits: int, top: int) -> list[Block]:
 def scene_of(shown: Shown, axes: Sequence[str] | None = None) -> Scene:
     """``axes`` names the features to show. The default is all if they fit, or the first two."""
     from verify.present.instance_figure import instance_scene  # These load matplotlib.
+    from verify.present.range_figure import phase_scene, range_scene
     from verify.present.region_figure import region_scene
 
     if isinstance(shown, Instance):
         return instance_scene(shown, None, _positions(shown.features, axes, 2))
+    if isinstance(shown, Result) and (shown.pieces or shown.cells) and axes is None:
+        return phase_scene(shown) if shown.cells else range_scene(shown)
     if isinstance(shown, Result):
         positions = _positions(shown.instance.features, axes, 2)
         return instance_scene(shown.instance, shown.certificate, positions)

@@ -24,7 +24,7 @@ from verify.prove.proposal import written
 from verify.prove.ranges import require_smooth
 
 _log = logging.getLogger(__name__)
-_LEFT_OPEN = fmpq(1, 40)  # The share of the box that may stay undecided where verdicts meet.
+_LEFT_OPEN = fmpq(1, 25)  # The share of the box that may stay undecided where verdicts meet.
 _MOST_ATTEMPTS = 4_000
 _ATTEMPTS_TO_FINISH = 200  # With one verdict so far, these more may prove it for all of the box.
 _THIN = fmpq(1, 2**14)

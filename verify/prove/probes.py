@@ -83,9 +83,10 @@ class Probes:
             with suppress(CertificateError):
                 outcome_of(problem, descent)
                 return Probe(descent)
+        near_multiplier = None if nearest.minimiser is None else nearest.minimiser.multiplier
         try:
             theta, multiplier, bits = rough_minimiser(
-                objective, digits, nearest.theta, nearest.bits
+                objective, digits, nearest.theta, nearest.bits, near_multiplier
             )
         except UndecidedError:
             theta, multiplier, bits = rough_minimiser(objective, digits, None, None)

@@ -20,7 +20,7 @@ from verify.kernel.ranges.cover import (
     open_pairs,
     unproved_cell,
 )
-from verify.kernel.ranges.family import Family, Varying
+from verify.kernel.ranges.family import Family, Varying, is_in_rule
 from verify.kernel.ranges.span import Span
 from verify.kernel.witness import Proof
 from verify.model.errors import CertificateError, LimitError, UndecidedError, within
@@ -37,6 +37,7 @@ from verify.prove.smooth import Effort
 _log = logging.getLogger(__name__)
 _MOST_ATTEMPTS = 3_000
 _SHARPENINGS, _MOST_VAGUE = 10, 40
+_NEAR_THE_LOW_END = fmpq(1, 10**6)  # A rule may degenerate there, and each decade takes many cells.
 _WIDEST_RATIO = 24  # Of the distances of a cell's ends from a threshold.
 
 
@@ -131,6 +132,8 @@ class _Cover:
                 self.probes.problem(span.high if span.closed else (span.low + span.high) / 2)
         third = (span.high - span.low) / 3
         tiny = is_narrow(span.low, span.high + 9 * third, max(12, self.question.digits))
+        if span.low == self.asked.low and is_in_rule(self.instance, self.asked.parameter):
+            tiny = tiny or 3 * third <= (self.asked.high - span.low) * _NEAR_THE_LOW_END
         if span.closed and (tiny or self._ends_badly(span, steady)):
             yield from (replace(span, closed=False), Span(span.high, span.high, True))
         elif tiny or (steady and self._is_hopeless(span)):

@@ -79,10 +79,16 @@ def _proof(witness: _Witness, bits: int) -> Proof:
 
 
 def rough_minimiser(
-    objective: Objective, digits: int, start: Sequence[arb] | None, bits: int | None
+    objective: Objective,
+    digits: int,
+    start: Sequence[arb] | None,
+    bits: int | None,
+    near_multiplier: fmpq | None = None,
 ) -> tuple[list[arb], arb, int]:
     """An unchecked minimiser, the multiplier of the norm bound, and the precision that served."""
     search = _Search(objective, start)
+    if start and near_multiplier:
+        search.sphere_guess = list(start), arb(near_multiplier).mid()
     bits = bits or search.starting_bits(digits, limits.PRECISION.most)
     with ctx.workprec(bits):
         witness = search.propose()
@@ -106,6 +112,7 @@ class _Search:
         self.objective, self.newton = objective, Newton(objective)
         self.theta = list(start or [arb(0)] * objective.features.width)
         self.multiplier: arb | None = None  # Set once the norm bound is known to bite.
+        self.sphere_guess: tuple[list[arb], arb] | None = None  # It saves a conic program.
         self._fresh = True  # Shortcuts through floats are tried only for the first proposal.
         self._slack_bits = 0  # Those of the precision that only absorb the rounding of theta.
         self._unbounded = (
@@ -179,7 +186,7 @@ class _Search:
                 if room > -close:
                     return self._on_the_edge(bound)
         if self.multiplier is None:
-            self.theta, self.multiplier = self._guess_on_sphere(bound)
+            self.theta, self.multiplier = self.sphere_guess or self._guess_on_sphere(bound)
         self.theta, self.multiplier = onto_sphere(newton, self.theta, self.multiplier)
         return self._by_stiffness(self.multiplier)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 from flint import arb, arb_mat
 
@@ -27,15 +28,14 @@ def _frame(hessian: arb_mat) -> arb_mat:
     return arb_mat(frame).transpose()
 
 
-def centred(rows: arb_mat) -> arb_mat:
-    """Only differences of rows matter, and short rows keep the balls tight."""
-    size = rows.nrows()
-    return rows - arb_mat([[1]] * size) * (arb_mat([[1] * size]) * rows / size).mid()
-
-
 @dataclass(frozen=True)
 class Bowl:
-    """The function G near the witness's point. Each ball holds for all values in the cell."""
+    """The function G near the witness's point. Each ball holds for all values in the cell.
+
+    Its tables have a row for each candidate.
+    """
+
+    leeway: ClassVar[int] = 2  # The ball that is tried, over the distance that is expected.
 
     pairs: Sequence[Pair]
     loss: Loss
@@ -43,11 +43,18 @@ class Bowl:
     arguments: Sequence[arb]
     stiffness: arb  # The ridge plus the multiplier.
 
+    def _pulled(self, rows: arb_mat, curvatures: Sequence[arb]) -> arb_mat:
+        return laplacian(dict(zip(self.pairs, curvatures, strict=True)), rows.nrows()) * rows
+
+    def _reaches(self, rows: arb_mat, radius: arb) -> list[arb]:
+        """How far each argument moves, for |u| up to the radius."""
+        reach = [length(row) * radius for row in rows.tolist()]
+        return [reach[a] + reach[b] for a, b in self.pairs]
+
     def _hessian(
         self, rows: arb_mat, frame: arb_mat, curvatures: Sequence[arb], ridge: arb
     ) -> arb_mat:
-        links = laplacian(dict(zip(self.pairs, curvatures, strict=True)), rows.nrows())
-        return rows.transpose() * (links * rows) + frame.transpose() * frame * ridge
+        return rows.transpose() * self._pulled(rows, curvatures) + frame.transpose() * frame * ridge
 
     def frame(self, table: arb_mat) -> arb_mat:
         """A matrix T that makes the Hessian in u nearly the identity, where T*u moves the point."""
@@ -70,14 +77,12 @@ class Bowl:
                 return pull / curvature
             return 2 * pull / curvature + (slack / curvature).sqrt()
 
-        radius = (2 * within(arb(1))).upper() + arb(2) ** -limits.PRECISION.most
-        reach = [length(row) * radius for row in rows.tolist()]
+        radius = (self.leeway * within(arb(1))).upper() + arb(2) ** -limits.PRECISION.most
         least = [
-            (
-                w.lower().max(0)
-                * self.loss.curvature(x + arb(0, reach[a] + reach[b])).lower().max(0)
-            ).lower()
-            for w, x, (a, b) in zip(self.weights, self.arguments, self.pairs, strict=True)
+            (w.lower().max(0) * self.loss.curvature(x + arb(0, reach)).lower().max(0)).lower()
+            for w, x, reach in zip(
+                self.weights, self.arguments, self._reaches(rows, radius), strict=True
+            )
         ]
         matrix = self._hessian(rows, frame, least, self.stiffness.lower()).tolist()
         discs = [row[i] - sum(map(abs, row[:i] + row[i + 1 :])) for i, row in enumerate(matrix)]
@@ -86,3 +91,16 @@ class Bowl:
         found = within(min(disc.lower() for disc in discs))
         require(found < radius, "witness.theta", "is not proved to stay near the minimiser")
         return found.upper()
+
+
+class TightBowl(Bowl):
+    """Its tables have a row for each comparison. That costs more, and serves far larger cells."""
+
+    leeway = 4
+
+    def _pulled(self, rows: arb_mat, curvatures: Sequence[arb]) -> arb_mat:
+        scaled = zip(curvatures, rows.tolist(), strict=True)
+        return arb_mat(rows.nrows(), rows.ncols(), [c * x for c, row in scaled for x in row])
+
+    def _reaches(self, rows: arb_mat, radius: arb) -> list[arb]:
+        return [length(row) * radius for row in rows.tolist()]

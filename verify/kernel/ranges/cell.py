@@ -11,7 +11,7 @@ from verify.kernel.features import PolynomialFeatures, net_forces
 from verify.kernel.objective import Objective
 from verify.kernel.outcome import Judgement, judge, judgement
 from verify.kernel.profile import Pair
-from verify.kernel.ranges.bowl import Bowl, centred
+from verify.kernel.ranges.bowl import Bowl
 from verify.kernel.ranges.span import MOST_DERIVATIVES, Span
 from verify.kernel.rank import most_rank
 from verify.kernel.spans import spanning_forest
@@ -153,7 +153,10 @@ def _enclose(
     ]
     bowl = Bowl(objective.pairs, objective.loss, weights, arguments, stiffness)
     frame = bowl.frame(table.middle)
-    rows = centred(table.times(frame))
+    rows = table.times(frame)
+    # Only differences of rows matter, and short rows keep the balls tight.
+    rows -= arb_mat([[1]] * size) * (arb_mat([[1] * size]) * rows / size).mid()
+
     net = net_forces(objective.pairs, objective.forces(weights, arguments), size)
     pull = length((arb_mat([net]) * rows + theta.transpose() * frame * stiffness).entries())
     slack = None if objective.bound is None else (ball(room) * multiplier).abs_upper()

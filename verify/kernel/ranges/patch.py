@@ -2,24 +2,28 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from operator import sub
 from typing import NamedTuple
 
 from flint import arb, arb_mat, fmpq
 
-from verify.kernel.features import net_forces
 from verify.kernel.outcome import Judgement, judge
-from verify.kernel.ranges.bowl import Bowl, centred
+from verify.kernel.ranges.bowl import Bowl, TightBowl
 from verify.kernel.ranges.box import Box
 from verify.kernel.ranges.cell import always_has_minimiser, judge_rows, kept_columns
 from verify.kernel.ranges.family import Varying
 from verify.kernel.ranges.span import MOST_DERIVATIVES
-from verify.kernel.vectors import Vector, length
+from verify.kernel.vectors import Vector, dot, length
 from verify.kernel.witness import read, require, sized
-from verify.model.symbolic import ZERO, Real, ball
+from verify.model import limits
+from verify.model.symbolic import ONE, ZERO, Real, ball, sign
 
 
 class PatchWitness(NamedTuple):
-    """Each number is its value in the middle of the box, and then its slope in each parameter."""
+    """Each number is its value in the middle of the box, and then its slope in each parameter.
+
+    With a norm bound, a last slope is for t in [-1, 1], along which the multiplier rises.
+    """
 
     columns: Sequence[int]
     theta: Sequence[Sequence[fmpq]]
@@ -43,6 +47,11 @@ class Jet:
     def mapped(self, linear: Callable[[arb_mat], arb_mat]) -> "Jet":
         return Jet(list(map(linear, self.parts)))
 
+    def at_end(self, t: int) -> "Jet":
+        """With the last variable held at 1 or -1."""
+        middle, *slopes, last = self.parts
+        return Jet([middle + last * t, *slopes, last * 0])
+
     def __add__(self, other: "Jet") -> "Jet":
         return Jet([a + b for a, b in zip(self.parts, other.parts, strict=True)])
 
@@ -58,6 +67,7 @@ class Patch:
     def __init__(self, problem: Varying, box: Box) -> None:
         self.problem, self.box = problem, box
         self._halves = [arb((span.high - span.low) / 2) for span in box]
+        self._halves += [] if problem.bound is None else [arb(1)]
         self._anywhere = problem.variables.balls(box)
         middles = (arb((span.low + span.high) / 2) for span in box)
         self._middle = dict(zip(problem.variables.atoms, middles, strict=True))
@@ -65,43 +75,60 @@ class Patch:
     def ball(self, value: Real) -> arb:
         return ball(value, None, self._anywhere)
 
+    def _partials(self, value: Real) -> list[Real]:
+        return [*self.problem.partials(value), ZERO][: len(self._halves)]  # Nothing depends on t.
+
     def jet(self, rows: Sequence[Vector]) -> Jet:
-        partials = [[self.problem.partials(x) for x in row] for row in rows]
+        partials = [[self._partials(x) for x in row] for row in rows]
         slopes = (
             arb_mat([[self.ball(each[i]) for each in row] for row in partials]) * half
             for i, half in enumerate(self._halves)
         )
         return Jet([arb_mat([[ball(x, None, self._middle) for x in row] for row in rows]), *slopes])
 
+    def vectors(self, table: Sequence[Vector]) -> Jet:
+        """Each comparison's vector, from the candidates' features."""
+        pairs, width = self.problem.objective.pairs, len(table[0])
+        limits.MATRIX_CELLS.enforce(len(pairs) * width, "witness.columns")
+
+        def differences(part: arb_mat) -> arb_mat:
+            rows = part.tolist()
+            entries = [x for winner, loser in pairs for x in map(sub, rows[loser], rows[winner])]
+            return arb_mat(len(pairs), width, entries)
+
+        return self.jet(table).mapped(differences)
+
     def affine(self, numbers: Sequence[Sequence[fmpq | arb]]) -> Jet:
         """A column of the witness's numbers."""
         scales = enumerate([arb(1), *self._halves])
         return Jet([arb_mat([[number[i]] for number in numbers]) * scale for i, scale in scales])
 
-    def room(self, theta: Jet, bound: Real) -> arb:
-        """The square of the bound, less that of theta's length."""
-        square = theta.mapped(lambda part: -part.transpose()) @ theta
-        return (self.jet([[bound * bound]]) + square).whole[0, 0]
+    def room(self, theta: Jet, frame: arb_mat, distance: arb, bound: Real) -> arb:
+        """The square of the bound less that of |theta + T*u|, for all |u| up to the distance."""
+        row = theta.mapped(lambda part: -part.transpose())
+        across = length((row.whole * frame).entries()) * distance
+        step = length(frame.entries()) * distance
+        at_theta = (self.jet([[bound * bound]]) + row @ theta).whole[0, 0]
+        return at_theta + arb(0, 2 * across + step * step)
 
-    def gradient(self, table: Jet, theta: Jet, multiplier: Jet) -> tuple[Bowl, arb_mat, Jet, Jet]:
-        """The function G near theta, a frame T, the features times T, and G's gradient in u."""
-        problem, pairs = self.problem, self.problem.objective.pairs
+    def enclose(self, vectors: Jet, theta: Jet, multiplier: Jet) -> tuple[arb_mat, arb]:
+        """A matrix T, and a bound on |u|, where theta + T*u minimises G without the norm bound."""
+        bowl, frame, rows, gradient = self.gradient(vectors, theta, multiplier)
+        return frame, bowl.distance(rows.whole, frame, length(gradient.whole.entries()), None)
+
+    def gradient(self, vectors: Jet, theta: Jet, multiplier: Jet) -> tuple[Bowl, arb_mat, Jet, Jet]:
+        """The function G near theta, a frame T, the vectors times T, and G's gradient in u."""
+        problem = self.problem
         weights = self.jet([problem.objective.weights])
         stiffness = self.jet([[problem.ridge]]) + multiplier
-
-        def differences(rewards: arb_mat) -> arb_mat:
-            values = rewards.entries()
-            return arb_mat([[values[loser] - values[winner] for winner, loser in pairs]])
-
-        arguments = (table @ theta).mapped(differences)
+        arguments = vectors @ theta
         balls = weights.whole.entries(), arguments.whole.entries(), stiffness.whole[0, 0]
-        bowl = Bowl(pairs, problem.loss_at(self._anywhere), *balls)
-        frame = bowl.frame(table.parts[0])
-        rows = table.mapped(lambda part: centred(part * frame))
-        forces = self._forces(bowl, weights, arguments)
-        net = Jet([arb_mat([net_forces(pairs, part, problem.features.size)]) for part in forces])
+        bowl = TightBowl(problem.objective.pairs, problem.loss_at(self._anywhere), *balls)
+        frame = bowl.frame(vectors.parts[0])
+        rows = vectors.mapped(lambda part: part * frame)
+        forces = Jet([arb_mat([part]) for part in self._forces(bowl, weights, arguments)])
         restoring = stiffness @ theta.mapped(lambda part: part.transpose() * frame)
-        return bowl, frame, rows, net @ rows + restoring
+        return bowl, frame, rows, forces @ rows + restoring
 
     def _forces(self, bowl: Bowl, weights: Jet, arguments: Jet) -> Iterator[list[arb]]:
         """The parts of the jet of weight * loss'(argument), for each comparison."""
@@ -111,7 +138,7 @@ class Patch:
         slopes = list(map(bowl.loss.slope, bowl.arguments))
         curvatures = list(map(bowl.loss.curvature, bowl.arguments))
         formula = self.problem.formula
-        drifts = self.problem.partials(ZERO if formula is None else formula.first)
+        drifts = self._partials(ZERO if formula is None else formula.first)
         for i, (drift, half) in enumerate(zip(drifts, self._halves, strict=True), start=1):
             dw, dx = weights.parts[i].entries(), arguments.parts[i].entries()
             yield [
@@ -141,27 +168,26 @@ def check_patch(problem: Varying, box: Box, given: object) -> Judgement:
     if not demands.pairs and always_has_minimiser(objective):
         return Judgement("vacuous")
     table = kept_columns(objective, columns)
+    size = 1 + len(box) + (problem.bound is not None)
     for number in sized(numbers, len(columns), "witness.theta"):
-        sized(number, 1 + len(box), "witness.theta")
-    multiplier = patch.affine([sized(factor, 1 + len(box), "witness.multiplier")])
-    partial = len(columns) < objective.features.width
-    free = partial or problem.bound is None
+        sized(number, size, "witness.theta")
+    value, *slopes = sized(factor, size, "witness.multiplier")
+    free = problem.bound is None or len(columns) < objective.features.width
     require(not (free and any(factor)), "witness.multiplier", "must be 0")
-    require(multiplier.whole[0, 0] >= 0, "witness.multiplier", "must not be negative")
+    halves = [*((span.high - span.low) / 2 for span in box), ONE]
+    least = value - dot(map(abs, slopes), halves[: len(slopes)])
+    require(sign(least) >= 0, "witness.multiplier", "must not be negative")
     if not columns:  # Every margin is 0, whatever theta is.
         return judge(demands, [ZERO] * len(demands.pairs))
 
-    theta, slack = patch.affine(numbers), None
+    theta = patch.affine(numbers)
+    frame, distance = patch.enclose(patch.vectors(table), theta, patch.affine([factor]))
     if problem.bound is not None:
-        room = patch.room(theta, problem.bound)
-        require(room >= 0, "witness.theta", "is outside the norm bound")
-        slack = (room * multiplier.whole[0, 0]).abs_upper()
-    bowl, frame, rows, gradient = patch.gradient(patch.jet(table), theta, multiplier)
-    distance = bowl.distance(rows.whole, frame, length(gradient.whole.entries()), slack)
-    if partial and problem.bound is not None:
-        longest = length(theta.whole.entries()) + length(frame.entries()) * distance
-        inside = longest < patch.ball(problem.bound)
-        require(inside, "witness.theta", "is not strictly inside the norm bound")
+        inside = patch.room(theta.at_end(1), frame, distance, problem.bound) > 0
+        require(inside, "witness.theta", "is not proved to end inside the norm bound")
+        from_zero = value == slopes[-1] and not any(slopes[:-1])
+        outside = from_zero or patch.room(theta.at_end(-1), frame, distance, problem.bound) < 0
+        require(outside, "witness.theta", "is not proved to begin outside the norm bound")
 
     def margin(row: Jet) -> arb:
         reach = length(row.mapped(lambda part: part * frame).whole.entries())
@@ -170,7 +196,7 @@ def check_patch(problem: Varying, box: Box, given: object) -> Judgement:
     def anywhere(row: Vector) -> Jet:
         """Taylor's theorem takes the row at other values of the parameters than theta."""
         fixed = patch.jet([row]).whole
-        return Jet([fixed, *(arb_mat(1, len(row)) for _ in box)])
+        return Jet([fixed, *(arb_mat(1, len(row)) for _ in theta.parts[1:])])
 
     return judge_rows(
         demands,
