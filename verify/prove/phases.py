@@ -17,7 +17,7 @@ from verify.kernel.witness import Proof
 from verify.model.errors import CertificateError, UndecidedError, within
 from verify.model.instance import Instance
 from verify.model.question import Question
-from verify.model.symbolic import ONE
+from verify.model.symbolic import ONE, ZERO
 from verify.prove.patches import Tangent, shrunk
 from verify.prove.probes import Point, Probe, Probes, simplest_between
 from verify.prove.proposal import written
@@ -66,10 +66,10 @@ class _Cutter:
     def run(self) -> _Node:
         with within(self._place(self.whole)):
             require_smooth(self.family, self.probes.problem(*_middle(self.whole)).objective)
-        root, serial, unsettled, last = _Node(self.whole), count(1), ONE, _MOST_ATTEMPTS
-        waiting = [(-ONE, 0, root)]
+        root, serial, last = _Node(self.whole), count(1), _MOST_ATTEMPTS
+        waiting, unsettled, given_up = [(-ONE, 0, root)], ONE, ZERO
         for attempt in count():
-            if unsettled <= _LEFT_OPEN:
+            if unsettled <= max(_LEFT_OPEN - given_up, _LEFT_OPEN / 4):
                 last = min(last, attempt + _ATTEMPTS_TO_FINISH * (len(self.verdicts) == 1))
             if not waiting or attempt >= last:
                 break
@@ -77,9 +77,11 @@ class _Cutter:
             node = heapq.heappop(waiting)[2]
             with within(self._place(node.box)):
                 self._settle(node)
-            unsettled -= 0 if node.halves else prod(self._sides(node.box))
+            if not node.halves:
+                unsettled -= (share := self._share(node.box))
+                given_up += share if node.step.kind is None else 0
             for half in node.halves:
-                heapq.heappush(waiting, (-prod(self._sides(half.box)), next(serial), half))
+                heapq.heappush(waiting, (-self._share(half.box), next(serial), half))
         return root
 
     def _place(self, box: Box) -> str:
@@ -89,6 +91,9 @@ class _Cutter:
     def _sides(self, box: Box) -> list[fmpq]:
         """As shares of the ranges."""
         return [(s.high - s.low) / (w.high - w.low) for s, w in zip(box, self.whole, strict=True)]
+
+    def _share(self, box: Box) -> fmpq:
+        return prod(self._sides(box), start=ONE)
 
     def _settle(self, node: _Node) -> None:
         """Prove the box's verdict, cut it in two, or give it up."""
@@ -106,7 +111,7 @@ class _Cutter:
             helpful = [k for k, thin in enumerate(slices) if self._proof(tangent, thin)]
         else:
             helpful = [k for k, thin in enumerate(slices) if steady(self.family, thin, None)]
-        if not helpful and prod(sides) <= _GIVEN_UP and self._is_hopeless(node, tangent):
+        if not helpful and self._share(box) <= _GIVEN_UP and self._is_hopeless(node, tangent):
             return
         axis = max(helpful or range(len(box)), key=lambda k: sides[k])
         inner = shrunk(box[axis], fmpq(1, 3))

@@ -15,6 +15,7 @@ from verify.kernel.positivity import is_convex
 from verify.kernel.problem import Problem
 from verify.kernel.profile import parameter_values
 from verify.kernel.ranges.box import Box, Variables
+from verify.kernel.ranges.quotients import as_quotient
 from verify.kernel.ranges.span import Span
 from verify.model.errors import InputError, UndecidedError, quoted, within
 from verify.model.functions import derivative
@@ -169,9 +170,15 @@ class Varying(Problem):
         self.ridge = values["ridge"] * objective.divisor if "ridge" in settings else objective.ridge
         self.bound = values["norm_bound"] if "norm_bound" in settings else objective.bound
         self.partials = cache(lambda x: [axis.derivative(x) for axis in self.variables.axes])
-        self.formula = None
+        formula = (
+            family.derivatives(values, self.variables.atoms)
+            if family.in_loss
+            else objective.loss.formula
+        )
+        self._formulas = formula and (formula.first, as_quotient(formula.second))
+        # How the loss's slope changes with each parameter.
+        self.drifts = list(map(as_quotient, self.partials(formula.first if formula else ZERO)))
         if family.in_loss:
-            self.formula = family.derivatives(values, self.variables.atoms)
             objective.loss = self.loss_at(self.variables.balls(box))
             objective.convexity_proved = family.is_convex
             if not objective.loss.slope(arb(0)) > 0:
@@ -180,10 +187,9 @@ class Varying(Problem):
 
     def loss_at(self, parameters: Mapping[Atom, arb]) -> Loss:
         """Its slope and its curvature, for all parameters in these balls."""
-        if self.formula is None:
+        if self._formulas is None:
             return self.objective.loss
-        slope = partial(_in_ball, self.formula.first, parameters)
-        curvature = partial(_in_ball, self.formula.second, parameters)
+        slope, curvature = (partial(_in_ball, x, parameters) for x in self._formulas)
         return Loss(self.family.instance.rule.loss, lambda _: arb.nan(), slope, curvature)
 
     def check_descent(self, given: object) -> None:

@@ -75,11 +75,11 @@ class Patch:
     def ball(self, value: Real) -> arb:
         return ball(value, None, self._anywhere)
 
-    def _partials(self, value: Real) -> list[Real]:
-        return [*self.problem.partials(value), ZERO][: len(self._halves)]  # Nothing depends on t.
+    def _padded(self, partials: Sequence[Real]) -> list[Real]:
+        return [*partials, ZERO][: len(self._halves)]  # Nothing depends on t.
 
     def jet(self, rows: Sequence[Vector]) -> Jet:
-        partials = [[self._partials(x) for x in row] for row in rows]
+        partials = [[self._padded(self.problem.partials(x)) for x in row] for row in rows]
         slopes = (
             arb_mat([[self.ball(each[i]) for each in row] for row in partials]) * half
             for i, half in enumerate(self._halves)
@@ -137,8 +137,7 @@ class Patch:
         yield [w * slope(x) for w, x in in_middle]
         slopes = list(map(bowl.loss.slope, bowl.arguments))
         curvatures = list(map(bowl.loss.curvature, bowl.arguments))
-        formula = self.problem.formula
-        drifts = self._partials(ZERO if formula is None else formula.first)
+        drifts = self._padded(self.problem.drifts)
         for i, (drift, half) in enumerate(zip(drifts, self._halves, strict=True), start=1):
             dw, dx = weights.parts[i].entries(), arguments.parts[i].entries()
             yield [
