@@ -9,6 +9,7 @@ import growth
 import limits
 import rewards
 import search
+import small
 
 WORKLOADS = (
     "start",
@@ -16,11 +17,13 @@ WORKLOADS = (
     "fit",
     "embeddings",
     "search",
+    "small",
     "region",
     "facets",
     "limits",
     "growth",
 )
+TABLES = {"small": small.report, "limits": limits.report, "growth": growth.report}
 
 
 def main() -> None:
@@ -54,8 +57,8 @@ def main() -> None:
             arrays.embeddings(options.seeds, options.widths)
         elif name == "search":
             search.search(options.seeds)
-        elif name in ("limits", "growth"):
-            (limits if name == "limits" else growth).report()
+        elif name in TABLES:
+            TABLES[name]()
         else:
             import regions  # Only this one needs PPL.
 
