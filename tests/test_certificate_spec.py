@@ -16,6 +16,7 @@ from verify.kernel.door import KINDS
 from verify.kernel.kinds import MINIMISING, WITHOUT_LOSS
 from verify.kernel.regions.parts import KEYS
 from verify.kernel.rules import RULES
+from verify.model.network_question import NetworkQuestion
 from verify.model.question import Question
 from verify.model.region_question import RegionQuestion
 
@@ -39,7 +40,10 @@ def witness_records():
 
 
 RECORDS = {record.__name__: set(record._fields) for record in witness_records()}
-QUESTIONS = {kind.__name__: {f.name for f in fields(kind)} for kind in (Question, RegionQuestion)}
+QUESTIONS = {
+    kind.__name__: {f.name for f in fields(kind)}
+    for kind in (Question, NetworkQuestion, RegionQuestion)
+}
 CLAIM_KEYS = (
     set(Findings.__annotations__)
     .difference(["aside"])

@@ -17,7 +17,7 @@ from scipy import optimize, spatial
 
 import campaign_solver as quick
 from campaign_instances import ask_oracle, dominant_pairs, fault, holds
-from support import brute_force, lrs, oracle, prices
+from support import brute_force, lrs, networks, oracle, prices
 
 SLACK = 1e-7
 BY_PRIORITY = ("po-ranking", "pmc-feasible", "majority-consistency")
@@ -499,6 +499,8 @@ def _judged(text):
         return judge_relations(stated, claim)
     if "voters" not in stated:
         return judge_region(stated, claim)
+    if "widths" in question:
+        return networks.false_part(numeric(stated), question, claim)
     if stated.get("strengths") is not None:
         raise ArithmeticError("no solver for strengths")
     if question["axiom"] in RELATING and any(v.get("tie_wins") for v in stated["voters"]):

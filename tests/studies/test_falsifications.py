@@ -17,6 +17,7 @@ from verify.model.instance import Instance
 from verify.model.question import Question
 from verify.studies.claims import (
     ledger,
+    networks,
     polynomial,
     rules,
     section3,
@@ -396,18 +397,40 @@ RULES = [
     first_voter("small-differ", "the two rules differ"),
     first_voter("small-po-binds", "expected 'violated' .* found: holds"),
 ]
-FALSIFICATIONS = [*SECTION_3, *SECTION_4, *SECTION_5, *THESIS, *RULES]
+NETWORKS = [
+    Falsification(key, what, with_example(networks, "network-base-4", **parts), failure)
+    for key, what, parts, failure in [
+        (
+            "axioms.mlp-conjecture",
+            "the base keeps PO",
+            {"voters": voters([1, 0], [0, 1])},
+            "is no base",
+        ),
+        (
+            "axioms.smooth-networks",
+            "the base keeps PO",
+            {"voters": voters([1, 0], [0, 1])},
+            "found: holds",
+        ),
+        (
+            "axioms.smooth-networks",
+            "a coordinate is not whole",
+            {"candidates": {"a": [1, 1], "b": [0, 0], "c": [-1, 250.5], "d": [50000, -1]}},
+            "the base is integral",
+        ),
+        (
+            "axioms.smooth-networks",
+            "everyone prefers one candidate to all others",
+            {"candidates": {**example("network-base-4").candidates, "e": [10**7, 251]}},
+            "connect the base",
+        ),
+    ]
+]
+FALSIFICATIONS = [*SECTION_3, *SECTION_4, *SECTION_5, *NETWORKS, *THESIS, *RULES]
 
 
-def test_every_statement_with_a_verdict_has_a_falsification():
-    decided = {key for key, statement in BY_ID.items() if statement.status != "open"}
-    assert {falsification.id for falsification in FALSIFICATIONS} == decided
-
-
-def test_an_open_statement_has_nothing_to_falsify():
-    entries = [ledger.entry_of(s, SMALL) for s in ledger.STATEMENTS if s.status == "open"]
-    claimed = [(e.evidence, e.checked_by, e.correction, e.certificate) for e in entries]
-    assert claimed == [(None, None, None, None)] * len(entries)
+def test_every_statement_has_a_falsification():
+    assert {falsification.id for falsification in FALSIFICATIONS} == BY_ID.keys()
 
 
 def test_the_small_case_passes_until_it_is_broken():

@@ -21,7 +21,7 @@ def test_the_whole_ledger(cli, thorough):
     sample = [] if thorough else ["--degree", "2", "--alpha", "2/3", "--loss", "bradley-terry"]
     run = cli("claims", "axioms", *sample, "--json", "-o", "saved")
     statuses = {entry["id"]: entry["status"] for entry in run.json}
-    assert (run.status, len(statuses), statuses.pop("axioms.mlp-conjecture")) == (0, 16, "open")
+    assert (run.status, len(statuses)) == (0, 17)
     assert statuses == {key: "corrected" if key in CORRECTED else "confirmed" for key in statuses}
     assert any(entry["certificate"] for entry in run.json)
     for entry in run.json:

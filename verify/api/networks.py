@@ -6,10 +6,9 @@ from verify.api.files import InstanceLike, load, origin
 from verify.api.fitting import with_options
 from verify.kernel.network import LOSSES
 from verify.model import fields
-from verify.model.errors import CertificateError, InputError, UndecidedError, within
+from verify.model.errors import InputError, within
 from verify.model.network_question import NetworkQuestion
-from verify.prove.answer import submit
-from verify.prove.network import losses_of, network_proof
+from verify.prove.network import checked_networks, losses_of
 from verify.results.networks import NetworkResult, network_result
 
 _MOST_COPIES = 10**3000
@@ -44,11 +43,7 @@ def generate_network(
     instance = with_options(load(base), {"loss": loss})
     with within(origin(base)):
         losses = losses_of(instance, axiom)
-    fewest = losses.fewest_copies(question)
     if copies is not None:
+        fewest = losses.fewest_copies(question)
         copies = fields.integer(copies, "the option copies", fewest, _MOST_COPIES)
-    try:
-        proof = network_proof(losses, question, copies or fewest)
-        return network_result(submit(instance, question.to_dict(), proof))
-    except CertificateError as error:
-        raise UndecidedError(f"the kernel refused the proposal ({error})") from None
+    return network_result(checked_networks(losses, question, copies))

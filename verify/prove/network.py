@@ -8,6 +8,7 @@ from math import cos, log10, sin, tau
 
 from flint import arb, ctx, fmpq
 
+from verify.kernel.door import Checked
 from verify.kernel.gap import Side, least_loss
 from verify.kernel.network import Base, Bounds, Network, bent_copies
 from verify.kernel.objective import Objective
@@ -17,6 +18,7 @@ from verify.model.errors import CertificateError, InputError, UndecidedError
 from verify.model.instance import Instance
 from verify.model.network_question import NetworkQuestion
 from verify.model.rationals import to_fraction
+from verify.prove.answer import submit
 from verify.prove.gap import estimates
 from verify.prove.gap_sides import side_of
 from verify.prove.proposal import proof
@@ -31,6 +33,7 @@ _Plane = tuple[fmpq, fmpq]
 class Losses:
     """What is proposed about one copy. It serves for every shape of network."""
 
+    instance: Instance
     base: Base
     sides: tuple[Side, Side, Side]  # Linear, complying and free.
     bounds: Bounds
@@ -54,7 +57,7 @@ def losses_of(instance: Instance, axiom: str) -> Losses:
         bounds = Bounds(above.fmpz() * unit, *(x.lower().floor().fmpz() * unit for x in lows))
     if bounds.complying_below <= bounds.linear_above:
         raise InputError("", f"is no base, as {axiom} is not seen to cost linear rewards any loss")
-    return Losses(base, (linear, complying, free), bounds)
+    return Losses(instance, base, (linear, complying, free), bounds)
 
 
 def _enclosed(objective: Objective, demands: Sequence[Pair]) -> tuple[Side, arb]:
@@ -71,10 +74,22 @@ def _enclosed(objective: Objective, demands: Sequence[Pair]) -> tuple[Side, arb]
     raise UndecidedError(reason)
 
 
+def checked_networks(
+    losses: Losses, question: NetworkQuestion, copies: int | None = None
+) -> Checked:
+    """The kernel's answer for this many copies, or else for the fewest."""
+    attempt = network_proof(losses, question, copies or losses.fewest_copies(question))
+    try:
+        return submit(losses.instance, question.to_dict(), attempt)
+    except CertificateError as error:
+        raise UndecidedError(f"the kernel refused the proposal ({error})") from None
+
+
 def network_proof(losses: Losses, question: NetworkQuestion, copies: int) -> Proof:
     """``copies`` is at least the fewest."""
     base, (above, _, complying, free) = losses.base, losses.bounds
     room = copies * (complying - above) - bent_copies(question) * (complying - free)
+    room = min(room, complying - above)  # So that the spill costs no inverted copy.
     spill = fmpq(10) ** (len(str(room.p)) - len(str(room.q)) - 3)  # About a thousandth of it.
     clearance = (base.spill(fmpq(copies), 1) / spill).ceil().bit_length() + 1
     step, bend = layout(base, losses.sides[0].theta, copies, clearance)

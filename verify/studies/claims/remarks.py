@@ -122,6 +122,12 @@ REMARKS = {
         "Theorem 5.2 for Bradley-Terry, by the voters (1, 0) and (0, 1) with weights 3 and 1.",
         "The same for other losses. The paper proves that, and 'claims' checks a few.",
     ),
+    "axioms.mlp-conjecture": Remark(
+        "d4c7edf3200e",
+        "The conjecture for one hidden layer of width 2, under Bradley-Terry.",
+        "Other shapes, which 'generate network' certifies one by one. That every shape has such "
+        "an instance rests on a written argument.",
+    ),
     "cppl.mean-minimax": Remark(
         "68a2e5ad6cea",
         "That five numbers are below 2/3, and three are not. They stand for the least cosines of "

@@ -200,10 +200,4 @@ STATEMENTS = (
         f"{_LOSS}. It is strictly convex.",
         "confirmed", "instances", "kernel", _theorem_2, "increasing",
     ),
-    Statement(
-        "axioms.mlp-conjecture",
-        "Rewards from a network of fixed width and depth can violate PO too.",
-        "A conjecture in the paper's discussion.",
-        "open", None, None, lambda _: Outcome("nothing is checked"),
-    ),
 )  # fmt: skip

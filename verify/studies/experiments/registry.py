@@ -10,6 +10,7 @@ from verify.studies.experiments import (
     feature_fits,
     laws,
     majority,
+    networks,
     shrinkage,
 )
 from verify.studies.experiments.datasets import Dataset
@@ -24,6 +25,7 @@ EXPERIMENTS = {
         shrinkage.IN_SPACE,
         angles.EXPERIMENT,
         failure_rates.EXPERIMENT,
+        networks.EXPERIMENT,
         feature_fits.EXPERIMENT,
         convergence.EXPERIMENT,
         majority.EXPERIMENT,
