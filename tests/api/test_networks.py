@@ -127,8 +127,8 @@ def test_the_derivatives_of_a_network():
     assert change == pytest.approx(slopes @ step, abs=1e-11)
 
 
-def test_trained_networks_pass_the_bar_only_by_inverting_pairs():
-    result = verify.run_experiment("networks", "out", runs=8)
+def test_trained_networks_pass_the_bar_only_by_inverting_pairs(tmp_path):
+    result = verify.run_experiment("networks", tmp_path, runs=8)
     *certified, control = result.tables["networks-summary.csv"].rows
     assert any(best < bar for _, _, bar, best, *_ in certified)
     assert all(inverted and not keeps for *_, inverted, keeps, _ in certified)

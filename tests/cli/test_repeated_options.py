@@ -7,6 +7,7 @@ from verify.cli.main import _application
 
 LISTS = {"--features", "--label", "--ids", "--lower-is-better", "--judges", "--human", "--only"}
 REPEATED = {"--set", "--tie", "--skip"}  # Their values may hold commas.
+LISTS |= {"--widths"}
 LISTS |= {"--axes", "--wins", *REPEATED, ("audit", "--axiom"), ("import", "ratings", "--voters")}
 
 

@@ -86,7 +86,8 @@ def test_standalone_output_compiles_with_odd_names(source, to, written, tmp_path
 def test_fragments_of_every_kind_of_certificate_compile_in_one_paper(written, tmp_path):
     sources = [*sorted(FROZEN.glob("certificate-*.json")), "polynomial-2"]
     parts = [written(source, "latex") for source in sources]
-    parts += [written(source, "tikz") for source in sources if "relations" not in str(source)]
+    drawn = [source for source in sources if not re.search("relations|network", str(source))]
+    parts += [written(source, "tikz") for source in drawn]
     parts.append(
         written(verify.generate("random", candidates=70, dimension=14), "latex", axiom="none")
     )

@@ -42,7 +42,7 @@ def _lines(result: NetworkResult) -> list[Line]:
         f"continuous, not constant, and piecewise linear with at most {breakpoints}, as ReLU is. "
         f"The loss is {shown(result.base.rule.loss)}, summed over all pairs, with no penalty."
     )
-    copy = ["Copy ", Math.of("i"), " is the base moved by ", move, ", counting from 0."]
+    copy: Line = ["Copy ", Math.of("i"), " is the base moved by ", move, ", counting from 0."]
     return [*([text] for text in findings), copy, [terms]]
 
 

@@ -40,9 +40,9 @@ def _smooth(_: Cases) -> Outcome:
     base = example(_BASE)
     proof = certified(base, Question("po", price=True), "violated")
     insist(Fraction(proof.claim["price"]["lower"]) > 0, "PO costs linear rewards some loss")
-    points = [list(map(Fraction, point)) for point in base.candidates.values()]
+    points = [[Fraction(x) for x in point] for point in base.candidates.values()]
     insist(all(x.denominator == 1 for point in points for x in point), "the base is integral")
-    directions = [list(map(Fraction, voter.direction or ())) for voter in base.voters]
+    directions = [[Fraction(x) for x in voter.direction or ()] for voter in base.voters]
     parts = list(range(len(points)))
     for i, j in combinations(range(len(points)), 2):
         x, y = (a - b for a, b in zip(points[i], points[j], strict=True))
