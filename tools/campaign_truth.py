@@ -497,6 +497,8 @@ def _judged(text):
     stated, question, claim = json.loads(text)
     if "relations" in stated:
         return judge_relations(stated, claim)
+    if "matchups" in stated:
+        return arenas.false_part(stated, claim)
     if "voters" not in stated:
         return judge_region(stated, claim)
     if stated.get("strengths") is not None:

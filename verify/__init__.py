@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from verify.api.learner import CuttingPlaneLearner
     from verify.api.learning import evaluate, learn, predict
     from verify.api.networks import generate_network
+    from verify.api.ranking import rank
     from verify.api.regions import Region, feasible_region, load_region, polyhedron
     from verify.api.repairing import repair
     from verify.api.searching import reduce, search, sweep
@@ -50,6 +51,7 @@ if TYPE_CHECKING:
     )
     from verify.model.instance import Instance, Rule, Voter
     from verify.results.audits import Audit, AxiomAudit, Explanation, Pull
+    from verify.results.leaderboards import Fragility, Leaderboard
     from verify.results.networks import NetworkResult
     from verify.results.region_results import Ball, RegionResult
     from verify.results.relation_results import RelationsResult
@@ -82,6 +84,8 @@ _HOMES = {
     "api.importing": "import_pairs import_ratings import_wins",
     "api.networks": "generate_network",
     "results.networks": "NetworkResult",
+    "api.ranking": "rank",
+    "results.leaderboards": "Fragility Leaderboard",
     "api.learner": "CuttingPlaneLearner",
     "api.learning": "evaluate learn predict",
     "results.region_results": "Ball RegionResult",
@@ -115,8 +119,10 @@ __all__ = [
     "ExperimentResult",
     "Explanation",
     "ExportResult",
+    "Fragility",
     "InputError",
     "Instance",
+    "Leaderboard",
     "LedgerEntry",
     "LimitError",
     "Model",
@@ -165,6 +171,7 @@ __all__ = [
     "load_region",
     "polyhedron",
     "predict",
+    "rank",
     "reduce",
     "repair",
     "run_experiment",

@@ -14,6 +14,7 @@ from verify.model.errors import within
 from verify.model.instance import Instance
 from verify.model.question import Question
 from verify.prove.decision import Decision
+from verify.results.leaderboards import Leaderboard, leaderboard_from
 from verify.results.networks import NetworkResult, network_result
 from verify.results.region_results import RegionResult, region_result
 from verify.results.relation_results import RelationsResult, relations_result
@@ -25,7 +26,7 @@ def check(
     certificate: Certificate | Mapping[str, Any] | FilePath,
     *,
     exact: bool = False,
-) -> Result | NetworkResult | RegionResult | RelationsResult:
+) -> Result | Leaderboard | NetworkResult | RegionResult | RelationsResult:
     """Re-derive a certificate's claim, given the certificate, its JSON form or its path.
 
     Raises CertificateError if the claim does not follow, and InputError if it is unreadable.
@@ -45,6 +46,8 @@ def check(
     subject, question = certificate.input, checked.question
     if isinstance(subject, Instance) and isinstance(question, Question):
         return result_from(Decision(subject, question, checked, {}))
+    if certificate.kind == "leaderboard/1":
+        return leaderboard_from(checked)
     if certificate.kind == "network/1":
         return network_result(checked)
     return relations_result(checked) if question is None else region_result(checked, {})

@@ -37,6 +37,7 @@ from verify.present.views import Shown, sentences
 from verify.prove.answer import Prover
 from verify.prove.regions.analysis import MOST_VERTICES, Analysis
 from verify.prove.regions.rows import Rows
+from verify.results.leaderboards import Leaderboard
 from verify.results.networks import NetworkResult
 from verify.results.region_results import RegionResult
 from verify.results.relation_results import RelationsResult
@@ -106,7 +107,7 @@ def export(
 
 def _read(source: Exportable) -> Shown | System | Region:
     """Anything that makes a claim goes through the kernel, whatever it says of itself."""
-    if isinstance(source, Result | NetworkResult | RegionResult | RelationsResult):
+    if isinstance(source, Result | Leaderboard | NetworkResult | RegionResult | RelationsResult):
         if source.certificate is None:
             raise UndecidedError("the result has no certificate; export its instance")
         source = source.certificate

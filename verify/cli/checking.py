@@ -52,6 +52,10 @@ def _outline(result: object) -> list[str]:
         return [*summary(result), *filter(None, [lane])]
     if isinstance(result, verify.NetworkResult):
         return list(filter(None, str(result).split("\n")))[:-1]
+    if isinstance(result, verify.Leaderboard):
+        from verify.present.leaderboard_report import certified_sentences
+
+        return [line for sentence in certified_sentences(result) for line in wrapped(sentence, 2)]
     from verify.present.region_report import headline
 
     return (

@@ -50,8 +50,10 @@ def argument(name: str, metavar: str, text: str, **terms: Any) -> Declaration:
     return click.argument(name, metavar=metavar, help=text, **terms)
 
 
-def output_option(metavar: str, text: str, *, required: bool = False) -> Declaration:
-    return option("-o --output", metavar, text, type=PATH, required=required, callback=_output)
+def output_option(
+    metavar: str, text: str, *, required: bool = False, names: str = "-o --output"
+) -> Declaration:
+    return option(names, metavar, text, type=PATH, required=required, callback=_output)
 
 
 def _output(context: click.Context, parameter: click.Parameter, paths: tuple[Path, ...]) -> object:

@@ -16,7 +16,7 @@ chosen = option("--chosen", "PREFIX|FILE.npy", "The first side; it needs no labe
 rejected = option("--rejected", "PREFIX|FILE.npy", "The second side.")
 strict = flag("--strict", "'The first won' is strict too.")
 
-ties = option("--ties", "drop|half", "Half: half a win for each side (drop).")
+ties = option("--ties", "drop|half", "Half: half a win for each side (drop; in rank, half).")
 skip = repeatable("--skip", "VALUE", "Skip this label ('' if empty), and an id against itself.")
 weight = option("--weight", "COL", "Each row's count. Default: count or weight.")
 pairs_group = together(

@@ -16,6 +16,7 @@ from verify.model.instance import Instance, Rule, Voter
 from verify.model.rationals import to_fmpq
 
 if TYPE_CHECKING:
+    from verify.model.arena import Arena
     from verify.model.npy import Array
     from verify.model.relations import Relations
     from verify.model.system import System
@@ -85,7 +86,9 @@ def _order(document: Certificate) -> list[str] | None:
     return None if isinstance(subject.candidates, Points) else list(subject.candidates)
 
 
-def to_dict(document: "Instance | System | Relations | Certificate | Model") -> dict[str, Any]:
+def to_dict(
+    document: "Instance | System | Relations | Arena | Certificate | Model",
+) -> dict[str, Any]:
     """The JSON form of an instance, a certificate or a model, as a fresh dict."""
     keys: dict[str, object]
     if isinstance(document, Certificate):

@@ -43,6 +43,7 @@ KINDS = Registry[Callable[..., Mapping[str, Any]]](
     ("region/1", "regions.parts:derive_region"),
     ("empty-region/1", "regions.parts:derive_empty"),
     ("relations/1", "constants:derive_relations"),
+    ("leaderboard/1", "leaderboard.board:derive_leaderboard"),
 )
 """Beside those of ``kinds``, which are about the outcome on one profile."""
 
@@ -155,7 +156,9 @@ def _question(certificate: Certificate) -> Asked:
         question = Question.from_dict(certificate.question, "question", AXIOMS)
         fields.choice(certificate.kind, "kind", fitting_kinds(question))
         return question
-    if fields.choice(certificate.kind, "kind", certificate.input.kinds) != "relations/1":
+    if fields.choice(certificate.kind, "kind", certificate.input.kinds) == "leaderboard/1":
+        return Question.from_dict(certificate.question, "question", ())
+    if certificate.kind != "relations/1":
         from verify.model.region_question import RegionQuestion
 
         return RegionQuestion.from_dict(certificate.question, "question")

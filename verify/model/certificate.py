@@ -13,15 +13,17 @@ from verify.model.instance import Instance
 from verify.model.registry import Registry
 
 if TYPE_CHECKING:
+    from verify.model.arena import Arena
     from verify.model.relations import Relations
     from verify.model.system import System
 
 FIRST_FORMAT, FORMAT = "axiomcert-certificate/1", "axiomcert-certificate/2"
 _PARTS = ("question", "claim", "witness")
-_OTHER_INPUTS: Registry[type[System | Relations]] = Registry(
+_OTHER_INPUTS: Registry[type[System | Relations | Arena]] = Registry(
     "verify.model",
     ("axiomcert-rows/1", "system:System"),
     ("axiomcert-relations/1", "relations:Relations"),
+    ("axiomcert-arena/1", "arena:Arena"),
 )
 
 
@@ -30,7 +32,7 @@ class Certificate:
     """What ``check`` examines. Holding one proves nothing until it has been checked."""
 
     kind: str
-    input: Instance | System | Relations
+    input: Instance | System | Relations | Arena
     question: Mapping[str, Any]
     claim: Mapping[str, Any]
     witness: Mapping[str, Any]
@@ -75,7 +77,7 @@ def _in_order(given: object, order: object) -> dict[str, object]:
     return {name: candidates[name] for name in names}
 
 
-def _input(document: Mapping[str, object], folder: Path | None) -> Instance | System | Relations:
-    if isinstance(stated := document.get("format"), str) and stated in _OTHER_INPUTS:
-        return _OTHER_INPUTS[stated].from_dict(document)
-    return Instance.from_dict(document, folder)
+def _input(keys: Mapping[str, object], home: Path | None) -> Instance | System | Relations | Arena:
+    if isinstance(stated := keys.get("format"), str) and stated in _OTHER_INPUTS:
+        return _OTHER_INPUTS[stated].from_dict(keys)
+    return Instance.from_dict(keys, home)

@@ -9,6 +9,11 @@ _SHOWN_BY = {
     "Result": {"text": "report:describe", "html": _NOTEBOOK},
     "RegionResult": {"text": "region_report:describe_region", "html": _NOTEBOOK},
     "NetworkResult": {"text": "network_report:describe_network", "html": _NOTEBOOK},
+    "Leaderboard": {
+        "text": "leaderboard_report:describe_leaderboard",
+        "csv": "leaderboard_report:leaderboard_csv",
+        "html": _NOTEBOOK,
+    },
     "RelationsResult": {"text": "report:describe_relations"},
     "Audit": {"text": "audit_report:describe_audit", "html": "audit_page:page"},
     "Repair": {"text": "repair_report:describe_repair"},

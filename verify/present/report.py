@@ -20,7 +20,7 @@ TOP = 10
 
 def describe(result: Result, top: int = TOP) -> str:
     blocks = [
-        [headline(result)],
+        [headline(result), *_not_statistical(result), *_see_rank(result)],
         _pieces(result),
         direction_lines(result),
         _violations(result, top),
@@ -40,6 +40,20 @@ def describe(result: Result, top: int = TOP) -> str:
 def describe_relations(result: RelationsResult) -> str:
     heading = f"The kernel proves {counted(len(result.relations), 'relation')}, and no more:"
     return "\n".join([heading, *(f"  {shown(' '.join(entry))}" for entry in result.relations)])
+
+
+def _not_statistical(result: Result) -> list[str]:
+    """Twelve certified digits look like certainty about whatever the data were drawn from."""
+    if result.verdict is not Verdict.FITTED or "data" in result.question:
+        return []
+    return ["It is the fit to these data alone, and no measure of statistical certainty."]
+
+
+def _see_rank(result: Result) -> list[str]:
+    has_strengths = result.instance.rule.degree == "free" or result.strengths is not None
+    if not (has_strengths and _not_statistical(result)) or result.ranking:
+        return []
+    return ["Other votes may give another order. 'axiomcert rank' gives intervals from a table."]
 
 
 def _checker(result: Result) -> str:
@@ -107,7 +121,7 @@ def _ranking(result: Result) -> list[str]:
 
 def summary(result: Result) -> list[str]:
     """The verdict, and the terms on which it holds."""
-    return [headline(result), *_pieces(result), *price_lines(result), *terms(result)]
+    return [headline(result), *_not_statistical(result), *_pieces(result), *price_lines(result), *terms(result)]
 
 
 def _pieces(result: Result) -> list[str]:

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from verify.model import fields
 from verify.model.errors import AxiomcertError, InputError, UndecidedError
 from verify.model.instance import Instance
 from verify.model.relations import Relations
 from verify.model.system import System
-from verify.present import region_report
+from verify.present import leaderboard_report, region_report
 from verify.present.blocks import Block, Proposition
 from verify.present.claim_tables import claim_blocks, relation_blocks
 from verify.present.instance_tables import instance_tables
@@ -19,22 +19,27 @@ from verify.present.region_tables import region_blocks
 from verify.present.report import summary
 from verify.present.scene import Scene
 from verify.present.terms import rule_in_words
+from verify.results.leaderboards import Leaderboard
 from verify.results.networks import NetworkResult
 from verify.results.region_results import RegionResult
 from verify.results.relation_results import RelationsResult
 from verify.results.verdicts import Result
 
-Shown: TypeAlias = Instance | Result | NetworkResult | RegionResult | RelationsResult
+Shown: TypeAlias = Instance | Result | Leaderboard | NetworkResult | RegionResult | RelationsResult
 _ROWS = 20
 _DIGITS = 6
 _QUICK_CANDIDATES = 500
 
 
-def sentences(result: Result | NetworkResult | RegionResult | RelationsResult) -> list[str]:
+def sentences(
+    result: Result | Leaderboard | NetworkResult | RegionResult | RelationsResult,
+) -> list[str]:
     """The verdict, and the terms on which it holds."""
     if isinstance(result, Result):
         # Pieces and a price are listed apart, since the report rounds them to the nearest digit.
         return summary(replace(result, pieces=result.pieces[:1], price=None))
+    if isinstance(result, Leaderboard):
+        return leaderboard_report.certified_sentences(result)
     if isinstance(result, NetworkResult):
         return network_sentences(result)
     if isinstance(result, RegionResult):
@@ -48,6 +53,8 @@ def blocks_of(shown: Shown, digits: int, top: int) -> list[Block]:
         return [*instance_tables(shown, digits, top)]
     if isinstance(shown, NetworkResult):
         return network_blocks(shown, digits, top)
+    if isinstance(shown, Leaderboard):
+        return leaderboard_report.leaderboard_blocks(shown, top)
     if shown.certificate is None:
         return blocks_of(shown.instance, digits, top) if isinstance(shown, Result) else []
     subject, claim = shown.certificate.input, shown.certificate.claim
@@ -56,12 +63,13 @@ def blocks_of(shown: Shown, digits: int, top: int) -> list[Block]:
     if isinstance(subject, System):
         return region_blocks(subject, claim, sentences(shown)[0], digits, top)
     stated = claim_blocks(shown.certificate, sentences(shown), digits, top)
-    return [*instance_tables(subject, digits, top), *stated]
+    return [*instance_tables(cast(Instance, subject), digits, top), *stated]
 
 
 def scene_of(shown: Shown, axes: Sequence[str] | None = None) -> Scene:
     """``axes`` names the features to show. The default is all if they fit, or the first two."""
     from verify.present.instance_figure import instance_scene  # These load matplotlib.
+    from verify.present.leaderboard_figure import leaderboard_scene
     from verify.present.region_figure import region_scene
 
     if isinstance(shown, Instance):
@@ -69,6 +77,10 @@ def scene_of(shown: Shown, axes: Sequence[str] | None = None) -> Scene:
     if isinstance(shown, Result):
         positions = _positions(shown.instance.features, axes, 2)
         return instance_scene(shown.instance, shown.certificate, positions)
+    if isinstance(shown, Leaderboard):
+        if axes is not None:
+            raise InputError("the option axes", "does not apply to a leaderboard")
+        return leaderboard_scene(shown)
     if isinstance(shown, NetworkResult):
         raise InputError("", "is about networks; 'experiment networks' draws the construction")
     system, claim = shown.certificate.input, shown.certificate.claim
@@ -99,6 +111,8 @@ def as_html(shown: Shown) -> str:
             remarks.append("certify() gives the other parts.")
         if isinstance(shown, Instance):
             remarks += [*filter(None, [shown.description]), f"Rule: {rule_in_words(shown)}."]
+        elif isinstance(shown, Leaderboard):
+            remarks += leaderboard_report.leaderboard_remarks(shown)
         elif shown.certificate is None:
             remarks += [*sentences(shown), "Nothing is certified."]
         blocks = sorted(blocks_of(shown, _DIGITS, _ROWS), key=lambda b: type(b) is not Proposition)
@@ -117,4 +131,4 @@ def _has_quick_figure(shown: Shown) -> bool:
         return len(shown.instance.candidates) <= _QUICK_CANDIDATES
     if isinstance(shown, RegionResult):
         return shown.status == "empty" or None not in (shown.facets, shown.vertices)
-    return False
+    return isinstance(shown, Leaderboard)

@@ -27,6 +27,7 @@ from verify.prove.proposal import Proofs, SolverOnlyError, is_sharp, proof, shar
 from verify.prove.smooth import Effort
 
 if TYPE_CHECKING:
+    from verify.model.arena import Arena
     from verify.prove.large import LargeFit
 
 _log = logging.getLogger(__name__)
@@ -47,7 +48,7 @@ class _Draft(Certificate):
 
 
 def submit(
-    subject: Instance | System | Relations,
+    subject: "Instance | System | Relations | Arena",
     question: Mapping[str, object],
     proof: Proof,
     door: Door | None = None,

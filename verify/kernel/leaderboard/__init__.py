@@ -1,0 +1,1 @@
+"""Leaderboards, and how few dropped votes can change the leader."""

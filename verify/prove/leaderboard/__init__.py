@@ -1,0 +1,1 @@
+"""Proposers for a leaderboard, and for both sides of its fragility."""
