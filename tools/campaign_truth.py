@@ -17,7 +17,7 @@ from scipy import optimize, spatial
 
 import campaign_solver as quick
 from campaign_instances import ask_oracle, dominant_pairs, fault, holds
-from support import brute_force, lrs, oracle, prices
+from support import arenas, brute_force, lrs, oracle, prices
 
 SLACK = 1e-7
 BY_PRIORITY = ("po-ranking", "pmc-feasible", "majority-consistency")

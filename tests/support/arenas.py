@@ -17,7 +17,9 @@ def fitted(ids, votes):
     """Strengths relative to the first id, then coefficients. None if there is no one best fit."""
     if not votes:
         return None
-    rows = np.array([[(x == a) - (x == b) for x in ids[1:]] + [*d] for a, b, _, _, d in votes], float)
+    rows = np.array(
+        [[(x == a) - (x == b) for x in ids[1:]] + [*d] for a, b, _, _, d in votes], float
+    )
     scores, weights = np.array([vote[2:4] for vote in votes], float).T
     if np.linalg.matrix_rank(rows) < rows.shape[1]:
         return None
@@ -103,3 +105,25 @@ def false_part(stated, claim):
         if (lead(ids, without(votes, dropped), leader) or 0) >= 0:
             return "votes"
     return None
+
+
+def random_votes(rng, ids, count, covariate=False):
+    strengths, votes = {x: rng.gauss(0, 0.6) for x in ids}, []
+    for _ in range(count):
+        a, b = sorted(rng.sample(ids, 2))
+        won = rng.random() < 1 / (1 + np.exp(strengths[b] - strengths[a]))
+        score = 0.5 if rng.random() < 0.2 else int(won)
+        votes.append((a, b, score, 1, (rng.choice([-1, 1]),) * covariate))
+    return votes
+
+
+def table_of(votes):
+    """Columns to be read with ``OPTIONS``."""
+    a, b, scores, _, differences = zip(*votes, strict=True)
+    columns = {"a": list(a), "b": list(b), "label": [{1: "a", 0: "b"}.get(y, "=") for y in scores]}
+    if differences[0]:
+        columns |= {"size_1": [x for (x,) in differences], "size_2": [0] * len(votes)}
+    return columns
+
+
+OPTIONS = {"ids": "a,b", "first": "a", "second": "b", "tie": "="}

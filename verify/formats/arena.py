@@ -2,13 +2,15 @@
 
 import logging
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from operator import sub
 
 from verify.formats.battles import Battles, read_battles
+from verify.formats.grid import column_key
 from verify.formats.layout import PairsLayout
 from verify.formats.roster import rows_in_words
-from verify.formats.sources import Source
+from verify.formats.sources import Source, read_grid
 from verify.formats.tables import TableOptions
 from verify.formats.votes import Amount, Vote
 from verify.model.arena import MOST_COUNT, Arena, Batch, Matchup
@@ -17,11 +19,12 @@ from verify.model.rationals import to_fmpq
 
 _log = logging.getLogger(__name__)
 _HALF = Fraction(1, 2)
+_WINS = ("winner", "loser")
 _Sides = tuple[int, int, tuple[Fraction, ...]]
 
 
 def read_arena(source: Source, layout: PairsLayout, options: TableOptions | None) -> Arena:
-    battles = read_battles(source, layout, options)
+    battles = read_battles(*_as_wins(source, layout, options), options)
     if battles.ids is None:
         raise InputError("the option ids", "is needed, to name the two columns of contestants")
     ids = {name: i for i, name in enumerate(dict.fromkeys(battles.ids))}
@@ -49,6 +52,20 @@ def read_arena(source: Source, layout: PairsLayout, options: TableOptions | None
             for (e, y, w), rows in batches.items()
         ),
     )
+
+
+def _as_wins(
+    source: Source, layout: PairsLayout, options: TableOptions | None
+) -> tuple[Source, PairsLayout]:
+    """The columns winner and loser need no option."""
+    unnamed = layout.labels is None and layout.wins is None and layout.chosen is None
+    if not unnamed or tuple(map(column_key, layout.ids or _WINS)) != _WINS:
+        return source, layout
+    grid = read_grid(source, [*_WINS, "label"], (options or TableOptions()).encoding)
+    if not set(_WINS) <= set(map(column_key, grid.header)):
+        return grid, layout
+    _log.warning("In each row, 'winner' beats 'loser'.")
+    return grid, replace(layout, ids=_WINS, labels=())
 
 
 def _notes(layout: PairsLayout, covariates: Sequence[str]) -> None:

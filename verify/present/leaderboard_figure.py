@@ -32,13 +32,16 @@ def leaderboard_scene(board: Leaderboard) -> Scene:
         y = scene.top - _LINE * (line + 1)
         scene.write(Label([str(place)], (13, y), align=1, size=_SIZE, grey=0.4))
         scene.write(Label([name], (17, y), align=0, size=_SIZE))
+        scene.strokes.append(Stroke([(20 + text_width([name], _SIZE), y), (right, y)], 0.2, 0.88))
         scene.strokes.append(Stroke([(across(rating.lower), y), (across(rating.upper), y)], 1, 0.5))
         scene.mark((across(rating.value), y), radius=1.5)
-    scene.caption(["Elo, with 95% sandwich intervals (statistical, not certified)"])
+    scene.caption(["Elo, with 95% sandwich intervals (statistical, not certified)"], _SIZE)
     if (found := board.fragility) is not None and found.enough is not None:
         changed = f"{counted(found.enough, 'dropped vote')} can change the leader"
-        scene.caption([f"Certified: {changed}" + f", and {found.safe:,} cannot" * bool(found.safe)])
+        scene.caption(
+            [f"Certified: {changed}" + f", and {found.safe:,} cannot" * bool(found.safe)], _SIZE
+        )
     if len(board.ranking) > _MOST_IDS:
-        scene.caption([f"The first {_MOST_IDS} of {len(board.ranking):,} ids"])
+        scene.caption([f"The first {_MOST_IDS} of {len(board.ranking):,} ids"], _SIZE)
         scene.notes.append(f"The figure shows only the first {_MOST_IDS} ids.")
     return scene

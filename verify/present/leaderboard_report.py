@@ -1,7 +1,7 @@
 """A leaderboard as text, as CSV and as tables. What is statistical always says so."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from verify.analysis.sandwich import Estimate
@@ -64,8 +64,9 @@ def _fragility(found: Fragility) -> list[str]:
     if found.rows is not None:
         rows = ", ".join(map(str, found.rows[:_MOST_ROWS]))
         rows += ", ... (--json lists all)" * bool(found.rows[_MOST_ROWS:])
+        noun = "row" if found.votes is None and enough == len(found.rows) else "whole row"
         sentences.append(
-            f"Dropping {counted(len(found.rows), 'row')} puts {brief(found.rival or '')} above "
+            f"Dropping {counted(len(found.rows), noun)} puts {brief(found.rival or '')} above "
             f"{leader}: {rows} (data rows count from 1, without the header)."
         )
     if enough is None:
@@ -86,7 +87,7 @@ def _batch(entry: Mapping[str, Any]) -> str:
 def statistical_sentences(board: Leaderboard) -> list[str]:
     leads, (leader, second, *_) = board.statistics.leads, board.ranking
     lead, close = leads[second], sum(x.lower <= 0 for x in leads.values())
-    others = "the other id" if len(leads) == 1 else f"{close:,} of the {len(leads):,} other ids"
+    others = "any other id" if close == len(leads) else f"{close:,} of the {len(leads):,} other ids"
     verdict = (
         f"At 95%, pair by pair, the votes do not set it apart from {others}."
         if close
@@ -104,7 +105,7 @@ def _interval(estimate: Estimate, form: str) -> str:
     return f"{estimate.lower:{form}} to {estimate.upper:{form}}"
 
 
-def _id_rows(board: Leaderboard) -> list[tuple[str, ...]]:
+def _id_rows(board: Leaderboard) -> Sequence[tuple[str, ...]]:
     elo, votes = board.statistics.elo, _votes(board)
     return [("place", "id", "votes", "strength", "Elo", _INTERVAL)] + [
         (
@@ -119,7 +120,7 @@ def _id_rows(board: Leaderboard) -> list[tuple[str, ...]]:
     ]
 
 
-def _covariate_rows(board: Leaderboard) -> list[tuple[str, ...]]:
+def _covariate_rows(board: Leaderboard) -> Sequence[tuple[str, ...]]:
     estimates = board.statistics.coefficients
     return [("covariate", "coefficient", _INTERVAL)] + [
         (brief(name), _certified(value), _interval(estimates[name], "z.3g"))
@@ -130,8 +131,27 @@ def _covariate_rows(board: Leaderboard) -> list[tuple[str, ...]]:
 def _scales(board: Leaderboard) -> str:
     return (
         f"Strengths are log-odds, relative to {brief(board.arena.ids[0])}. Elo has the mean 1000, "
-        "and 400 points are odds of 10 to 1"
+        "and 400 points are tenfold odds"
     )
+
+
+def _thinnest(board: Leaderboard) -> list[str]:
+    """An id with few wins or few losses keeps the bracket wide, however far it is from the lead."""
+    if (found := board.fragility) is None:
+        return []
+    arena, tally = board.arena, Counter[tuple[int, str]]()
+    for batch, count in zip(arena.batches, arena.counts, strict=True):
+        a, b, _ = arena.matchups[batch.matchup]
+        for scorer, other, score in ((a, b, batch.score), (b, a, 1 - batch.score)):
+            if score > 0 and a != b:
+                tally.update({(scorer, "scores"): count, (other, "concedes"): count})
+    (i, verb), count = min(tally.items(), key=lambda entry: entry[1])
+    if found.enough is not None and count >= found.enough:
+        return []
+    return [
+        f"{brief(arena.ids[i])} {verb} in only {counted(count, 'vote')}. Without those there "
+        "is no best fit and so no leader, which keeps the safe number below that."
+    ]
 
 
 def _left_out(board: Leaderboard) -> list[str]:
@@ -154,14 +174,14 @@ def describe_leaderboard(board: Leaderboard, top: int | None = None) -> str:
         columns(_id_rows(board)[: listed + 1]) + more(size, listed),
         columns(_covariate_rows(board)) if board.coefficients else [],
         lines(f"Statistical: {' '.join(statistical_sentences(board))}"),
-        lines(*certified, *_left_out(board)),
+        lines(*certified, *_thinnest(board), *_left_out(board)),
         lines(f"{_scales(board)}.", f"{checked}, for this table alone.", _CAVEAT),
     ]
     return "\n\n".join("\n".join(block) for block in blocks if block)
 
 
 def leaderboard_blocks(board: Leaderboard, top: int) -> list[Block]:
-    def table(key: str, caption: str, rows: list[tuple[str, ...]]) -> Table:
+    def table(key: str, caption: str, rows: Sequence[tuple[str, ...]]) -> Table:
         header, *body = ([[cell] for cell in row] for row in rows)
         return Table(key, [caption], header, body[:top], max(0, len(body) - top))
 
@@ -173,7 +193,11 @@ def leaderboard_blocks(board: Leaderboard, top: int) -> list[Block]:
 
 
 def leaderboard_remarks(board: Leaderboard) -> list[str]:
-    return [f"Statistical: {' '.join(statistical_sentences(board))}", *_left_out(board)]
+    return [
+        f"Statistical: {' '.join(statistical_sentences(board))}",
+        *_thinnest(board),
+        *_left_out(board),
+    ]
 
 
 def leaderboard_csv(board: Leaderboard) -> str:

@@ -121,7 +121,13 @@ def _ranking(result: Result) -> list[str]:
 
 def summary(result: Result) -> list[str]:
     """The verdict, and the terms on which it holds."""
-    return [headline(result), *_not_statistical(result), *_pieces(result), *price_lines(result), *terms(result)]
+    return [
+        headline(result),
+        *_not_statistical(result),
+        *_pieces(result),
+        *price_lines(result),
+        *terms(result),
+    ]
 
 
 def _pieces(result: Result) -> list[str]:

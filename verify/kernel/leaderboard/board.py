@@ -13,6 +13,7 @@ from verify.kernel.leaderboard.tally import Drops, Tally, lead_vector
 from verify.kernel.witness import Unread, read, refusing, require, require_positions
 from verify.model import limits
 from verify.model.arena import Arena
+from verify.model.errors import CertificateError
 from verify.model.question import Question
 from verify.model.rationals import to_fraction
 
@@ -22,7 +23,7 @@ _LEVEL = fmpq(1, 10**15)
 class Branch(NamedTuple):
     """A node of a tree of cases: a split on one batch, or a leaf with its proof."""
 
-    split: int | None = None
+    split: tuple[int, int] | None = None  # A batch, and a number of its votes.
     fit: Fit | None = None
     partings: Sequence[Parting] = ()
 
@@ -129,11 +130,15 @@ def _check_overturn(arena: Arena, tally: Tally, leader: int, witness: Overturn) 
     return sum(count for _, count in dropped)
 
 
-def split(drops: Drops, batch: int) -> list[Drops]:
-    """No vote of the batch is dropped, or else one is. The second case is taken up first."""
-    counts, spared, fewer = list(drops.counts), list(drops.caps), list(drops.caps)
-    counts[batch], spared[batch], fewer[batch] = counts[batch] - 1, 0, fewer[batch] - 1
-    return [Drops(drops.counts, spared, drops.most), Drops(counts, fewer, drops.most - 1)]
+def split(drops: Drops, batch: int, count: int) -> list[Drops]:
+    """Fewer than ``count`` of the batch are dropped, or at least so many. That case is first."""
+    counts, spared, rest = list(drops.counts), list(drops.caps), list(drops.caps)
+    counts[batch], spared[batch], rest[batch] = (
+        counts[batch] - count,
+        count - 1,
+        rest[batch] - count,
+    )
+    return [Drops(drops.counts, spared, drops.most), Drops(counts, rest, drops.most - count)]
 
 
 def _check_safe(tally: Tally, counts: Sequence[int], leader: int, witness: Bracket) -> None:
@@ -144,11 +149,14 @@ def _check_safe(tally: Tally, counts: Sequence[int], leader: int, witness: Brack
         drops = cases.pop()
         if branch.fit is not None and branch.split is None:
             _check_leaf(tally, drops, leader, branch.fit, branch.partings)
+        elif branch.split is not None and branch == Branch(branch.split):
+            batch, count = branch.split
+            require_positions([batch], len(counts), place)
+            possible = 0 < count <= min(drops.most, drops.caps[batch])
+            require(possible, place, "must split on votes that may be dropped")
+            cases += split(drops, batch, count)
         else:
-            batch = -1 if branch.split is None or branch != Branch(branch.split) else branch.split
-            possible = 0 <= batch < len(counts) and drops.most > 0 and drops.caps[batch] > 0
-            require(possible, place, "must each be a leaf, or a split on a vote that may go")
-            cases += split(drops, batch)
+            raise CertificateError(place, "must each be either a split or a leaf")
     require(not cases, place, "leave a case open")
 
 

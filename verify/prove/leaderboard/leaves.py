@@ -16,6 +16,7 @@ from verify.solvers.arena import Design, Floats, largest
 
 _ROUNDS = 40
 _FARTHEST = 20  # A reach that grows past this will not settle.
+_WIDE = 1.5  # Past this reach, it is the reach that spoils a parting.
 _SLACK = 1.001  # Far more than rounding takes.
 _ERROR = 1e-10  # Allowed for the rounding of theta.
 _PROBES = (1, 2, 0.5, 3, 1.5, 0.25, 5, 8)  # The longest move of a margin along the probe.
@@ -82,20 +83,20 @@ class Leaf:
         return bool(q @ self._theta > near.radius * np.sqrt(q @ near.inverse @ q) + _ERROR)
 
     def branch(self, leader: int) -> Branch | None:
-        """A proof of the case, or else a split on the vote that most stands in its way."""
+        """A proof of the case, or else a split on the batch that most stands in its way."""
         design, theta, partings = self._design, self._theta, []
         slopes, curvatures = design.derivatives(theta)
         if (inverse := design.inverse(self._counts * curvatures)) is None:
             return None
+        pulls = np.abs(slopes) * np.sqrt(design.squares(inverse))[design.matchup]
         if (near := self._confined()) is None:
-            lengths = np.sqrt(design.squares(inverse))[design.matchup]
-            return self._split((np.abs(slopes) + curvatures) * lengths)
+            return self._split(pulls)
         for rival in map(int, np.argsort(-theta[: design.size])):
             if rival != leader and not self._clears(near, leader, rival):
                 self.tries += 1
                 influence = design.influence(theta, inverse, leader, rival)
                 if (parting := self._parting(near, influence, leader, rival)) is None:
-                    return self._split(influence)
+                    return self._split(pulls if near.reach.max() > _WIDE else influence)
                 partings.append(parting)
         reach = decimals(near.reach, 5) if self._caps.any() else ()
         return Branch(None, Fit(decimals(theta), reach), partings or ())
@@ -103,7 +104,9 @@ class Leaf:
     def _split(self, urgency: Floats) -> Branch | None:
         if not self._caps.any():
             return None
-        return Branch(int(np.argmax(np.where(self._caps > 0, urgency, -np.inf))))
+        room = np.minimum(self._caps, self._most)
+        batch = int(np.argmax(np.where(room > 0, urgency * np.sqrt(room), -np.inf)))
+        return Branch((batch, (int(room[batch]) + 1) // 2))
 
     def _parting(self, near: _Near, influence: Floats, leader: int, rival: int) -> Parting | None:
         if not self._theta[leader] - self._theta[rival] > _ERROR:

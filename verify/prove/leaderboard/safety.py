@@ -39,7 +39,7 @@ class Safety:
             if (tree := self._tree(most)) is None:
                 too_many, step = most, 1
             else:
-                safe, branches, step = most, tree, step + step // 2 + (safe > 9)
+                safe, branches, step = most, tree, max(1, min(2 * step, (too_many - most) // 2))
         return (safe, branches) if branches else None
 
     def _root(self, most: int) -> Drops:
@@ -62,5 +62,5 @@ class Safety:
                 return None
             branches.append(branch)
             if branch.split is not None:
-                cases += [(case, theta) for case in split(drops, branch.split)]
+                cases += [(case, theta) for case in split(drops, *branch.split)]
         return None if cases else branches
