@@ -1,7 +1,9 @@
 """Checking a certificate. No solver is imported, and NumPy only for a large array of floats."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from verify.api.files import FilePath, locate, origin
 from verify.formats.bundled import bundled
@@ -14,12 +16,14 @@ from verify.model.errors import within
 from verify.model.instance import Instance
 from verify.model.question import Question
 from verify.prove.decision import Decision
-from verify.results.leaderboards import Leaderboard, leaderboard_from
 from verify.results.networks import NetworkResult, network_result
 from verify.results.region_results import RegionResult, region_result
 from verify.results.relation_results import RelationsResult, relations_result
 from verify.results.verdicts import Result, result_from
 from verify.studies.claims.remarks import REMARKS, Remark, fingerprint
+
+if TYPE_CHECKING:
+    from verify.results.leaderboards import Leaderboard
 
 
 def check(
@@ -47,6 +51,8 @@ def check(
     if isinstance(subject, Instance) and isinstance(question, Question):
         return result_from(Decision(subject, question, checked, {}))
     if certificate.kind == "leaderboard/1":
+        from verify.results.leaderboards import leaderboard_from
+
         return leaderboard_from(checked)
     if certificate.kind == "network/1":
         return network_result(checked)
