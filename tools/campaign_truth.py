@@ -17,7 +17,7 @@ from scipy import optimize, spatial
 
 import campaign_solver as quick
 from campaign_instances import ask_oracle, dominant_pairs, fault, holds
-from support import brute_force, lrs, networks, oracle, prices
+from support import arenas, brute_force, lrs, networks, oracle, prices
 
 SLACK = 1e-7
 BY_PRIORITY = ("po-ranking", "pmc-feasible", "majority-consistency")
@@ -497,6 +497,8 @@ def _judged(text):
     stated, question, claim = json.loads(text)
     if "relations" in stated:
         return judge_relations(stated, claim)
+    if "matchups" in stated:
+        return arenas.false_part(stated, claim)
     if "voters" not in stated:
         return judge_region(stated, claim)
     if "widths" in question:

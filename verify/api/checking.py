@@ -1,7 +1,9 @@
 """Checking a certificate. No solver is imported, and NumPy only for a large array of floats."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from verify.api.files import FilePath, locate, origin
 from verify.formats.bundled import bundled
@@ -20,12 +22,15 @@ from verify.results.relation_results import RelationsResult, relations_result
 from verify.results.verdicts import Result, result_from
 from verify.studies.claims.remarks import REMARKS, Remark, fingerprint
 
+if TYPE_CHECKING:
+    from verify.results.leaderboards import Leaderboard
+
 
 def check(
     certificate: Certificate | Mapping[str, Any] | FilePath,
     *,
     exact: bool = False,
-) -> Result | NetworkResult | RegionResult | RelationsResult:
+) -> Result | Leaderboard | NetworkResult | RegionResult | RelationsResult:
     """Re-derive a certificate's claim, given the certificate, its JSON form or its path.
 
     Raises CertificateError if the claim does not follow, and InputError if it is unreadable.
@@ -45,6 +50,10 @@ def check(
     subject, question = certificate.input, checked.question
     if isinstance(subject, Instance) and isinstance(question, Question):
         return result_from(Decision(subject, question, checked, {}))
+    if certificate.kind == "leaderboard/1":
+        from verify.results.leaderboards import leaderboard_from
+
+        return leaderboard_from(checked)
     if certificate.kind == "network/1":
         return network_result(checked)
     return relations_result(checked) if question is None else region_result(checked, {})
