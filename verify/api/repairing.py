@@ -48,6 +48,9 @@ def repair(
                 "weights can be repaired for the rule 'loss', finite data and an axiom on pairs"
             )
             raise InputError("", reason)
+        if loaded.rule.loss == "plackett-luce":
+            reason = "plackett-luce weighs whole rankings, so it has no pairs to reweight"
+            raise InputError("rule.loss", f"{reason}; choose a loss on pairs")
         most_bits, listed = precision_option(options), options.get("all_rewards", False)
         prover = Prover(loaded, all_rewards=listed, most_bits=most_bits)
         decision = prover.answer(question)

@@ -101,11 +101,12 @@ def _coverage(covered: Mapping[str, Any]) -> list[str]:
         f"on the grid 0..{entry['grid']} with {_up_to(entry['most_voters'])}"
         for entry in covered["grids"]
     )
+    ties = "may tie some candidates or all" if covered["ties"] else "ties no two candidates"
     rule = rule_in_words(verify.Instance({}, [{"ranking": []}], rule=covered["rule"]))
     return [
         f"{which} of {covered['distinct_candidates']} distinct candidates in dimension "
         f"{covered['dimension']} is a counterexample to {covered['axiom']} {reach}.",
-        "Each voter has weight 1 and ranks by a direction, which may tie some candidates or all.",
+        f"Each voter has weight 1 and ranks by a direction, which {ties}.",
         f"Rule: {rule}.",
         *(f"Assumed, not proved: {assumption}." for assumption in covered["assumptions"]),
         "This has no certificate. It rests on a written argument that equivalent instances "

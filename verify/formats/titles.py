@@ -40,6 +40,11 @@ AXIOM_WORDS = {
         "favourite's pair",
         "no candidate is first for more than half of the voters",
     ),
+    "clones": AxiomWords(
+        "Independence of clones",
+        "original pair",
+        "no two candidates have the same order at every optimum",
+    ),
     "monotonicity": AxiomWords(
         "Monotonicity", "lead", "no two candidates are compared under a unique outcome"
     ),
@@ -62,6 +67,7 @@ AXIOM_WORDS = {
 RULE_TITLES = {
     "loss": "the loss over all comparisons",
     "majority-loss": "the loss over the majority pairs",
+    "maximal-lottery": "the maximal lotteries",
     "kemeny": "linear Kemeny",
     "pareto-kemeny": "Pareto-Kemeny",
     "leximax-copeland": "leximax Copeland",

@@ -1,6 +1,7 @@
 """Every instance on a grid, with one of each class of equivalent ones decided by the kernel.
 
-A voter has weight 1 and any direction, ties included. docs/search.md argues the equivalences.
+A voter has weight 1 and any direction, ties included if the rule takes them.
+docs/search.md argues the equivalences.
 """
 
 from collections import Counter
@@ -13,7 +14,7 @@ from typing import Any
 from flint import fmpq_mat
 
 from verify.hunting.hunt import Target, first_violation
-from verify.hunting.screen import MAJORITY, PARETO, direction_instance, unpenalised
+from verify.hunting.screen import MAJORITY, PARETO, direction_instance, takes_ties, unpenalised
 from verify.kernel.regions.cone import Cone
 from verify.kernel.regions.linear import inner, negated
 from verify.model.instance import Instance, Rule
@@ -96,6 +97,9 @@ def _essence(target: Target, counts: Sequence[int], voters: int) -> Hashable:
 
 def new_profiles(target: Target, shape: Shape, voters: int) -> Iterator[Profile | None]:
     """One profile for each class that first has this many voters. None is a sign of life."""
+    if not takes_ties(target.rule):
+        yield from _ranking_profiles(target, shape, voters)
+        return
     if target.axiom not in _PAIRWISE_AXIOMS or target.rule.name not in _PAIRWISE_RULES:
         yield from combinations_with_replacement(directions(shape), voters)
         return
@@ -109,6 +113,19 @@ def new_profiles(target: Target, shape: Shape, voters: int) -> Iterator[Profile 
             essence = _essence(target, counts, size)
             yield profile if size == voters and essence not in seen else None
             seen.add(essence)
+
+
+def _ranking_profiles(target: Target, shape: Shape, voters: int) -> Iterator[Profile | None]:
+    """For a loss that reads whole rankings, so that neither counts nor reversal settle it."""
+    held = {
+        v: {(a, b) for a, b in permutations(shape, 2) if inner(v, a) > inner(v, b)}
+        for v in directions(shape)
+        if len({inner(v, point) for point in shape}) == len(shape)
+    }
+    needs_unanimity = target.axiom in (*PARETO, "dominance")
+    for profile in combinations_with_replacement(held, voters):
+        demands = not needs_unanimity or set.intersection(*(held[v] for v in profile))
+        yield profile if demands else None
 
 
 def tasks(target: Target, shapes: Sequence[Shape], voters: int) -> Iterator[tuple[Any, ...]]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from verify.formats.documents import to_dict
 from verify.hunting import families
-from verify.hunting.screen import can_screen, margins
+from verify.hunting.screen import can_screen, margins, takes_ties
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.rules import RULES
 from verify.model.instance import Instance, Rule
@@ -51,7 +51,7 @@ class Target:
     @property
     def draws_ties(self) -> bool:
         """Whether the random search draws voters who tie, without whom dominance is just PO."""
-        return self.axiom == "dominance"
+        return self.axiom == "dominance" and takes_ties(self.rule)
 
 
 def verdict_of(instance: Instance, question: Question) -> str:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from itertools import combinations_with_replacement
 from string import ascii_lowercase
 from typing import Any
@@ -24,6 +25,11 @@ MAJORITY = ("pmc", "pmc-strict", "pmc-counts", "pmc-feasible")
 
 def can_screen(rule: Rule, axiom: str) -> bool:
     return rule.name in ("loss", "majority-loss") and axiom in (*PARETO, *MAJORITY, "dominance")
+
+
+def takes_ties(rule: Rule) -> bool:
+    """Whether the rule is defined for voters who tie. If not, it reads whole rankings."""
+    return (rule.name, rule.loss) != ("loss", "plackett-luce")
 
 
 def unpenalised(rule: Rule) -> bool:
@@ -92,17 +98,34 @@ def _features(points: Any, rule: Rule) -> Any:
     return left * (values > 1e-11 * values[:, :1])[:, None, :]
 
 
-def _rewards(table: Any, held: Any, rule: Rule) -> Any:
-    """Damped Newton steps for all at once. Where they do not settle, the rewards are nan."""
-    (count, size, width), (slope, curvature) = table.shape, _derivatives(rule.loss)
+def _on_pairs(held: Any, loss: str, x: Any) -> tuple[Any, Any]:
+    slope, curvature = _derivatives(loss)
+    springs = held * curvature(x)
+    return held * slope(x), springs + springs.transpose(0, 2, 1)
+
+
+def _on_rankings(prefers: Any, weights: Any, x: Any) -> tuple[Any, Any]:
+    """For Plackett-Luce. The axes of ``chances`` are instance, voter, winner and candidate."""
+    count, size, _ = x.shape
+    odds = (prefers | np.eye(size, dtype=bool)) * np.exp(x.clip(-300, 300))[:, None]
+    chances = odds / odds.sum(axis=3, keepdims=True)
+    forces = weights[:, :, None, None] * chances * (prefers.any(axis=3, keepdims=True))
+    springs = forces.reshape(count, -1, size).transpose(0, 2, 1) @ chances.reshape(count, -1, size)
+    return forces.sum(axis=1), springs
+
+
+def _rewards(table: Any, held: Any, rule: Rule, pulls: Callable[[Any], tuple[Any, Any]]) -> Any:
+    """Damped Newton steps for all at once. Where they do not settle, the rewards are nan.
+
+    ``pulls`` gives each pair's force and curvature, from the differences of the rewards.
+    """
+    count, size, width = table.shape
     ridge = float(rule.ridge) * (held.sum(axis=(1, 2)) if rule.reduction == "mean" else 1)
     multiplier = np.full(count, 0.0 if rule.norm_bound is None else 1.0)
     theta, across = np.zeros((count, width, 1)), table.transpose(0, 2, 1)
     for _ in range(_STEPS * (1 if rule.norm_bound is None and rule.loss != "hinge" else 2)):
         rewards = table @ theta
-        x = rewards.transpose(0, 2, 1) - rewards
-        forces, springs = held * slope(x), held * curvature(x)
-        springs = springs + springs.transpose(0, 2, 1)
+        forces, springs = pulls(rewards.transpose(0, 2, 1) - rewards)
         stiffness = (ridge + multiplier)[:, None, None]
         net = forces.sum(axis=1) - forces.sum(axis=2)
         gradient = across @ net[:, :, None] + stiffness * theta
@@ -132,12 +155,12 @@ def margins(batch: Batch, rule: Rule, axiom: str) -> Any:
     prefers = scores[:, :, :, None] > scores[:, :, None, :]
     held = np.einsum("bk,bkij->bij", batch.weights.astype(float), prefers)
     whole = batch.weights.sum(axis=1)[:, None, None]
+    strict = (prefers.sum(axis=(2, 3)) == size * (size - 1) // 2).all(axis=1)
     if axiom == "dominance":
         demanded = (held > 0) & (held.transpose(0, 2, 1) == 0)
-        usable = demanded.any(axis=(1, 2))
+        usable = demanded.any(axis=(1, 2)) & (strict | takes_ties(rule))
     else:
         demanded = held == whole if axiom in PARETO else 2 * held > whole
-        strict = (prefers.sum(axis=(2, 3)) == size * (size - 1) // 2).all(axis=1)
         usable = strict & demanded.any(axis=(1, 2))
     if axiom in MAJORITY:
         usable &= (np.sort(demanded.sum(axis=2)) == np.arange(size)).all(axis=1)
@@ -147,7 +170,10 @@ def margins(batch: Batch, rule: Rule, axiom: str) -> Any:
     found = np.full(len(usable), np.inf)
     if usable.any():
         points = batch.points[usable] / batch.unit[usable, None, None]
-        rewards = _rewards(_features(points, rule), held[usable], rule)
+        pulls = partial(_on_pairs, held[usable], rule.loss)
+        if rule.loss == "plackett-luce":
+            pulls = partial(_on_rankings, prefers[usable], batch.weights[usable].astype(float))
+        rewards = _rewards(_features(points, rule), held[usable], rule, pulls)
         distances = np.linalg.norm(points[:, :, None] - points[:, None, :], axis=3)
         gaps = rewards[:, :, None] - rewards[:, None, :]
         rates = gaps / distances * distances.max(axis=(1, 2), keepdims=True)

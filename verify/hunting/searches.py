@@ -12,6 +12,7 @@ from verify.formats.documents import to_dict
 from verify.hunting import grid
 from verify.hunting.hunt import Target, hunt
 from verify.hunting.reduction import with_plainest_voters
+from verify.hunting.screen import takes_ties
 from verify.hunting.workers import OutOfTimeError, Workers
 from verify.model import fields
 from verify.model.instance import Instance
@@ -102,6 +103,6 @@ class Search:
             "dimension": self.target.dimension,
             "grids": [{"grid": size, "most_voters": voters} for voters, size in largest.items()],
             "voter_weight": 1,
-            "ties": True,
+            "ties": takes_ties(self.target.rule),
             "undecided": self._covered_undecided,
         }

@@ -13,6 +13,7 @@ from verify.kernel.demands import Demands
 from verify.kernel.kinds import outcome_of
 from verify.kernel.outcome import Judgement, Outcome
 from verify.kernel.problem import Problem
+from verify.kernel.profile import Pair
 from verify.kernel.values import YES
 from verify.kernel.variants import Case
 from verify.kernel.witness import Proof, read, refusing, require, sized
@@ -35,6 +36,14 @@ class Ruling:
     counted: bool = True  # If not, more pairs may be demanded.
 
 
+@dataclass(frozen=True)
+class _Concluded(Demands):
+    level: frozenset[Pair] = frozenset()
+
+    def may_tie(self, pair: Pair) -> bool:
+        return pair in self.level or super().may_tie(pair)
+
+
 def cases_of(problem: Problem, own: Outcome) -> Iterator[Case]:
     """One more than the limit, so that it shows whether they are all there."""
     make = AXIOMS[problem.question.axiom or ""].cases
@@ -49,7 +58,7 @@ def judge_case(problem: Problem, case: Case, outcomes: Sequence[Outcome | None])
         return Ruling(Judgement("no-minimiser"))
     with ctx.workprec(max([ctx.prec, *(outcome.bits for outcome in known)])):
         conclusion, ties = case.conclude(*known), problem.demands.ties
-        judged = conclusion.outcome.judge(Demands(conclusion.pairs, ties))
+        judged = conclusion.outcome.judge(_Concluded(conclusion.pairs, ties, conclusion.level))
         if conclusion.perhaps and judged.verdict != "violated":
             doubtful = conclusion.outcome.always(Demands(conclusion.perhaps, ties))
             if any(truth is not YES for truth in doubtful):

@@ -37,6 +37,7 @@ KINDS = Registry[Callable[..., Mapping[str, Any]]](
     ("cases/1", "cases:derive_cases"),
     ("gap/1", "gap:derive_gap"),
     ("network/1", "network:derive_network"),
+    ("lottery/1", "rules.lottery:derive_lottery"),
     ("range/1", "ranges.cover:derive_range"),
     ("uniform/1", "uniform.minimiser:derive_uniform"),
     ("uniform-descent/1", "uniform.minimiser:derive_descent"),
@@ -83,7 +84,7 @@ def fitting_kinds(question: Question) -> Collection[str]:
     if question.data == "uniform":
         return ["uniform/1", "uniform-descent/1"]
     by_scope = {"class": ["attainment/1"], "space": ["space/1"]}
-    return by_scope.get(question.scope, [*MINIMISING, *WITHOUT_LOSS])
+    return by_scope.get(question.scope, [*MINIMISING, *WITHOUT_LOSS, "lottery/1"])
 
 
 class Door:
@@ -132,7 +133,7 @@ class Door:
         subject, kind, witness = certificate.input, certificate.kind, certificate.witness
         if not isinstance(subject, Instance) or not isinstance(question, Question):
             return KINDS[kind](subject, question, witness)
-        if question.for_all is not None or question.data == "uniform":
+        if question.for_all is not None or question.data == "uniform" or kind == "lottery/1":
             return KINDS[kind](subject, question, witness)
         with reading_input():
             if self._last is not None and self._last.profile.instance is subject:

@@ -1,7 +1,7 @@
 """Enclose the minimisers of a smooth convex loss in a box (Lemmas 1 and 2 of docs/soundness.md)."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import compress
 from typing import NamedTuple
 
@@ -62,14 +62,7 @@ def check_curvature(objective: Objective, given: object) -> Minimisers:
 
     centre = _Centre(objective, witness.theta)
     pull = sum((r * abs(g) for r, g in zip(reach, centre.gradient, strict=True)), start=arb(0))
-
-    def curvatures(radius: arb) -> list[arb]:
-        return [
-            ball(objective.weights[j])
-            * objective.loss.curvature(centre.arguments[j] + arb(0, radius))
-            for j in witness.basis
-        ]
-
+    curvatures = partial(objective.curvatures, witness.basis, centre.arguments)
     weakest = min((c.lower() for c in curvatures(arb(0))), default=arb(1))
     radius = _radius(witness.radius, pull / weakest)
     require(all(pull < c * radius for c in curvatures(radius)), "witness.theta", _TOO_FAR)

@@ -11,6 +11,7 @@ from verify.kernel.claim import Enclosed, Findings
 from verify.kernel.kinds import examining, findings_of, outcome_of
 from verify.kernel.objective import Objective, combination
 from verify.kernel.outcome import Outcome
+from verify.kernel.plackett_luce import RankingObjective
 from verify.kernel.problem import Problem
 from verify.kernel.profile import Pair
 from verify.kernel.vectors import ball_dot, ball_inverse, ball_matrix, dot
@@ -95,8 +96,8 @@ def loss_at(
     square, bound = dot(theta, theta), objective.bound
     require(bound is None or sign(bound**2 - square) >= 0, place, "is outside the norm bound")
     require(all(sign(rewards[a] - rewards[b]) >= 0 for a, b in demands), place, "fails a demand")
-    losses = [objective.loss.value(ball(rewards[b] - rewards[a])) for a, b in objective.pairs]
-    return ball_dot(objective.weight_balls(), losses) + ball(objective.ridge * square) / 2
+    arguments = [ball(rewards[b] - rewards[a]) for a, b in objective.pairs]
+    return objective.total_loss(arguments) + ball(objective.ridge * square) / 2
 
 
 def loss_floor(objective: Objective, demands: Sequence[Pair], side: Side, place: str) -> arb:
@@ -122,7 +123,10 @@ def loss_floor(objective: Objective, demands: Sequence[Pair], side: Side, place:
     else:
         require(all(x.is_zero() for x in residual), f"{place}.slopes", "do not cancel exactly")
 
-    lines = heights(objective.loss, slopes, side.brackets, place)
+    if isinstance(objective, RankingObjective):
+        lines = [h for stage in objective.stages for h in _entropy(slopes[stage])]
+    else:
+        lines = heights(objective.loss, slopes, side.brackets, place)
     require(all(h.is_finite() for h in lines), f"{place}.slopes", "are not all slopes of the loss")
     return ball_dot(objective.weight_balls(), lines) - cost
 
@@ -154,6 +158,12 @@ def heights(
         return [s if 0 <= s <= 1 else arb.nan() for s in slopes]
     ends = zip(slopes, sized(brackets, len(slopes), f"{place}.brackets"), strict=True)
     return [_bracketed(loss, s, arb(left), arb(right)) for s, (left, right) in ends]
+
+
+def _entropy(chances: Sequence[arb]) -> list[arb]:
+    """Its terms, for the losers of one stage. The first also has the term of the winner."""
+    first, *others = (-_x_log_x(s) for s in chances)
+    return [first - _x_log_x(1 - sum(chances, start=arb(0))), *others]
 
 
 def _x_log_x(x: arb) -> arb:

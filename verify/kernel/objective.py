@@ -84,6 +84,11 @@ class Objective:
     def forces(self, weights: Iterable[arb], arguments: Iterable[arb]) -> list[arb]:
         return [w * s for w, s in zip(weights, map(self.loss.slope, arguments), strict=True)]
 
+    def curvatures(self, basis: Sequence[int], arguments: Sequence[arb], radius: arb) -> list[arb]:
+        """What each of these comparisons adds to the Hessian, within Lemma 1's radius."""
+        curvature, spread = self.loss.curvature, arb(0, radius)
+        return [ball(self.weights[j]) * curvature(arguments[j] + spread) for j in basis]
+
     def combination(self, factors: Iterable[tuple[int, Real]]) -> dict[int, Real]:
         """The sum of factor * a_j, as a combination of candidates."""
         return combination((self.pairs[j], factor) for j, factor in factors)

@@ -15,6 +15,7 @@ from verify.model import fields
 from verify.model.arrays import Points
 from verify.model.errors import InputError, quoted, within
 from verify.model.instance import Instance
+from verify.model.losses import PLACKETT_LUCE
 from verify.model.question import Question
 from verify.model.symbolic import Real, varies
 
@@ -59,6 +60,10 @@ class Problem:
             loss = make_loss(rule.loss, constants)
         self.features = reward_class(profile)
         self.objective = Objective(self.features, self.rule.weights(profile), loss, rule)
+        if loss is PLACKETT_LUCE and not self.rule.ranks:
+            from verify.kernel.plackett_luce import RankingObjective
+
+            self.objective = RankingObjective(self.features, profile)
         # What the last witness proved of the minimisers. It serves for any demands.
         self.last_outcome: tuple[object, Outcome | None] = None, None
         self._ask(question)
@@ -76,6 +81,8 @@ class Problem:
         if not self.minimises and (question.for_all is not None or question.price):
             asked = "a price" if question.price else "a range"
             raise InputError("rule.name", f"{asked} needs a rule that minimises a loss")
+        if question.for_all is not None and self.objective.loss is PLACKETT_LUCE:
+            raise InputError("rule.loss", "a range needs a loss on pairs, so not plackett-luce")
         convex = self.objective.convexity_proved
         self.assumptions = assumed(question, convex) if self.minimises else []
         self.demands = Demands()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from flint import arb, fmpq
 
 from verify.kernel.objective import Objective
+from verify.kernel.plackett_luce import RankingObjective
 from verify.kernel.profile import Pair
 from verify.kernel.rank import rank
 from verify.kernel.witness import require, sized
@@ -33,24 +34,19 @@ def forces_ties(objective: Objective, labels: Sequence[int], *, regularised: boo
     The labels conjecture a subspace on which equal labels mean equal a_j . theta, and
     opposite labels mean opposite ones.
     """
-    if objective.ridge == 0 and not objective.loss.curvature(arb(0)) > 0:
+    if isinstance(objective, RankingObjective):
+        forces = objective.tie_forces(labels)
+    elif objective.ridge != 0 or objective.loss.curvature(arb(0)) > 0:
+        forces = _pair_forces(objective, labels)
+    else:
         return False
     first: dict[int, tuple[int, Real]] = {}
     equations: list[dict[int, Real]] = []
-    classes: dict[int, list[tuple[int, Real]]] = {}
-    for j, (label, weight) in enumerate(zip(labels, objective.weights, strict=True)):
+    for j, label in enumerate(labels):
         side = -ONE if label < 0 else ONE
         other = [first.setdefault(abs(label), (j, -side))] if label else []
         equations.append(objective.combination([(j, side), *other]))
-        if objective.loss.balanced and objective.convexity_proved and label <= 0:
-            # Here slope(-x) = c - slope(x), so class 0 collects all that is constant.
-            classes.setdefault(0, []).append((j, weight if label else weight * fmpq(1, 2)))
-            if label:
-                classes.setdefault(-label, []).append((j, -weight))
-        else:
-            classes.setdefault(label, []).append((j, weight))
     equations = list({frozenset(e.items()): e for e in equations if e}.values())
-    forces = [objective.combination(members) for members in classes.values()]
 
     features = objective.features
     if features.orthogonal(equations, forces):
@@ -61,3 +57,17 @@ def forces_ties(objective: Objective, labels: Sequence[int], *, regularised: boo
     left, right = list(map(features.combine, equations)), list(map(features.combine, forces))
     width = features.width
     return rank(left + right, width) == rank(left, width) + rank(right, width)
+
+
+def _pair_forces(objective: Objective, labels: Sequence[int]) -> list[dict[int, Real]]:
+    """Combinations of candidates that span the gradient, wherever the labels are right."""
+    classes: dict[int, list[tuple[int, Real]]] = {}
+    for j, (label, weight) in enumerate(zip(labels, objective.weights, strict=True)):
+        if objective.loss.balanced and objective.convexity_proved and label <= 0:
+            # Here slope(-x) = c - slope(x), so class 0 collects all that is constant.
+            classes.setdefault(0, []).append((j, weight if label else weight * fmpq(1, 2)))
+            if label:
+                classes.setdefault(-label, []).append((j, -weight))
+        else:
+            classes.setdefault(label, []).append((j, weight))
+    return [objective.combination(members) for members in classes.values()]

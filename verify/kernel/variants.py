@@ -16,6 +16,7 @@ class Conclusion:
     outcome: Outcome
     pairs: Sequence[Pair] = ()
     perhaps: Sequence[Pair] = ()
+    level: frozenset[Pair] = frozenset()  # These pairs may tie, whatever the axiom's tie rule.
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from flint import arb
 
+from verify.model.errors import InputError
 from verify.model.registry import by_name
 from verify.model.symbolic import Real, log_ball
 
@@ -45,6 +46,10 @@ def _not_smooth(_: arb) -> arb:
     return arb.nan()
 
 
+def _not_on_pairs(_: arb) -> arb:
+    raise InputError("rule.loss", "this needs a loss on pairs, and plackett-luce is on rankings")
+
+
 def _normal_tail(x: arb) -> arb:
     return (x / arb(2).sqrt()).erfc() / 2
 
@@ -74,4 +79,6 @@ PROBIT = Loss(
 SQUARED = Loss(
     "squared", lambda x: (1 + x) * (1 + x), lambda x: 2 * (1 + x), lambda _: arb(2), balanced=True
 )
-NAMED = by_name((loss.name, loss) for loss in (BRADLEY_TERRY, EXPONENTIAL, HINGE, PROBIT, SQUARED))
+PLACKETT_LUCE = Loss("plackett-luce", _not_on_pairs, _not_on_pairs, _not_on_pairs, increasing=True)
+_ALL = BRADLEY_TERRY, EXPONENTIAL, HINGE, PLACKETT_LUCE, PROBIT, SQUARED
+NAMED = by_name((loss.name, loss) for loss in _ALL)

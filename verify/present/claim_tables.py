@@ -31,6 +31,9 @@ def demand_sign(axiom: str) -> Math:
 def margin_line(violation: Mapping[str, Any], claim: Mapping[str, Any], digits: int) -> Line:
     """r(winner) - r(loser), or its greatest value where minimisers may differ."""
     winner, loser = violation["winner"], violation["loser"]
+    if "lottery" in claim:  # Then a margin is minus the loser's least probability.
+        least = number(-ends(violation["margin"])[1], digits, _MOST_DIGITS)
+        return ["every maximal lottery gives ", named(loser), " at least ", least]
     if "ranking" in claim:  # Then a margin counts places.
         return [named(loser), " is ranked over ", named(winner)]
     rewards = claim.get("rewards") or {}
@@ -138,6 +141,14 @@ def _reward_tables(claim: Mapping[str, Any], digits: int, top: int) -> list[Tabl
         return Table(key, [caption], [[x] for x in header], rows, len(claim[key]) - len(rows))
 
     tables = []
+    if lottery := claim.get("lottery"):
+        drawn = [(name, p) for name, x in lottery.items() if (p := fraction(x))]
+        chances: list[tuple[Line, Line]] = [
+            ([named(name)], [number(p, digits)]) for name, p in drawn[:top]
+        ]
+        title = f"{'The' if claim['unique'] else 'One'} maximal lottery. Any other candidate gets 0"
+        header: list[Line] = [["candidate"], ["probability"]]
+        tables.append(Table("lottery", [title], header, chances, len(drawn[top:])))
     if claim.get("coefficients"):
         tables.append(
             table("coefficients", "The coefficients of the reward", ("monomial", "coefficient"))

@@ -3,6 +3,7 @@
 from verify.formats.documents import number_form
 from verify.formats.titles import AXIOM_WORDS
 from verify.kernel.axioms import AXIOMS
+from verify.present.lottery_report import lottery_headline
 from verify.present.terms import class_in_words, is_given
 from verify.present.text import counted, shown
 from verify.results.verdicts import Piece, Result, Verdict
@@ -24,6 +25,8 @@ def headline(result: Result) -> str:
         return "There is no minimiser: every reward is beaten by another with a lower loss."
     if verdict is Verdict.UNDECIDED:
         return f"Undecided: {reason}."
+    if result.lottery is not None:
+        return lottery_headline(result)
     if verdict is Verdict.FITTED:
         if result.checked_by == "solver":
             return "The solver found this ranking."

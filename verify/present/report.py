@@ -9,6 +9,7 @@ from verify.formats.written import wrapped
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.rules import RULES
 from verify.present.headlines import headline, interval
+from verify.present.lottery_report import lottery_lines
 from verify.present.numerals import approximately, between, rounded
 from verify.present.terms import is_given, terms
 from verify.present.text import brief, columns, counted, more, shown
@@ -24,6 +25,7 @@ def describe(result: Result, top: int = TOP) -> str:
         _pieces(result),
         direction_lines(result),
         _violations(result, top),
+        lottery_lines(result, top),
         _undecided(result, top),
         _pairs("The proof uses the tie-break by priority for these pairs:", result.tied_pairs, top),
         price_lines(result),
@@ -78,6 +80,8 @@ def training_errors(result: Result) -> list[str]:
     """With one voter there is no disagreement for an axiom to speak of."""
     if len(result.instance.voters) > 1 or not result.violations or result.case:
         return []
+    if result.lottery is not None:
+        return []  # Nothing was trained.
     if AXIOMS[result.question["axiom"]].ties == "pass" or "demands" in result.question:
         return []  # These count votes, not voters.
     return [
@@ -143,7 +147,7 @@ def _number(result: Result, value: Enclosure | None) -> str:
 
 
 def _violations(result: Result, top: int) -> list[str]:
-    if not result.violations:
+    if not result.violations or result.lottery is not None:
         return []
     ranks = RULES[result.instance.rule.name].ranks and not is_given(result)
     meaning = "places ahead" if ranks else "r(preferred) - r(other)"
@@ -155,7 +159,9 @@ def _violations(result: Result, top: int) -> list[str]:
         if result.pieces and not tie:
             margin = between(violation.margin.lower, violation.margin.upper, 6)
         rows.append((brief(violation.winner), brief(violation.loser), margin))
-    return columns(rows) + more(len(result.violations), top)
+    before = ["Without the copy, the first of each pair is above the second, or ties with it:"]
+    heading = before if result.question["axiom"] == "clones" else []
+    return heading + columns(rows) + more(len(result.violations), top)
 
 
 def _pairs(heading: str, pairs: Sequence[tuple[str, str]], top: int) -> list[str]:

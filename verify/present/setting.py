@@ -21,6 +21,7 @@ _LOSSES = {
     "exponential": ("the exponential loss", "e^{x}"),
     "squared": ("the squared loss", "(1 + x)^2"),
     "hinge": ("the hinge loss", r"\max(0, 1 + x)"),
+    "plackett-luce": ("the Plackett\N{EN DASH}Luce loss", ""),
     "probit": ("the probit loss", r"-\ln \Phi(-x)"),
 }
 _UNANIMOUS = "whenever every voter prefers $i$ to $j$, and none the reverse"
@@ -38,6 +39,8 @@ _CONDITIONS = {
     "$i$ first",
 }
 _ACROSS_PROFILES = {
+    "clones": "that adding a copy of a candidate, which every voter ranks next to it, changes the "
+    "order of no two of the original candidates, and breaks no tie between them",
     "monotonicity": "that one more win of $i$ over $j$ lowers no lead of $i$ and raises no lead of "
     "$j$, if the rewards are unique before and after",
     "winner-monotonicity": "that the top candidate stays first when a unit of a voter's weight "
@@ -51,12 +54,19 @@ _MAJORITY_WEIGHTS = {
     "sum": "Here $w(i, j)$ is 1 if a majority prefers $i$ to $j$, and otherwise 0.",
     "mean": "Here the pairs that a majority holds have equal weights $w(i, j)$, which sum to 1.",
 }
+_RANKINGS = r"\sum_k w_k \sum_i \Bigl(\ln \sum_{j \in S(k, i)} e^{r(j)} - r(i)\Bigr)"
+_STAGES = (
+    "Here voter $k$ has the weight $w_k$, and $S(k, i)$ is $i$ and the candidates that $k$ ranks "
+    "below $i$"
+)
 _BOTH_WAYS = "If a majority holds a pair both ways, only the way with the greater $n$ counts."
 _IN_SPACE = {"po": "every voter has", "pmc": "voters with more than half of the weight have"}
 
 
 def setting(instance: Instance, question: Mapping[str, Any], top: int) -> Paragraph:
     parts = [_preferences(instance, question)]
+    if instance.rule.name == "maximal-lottery":
+        return Paragraph([*parts[0], " ", *_lotteries(question["axiom"])])
     if "rewards" not in question:
         parts.append(_rewards(instance))
     if not {"rewards", "coefficients"} & question.keys() and question.get("scope") != "class":
@@ -66,6 +76,14 @@ def setting(instance: Instance, question: Mapping[str, Any], top: int) -> Paragr
         if instance.groups is not None and question["axiom"] in _CONDITIONS and _is_plain(question):
             parts.append(["Each group is judged by itself, as if it held all the candidates."])
     return Paragraph([span for part in parts for span in (*part, " ")])
+
+
+def _lotteries(axiom: str | None) -> Prose:
+    text = r"A distribution $p$ on the candidates is a maximal lottery if "
+    text += r"$\sum_i p(i)\,(n(i, j) - n(j, i)) \geq 0$ for every $j$."
+    if axiom is not None:
+        text += f" {AXIOM_WORDS[axiom].title} demands $p(j) = 0$ {_CONDITIONS[axiom]}."
+    return prose(text)
 
 
 def _is_plain(question: Mapping[str, Any]) -> bool:
@@ -125,8 +143,14 @@ def _rule(instance: Instance, *, uniform: bool) -> Prose:
         return [f"The rule is {title}, among the rankings that some reward gives."]
     title, loss = _LOSSES.get(rule.loss) or ("the loss", formula(rule.loss).tex)
     terms = rf"\sum_{{i \neq j}} {weight_symbol(rule)}(i, j)\, \ell\bigl(r(j) - r(i)\bigr)"
-    weights = []
-    if uniform:
+    weights, definition = [], rf", \qquad \ell(x) = {loss}"
+    if rule.loss == "plackett-luce":
+        terms, definition = _RANKINGS, ""
+        weights.append(_STAGES + " within a group" * (instance.groups is not None) + ".")
+        if rule.reduction == "mean":
+            terms = rf"\frac{{1}}{{N}} {terms}"
+            weights.append("The number $N$ is the sum of all $n(i, j)$.")
+    elif uniform:
         terms = r"\sum_k w_k \int_{|u| = 1,\; v_k \cdot u \geq 0} \ell(-\theta \cdot u)\, du"
         if rule.reduction == "mean":
             terms = rf"\frac{{1}}{{N}} {terms}"
@@ -142,7 +166,7 @@ def _rule(instance: Instance, *, uniform: bool) -> Prose:
     bound = ""
     if rule.norm_bound is not None:
         bound = rf", subject to $\|\theta\| \leq {number(rule.norm_bound, _DIGITS).tex}$,"
-    display = Display(rf"L(\theta) = {terms}, \qquad \ell(x) = {loss}.")
+    display = Display(rf"L(\theta) = {terms}{definition}.")
     opening = prose(f"A reward is optimal if{bound} it minimises {title}")
     return [*opening, display, *prose(" ".join(weights))]
 

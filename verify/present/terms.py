@@ -58,6 +58,8 @@ def rule_in_words(instance: Instance, varying: str | None = None) -> str:
     rule, rewards = instance.rule, f"{class_in_words(instance)} rewards"
     method = RULES.get(rule.name)
     title = RULE_TITLES.get(rule.name, shown(rule.name))
+    if rule.name == "maximal-lottery":
+        return f"{title} of the pairs' counts, which use no reward and no loss"
     if method is None or method.ranks:
         return f"{title}, among the rankings of {rewards}"
     parts = [rewards, f"loss {shown(rule.loss)}", *[title] * (rule.name != "loss")]
@@ -74,7 +76,16 @@ def rule_in_words(instance: Instance, varying: str | None = None) -> str:
 
 
 def terms(result: Result) -> list[str]:
-    return [*_setting(result), *_tie_break(result)]
+    return [*_setting(result), *_tie_break(result), *_copies(result)]
+
+
+def _copies(result: Result) -> list[str]:
+    """Which copies a verdict on all of them covers."""
+    if result.question["axiom"] != "clones" or result.verdict not in ("holds", "vacuous"):
+        return []
+    free = result.instance.rule.degree == "free"
+    copy = "a reward of its own" if free else "its original's features"
+    return [f"Each case adds one copy, with {copy}. No listed voter's weight is split."]
 
 
 def _tie_break(result: Result) -> list[str]:

@@ -184,6 +184,10 @@ class Prover:
     def _proofs(self, question: Question, info: dict[str, object]) -> Proofs:
         """Most proposers are loaded late, for a quick start. They may add to ``info``."""
         instance, effort = self.instance, self._effort
+        if instance.rule.name == "maximal-lottery":
+            from verify.prove.lottery import lottery_proof
+
+            return iter([lottery_proof(instance, question)])
         if question.for_all is not None:
             from verify.prove.ranges import range_proof
 
@@ -242,6 +246,7 @@ class Prover:
             problem, direction = self.problem(Question(None)), witness["direction"]
             steps = problem.objective.exact_arguments([real(x, "") for x in direction])
             raised = [p for p, x in zip(problem.objective.pairs, steps, strict=True) if sign(x) < 0]
+            raised = list(dict.fromkeys(raised))  # Plackett-Luce has a pair once for each ranking.
             remarks["separated_count"] = len(raised)
             remarks["separated"] = list(map(problem.named, raised[:_SHOWN_SEPARATED]))
         return remarks

@@ -95,7 +95,8 @@ def estimates(objective: Objective, demands: Sequence[Pair]) -> Iterator[Estimat
         raise UndecidedError("without a minimiser, it needs a named loss")
     while True:
         search.improve()
-        slopes = map(objective.loss.slope, objective.arguments(search.theta))
+        ones = [arb(1)] * len(objective.pairs)
+        slopes = objective.forces(ones, objective.arguments(search.theta))
         # Without a minimiser, some slopes fall as fast as the stiffness grows, and end at 0.
         final = [s if has_minimiser or s * s * search.stiffness > 1 else ZERO for s in slopes]
         yield Estimate(demands, search.theta, final, search.forces)

@@ -15,14 +15,14 @@ from verify.kernel.profile import Pair
 from verify.kernel.values import Value, as_ball
 from verify.kernel.vectors import dot, length
 from verify.model.errors import UndecidedError
-from verify.model.losses import BRADLEY_TERRY, EXPONENTIAL, HINGE, SQUARED
+from verify.model.losses import BRADLEY_TERRY, EXPONENTIAL, HINGE, PLACKETT_LUCE, SQUARED
 from verify.model.rationals import to_fmpq, to_fraction
 from verify.model.symbolic import ONE, ZERO, Real, ball, sign
 from verify.model.system import scaled
 from verify.prove.proposal import decimal, rationals
 from verify.solvers.independence import independent_rows, spanning_comparisons
 
-_WITHOUT_BRACKETS = (BRADLEY_TERRY, EXPONENTIAL, HINGE, SQUARED)
+_WITHOUT_BRACKETS = (BRADLEY_TERRY, EXPONENTIAL, HINGE, PLACKETT_LUCE, SQUARED)
 
 
 @dataclass(frozen=True)
@@ -122,8 +122,8 @@ def _within_bound(objective: Objective, theta: list[fmpq], digits: int) -> list[
 def _correctable(objective: Objective, slopes: list[fmpq], arguments: list[arb]) -> list[int]:
     """Spanning comparisons, in whose slopes a change costs least."""
     order = [j for j, slope in enumerate(slopes) if slope != 0 or not objective.loss.increasing]
-    weights, curvature = objective.weight_balls(), objective.loss.curvature
-    order.sort(key=lambda j: -(weights[j] * curvature(arguments[j])).mid())
+    curvatures = objective.curvatures(range(len(slopes)), arguments, arb(0))
+    order.sort(key=lambda j: -curvatures[j].mid())
     return spanning_comparisons(objective, order)
 
 

@@ -21,6 +21,7 @@ from verify.kernel.vectors import ball_dot, ball_matrix, length
 from verify.kernel.witness import Proof
 from verify.model import limits
 from verify.model.errors import CertificateError, LimitError, UndecidedError
+from verify.model.losses import PLACKETT_LUCE
 from verify.model.symbolic import ball
 from verify.prove.proposal import Proofs, decimal, proof, written
 from verify.prove.separation import separating_direction
@@ -228,6 +229,9 @@ class _Search:
         objective, basis = self.objective, self._stiff_basis() or self.newton.hessian.basis
 
         def stiffness(positions: Sequence[int]) -> list[arb]:
+            if objective.loss is PLACKETT_LUCE:
+                every = objective.arguments(self.theta)
+                return [c.lower() for c in objective.curvatures(positions, every, arb(0))]
             pairs, features = [objective.pairs[j] for j in positions], objective.features
             if features.names and len(pairs) < features.size:  # Then not all rewards are needed.
                 rows = ball_matrix(features.vectors(pairs), features.width)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from verify.formats.documents import plain
 from verify.kernel.door import Checked
@@ -12,8 +12,10 @@ from verify.model import fields
 from verify.model.certificate import Certificate
 from verify.model.display import display
 from verify.model.instance import Instance
-from verify.model.network_question import NetworkQuestion
 from verify.results.verdicts import Verdict
+
+if TYPE_CHECKING:
+    from verify.model.network_question import NetworkQuestion
 
 MOST_CANDIDATES = 200_000
 
@@ -72,7 +74,7 @@ def network_result(checked: Checked) -> NetworkResult:
     found = checked.findings
     return NetworkResult(
         verdict=Verdict(found["verdict"]),
-        question=fields.frozen(cast(NetworkQuestion, checked.question).to_dict(), "question"),
+        question=fields.frozen(cast("NetworkQuestion", checked.question).to_dict(), "question"),
         copies=int(found["copies"]),
         inverted_at_least=int(found["inverted_at_least"]),
         pairs=tuple((pair["winner"], pair["loser"]) for pair in found["pairs"]),

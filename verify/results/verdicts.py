@@ -118,6 +118,8 @@ class Result:
     # Each relative to the first member of its component.
     component_rewards: Mapping[str, Enclosure | None] | None = field(default=None, repr=False)
     price: Enclosure | None = None  # The least loss under the demands, minus the least loss.
+    lottery: Mapping[str, Fraction] | None = None  # A maximal one, with the largest support.
+    unique: bool | None = None  # Whether that is the only maximal lottery.
 
     def to_dict(self) -> dict[str, Any]:
         """What ``--json`` prints."""
@@ -209,6 +211,12 @@ def result_from(decision: Decision) -> Result:
         case=claim.get("case"),
         _claim=claim,
         price=enclosure_from(claim["price"]) if "price" in claim else None,
+        lottery=fields.FrozenDict(
+            (name, to_fraction(fields.rational(x, ""))) for name, x in claim["lottery"].items()
+        )
+        if "lottery" in claim
+        else None,
+        unique=claim.get("unique"),
         strengths=table("strengths"),
         components=claim.get("components", ()),
         component_rewards=table("component_rewards"),

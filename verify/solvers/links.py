@@ -1,11 +1,13 @@
 """The comparisons as Newton's method needs them: one link serves a pair and its reverse."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from flint import arb, ctx
 
 from verify.kernel.features import net_forces
 from verify.kernel.objective import Objective
+from verify.kernel.plackett_luce import RankingObjective
 from verify.kernel.profile import Pair
 
 _FLAT_CURVATURE = 2.0**-20
@@ -43,6 +45,8 @@ class Links:
 
     def curvatures(self, theta: Sequence[arb]) -> dict[Pair, arb]:
         """Positive stand-ins for each link's weighted second derivative."""
+        if isinstance(self.objective, RankingObjective):
+            return _ranking_curvatures(self.objective, theta)
         rewards, curvature = self.objective.features.rewards(theta), self.objective.loss.curvature
         found = {}
         for (winner, loser), (weight, _) in self.terms().items():
@@ -50,3 +54,20 @@ class Links:
             flat = value.is_zero() or value.is_nan()
             found[winner, loser] = weight * (_FLAT_CURVATURE if flat else value)
         return found
+
+
+def _ranking_curvatures(objective: RankingObjective, theta: Sequence[arb]) -> dict[Pair, arb]:
+    """A pair has the product of its two chances, from each stage in which both take part."""
+    chances, weights = objective.chances(objective.arguments(theta)), objective.weight_balls()
+    found: dict[Pair, arb] = {}
+    stages = iter(objective.stages)
+    for ranking in objective.rankings:
+        earlier = arb(0)  # The squares of the winner's chances in the stages before its own.
+        for stage in islice(stages, len(ranking) - 1):
+            winner, follower = chances[stage.start]
+            squares = earlier + winner * winner
+            factor = weights[stage.start] * squares / winner
+            for pair, (_, loser) in zip(objective.pairs[stage], chances[stage], strict=True):
+                found[pair] = found.get(pair, arb(0)) + factor * loser
+            earlier = squares * (follower / winner) ** 2
+    return {pair: curvature.mid() for pair, curvature in found.items()}

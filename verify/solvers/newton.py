@@ -11,6 +11,7 @@ from verify.kernel.features import PolynomialFeatures
 from verify.kernel.objective import Objective
 from verify.kernel.vectors import ball_dot
 from verify.model.errors import UndecidedError
+from verify.model.losses import PLACKETT_LUCE
 from verify.solvers.hessian import Hessian, Solve, mids
 from verify.solvers.line_search import DivergenceError, StallError, step_length
 
@@ -69,7 +70,9 @@ class Newton:
             objective.loss.balanced and len(objective.pairs) > 2 * objective.features.size
         )
         self._large = (
-            objective.pairs and (len(objective.pairs) + width * width // 20) * width > _SMALL
+            objective.loss is not PLACKETT_LUCE  # The solvers in floats take losses on pairs.
+            and objective.pairs
+            and (len(objective.pairs) + width * width // 20) * width > _SMALL
         )
         # With few candidates, balls work in their span, where floats would square the width.
         if self._large and width < _WIDE * objective.features.size:

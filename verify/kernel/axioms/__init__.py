@@ -25,6 +25,7 @@ class Axiom:
 
 AXIOMS = Registry[Axiom](
     __name__,
+    ("clones", "clones:AXIOM"),
     ("dominance", "dominance:AXIOM"),
     ("majority-consistency", "majority_consistency:AXIOM"),
     ("monotonicity", "monotonicity:AXIOM"),

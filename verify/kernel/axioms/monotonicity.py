@@ -1,7 +1,6 @@
 """Monotonicity: one more win of a over b lowers no lead of a, and raises no lead of b."""
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from functools import partial
 from itertools import permutations
 
@@ -48,7 +47,7 @@ def _cases(profile: Profile, _: Features, before: Outcome) -> Iterator[Case]:
     for members in profile.groups:
         for a, b in permutations(members, 2):
             winner, loser = profile.names[a], profile.names[b]
-            extra = Voter(comparisons=((winner, loser, Fraction(1)),))
+            extra = Voter(ranking=((winner,), (loser,)))
             pairs = [(a, x) for x in members if x != a] + [(x, b) for x in members if x != b]
             yield Case(
                 f"one more win of {quoted(winner)} over {quoted(loser)}",

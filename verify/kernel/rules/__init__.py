@@ -42,4 +42,5 @@ RULES = Registry[Method](
     ("leximax-plurality", "leximax:PLURALITY"),
     ("loss", "loss:STANDARD"),
     ("majority-loss", "loss:MAJORITY"),
+    ("maximal-lottery", "lottery:RULE"),
 )

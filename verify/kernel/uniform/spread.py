@@ -16,6 +16,7 @@ from verify.model import limits
 from verify.model.errors import InputError, UndecidedError, within
 from verify.model.functions import sqrt
 from verify.model.instance import Instance
+from verify.model.losses import PLACKETT_LUCE
 from verify.model.question import Question
 from verify.model.rationals import to_fmpq
 from verify.model.symbolic import ONE, ZERO, Real, ball, inverse, sign, total
@@ -45,6 +46,8 @@ class UniformProblem:
         limits.UNIFORM_CELLS.enforce(len(instance.voters) * len(self.names), "voters")
         with within("rule.loss"):
             self.loss = make_loss(rule.loss, parameters)
+        if self.loss is PLACKETT_LUCE:
+            raise InputError("rule.loss", "uniform data has only pairs, so not plackett-luce")
         self.convexity_proved = is_proved_convex(self.loss)
         self.assumptions = assumed(question, self.convexity_proved)
         self.balanced = self.loss.balanced and self.convexity_proved

@@ -6,7 +6,7 @@ from flint import arb
 from verify.kernel.objective import is_proved_convex, make_loss
 from verify.kernel.positivity import is_positive
 from verify.model.loss_formulas import parse_loss
-from verify.model.losses import HINGE, Loss
+from verify.model.losses import HINGE, PLACKETT_LUCE, Loss
 from verify.model.symbolic import X
 from verify.solvers.algebra import to_sympy
 
@@ -17,7 +17,7 @@ def kinds_of(name: str) -> set[str]:
     Such a loss is not affine. So being analytic, it is strictly convex.
     """
     loss = make_loss(name, {})  # It refuses a formula that does not rise at 0.
-    if loss is HINGE or not is_proved_convex(loss) or not _is_bounded_below(loss):
+    if loss in (HINGE, PLACKETT_LUCE) or not is_proved_convex(loss) or not _is_bounded_below(loss):
         return set()
     rises = is_positive(loss.formula.first, strictly=True) if loss.formula else loss.increasing
     return {"strictly convex", "increasing"} if rises else {"strictly convex"}
