@@ -7,7 +7,7 @@ phi(loser) - phi(winner) times w*s or y. Then every reward that meets the demand
 L >= sum w*h(s) + R.theta + mu/2*|theta|^2 >= sum w*h(s) - |R|^2/(2*(mu + nu)) - nu*B^2/2.
 
 This applies to rational data, the axioms po and pmc, and the four losses below. It does not apply
-to other axioms or rules, probit, loss formulas, powers, arrays, strengths or ties that count.
+to other axioms, rules or losses (Plackett-Luce too), powers, arrays, strengths or ties that count.
 """
 
 import ast
@@ -144,6 +144,7 @@ class Problem:
 
     def least_loss(self, side: Any, demands: list[Any]) -> tuple[Fraction, Fraction, bool]:
         """Bounds on the least loss under these demands, and whether some reward attains it."""
+        require(self.rule["loss"] in LOSSES, f"this page covers only the losses {list(LOSSES)}")
         loss, height, (low, high) = LOSSES[self.rule["loss"]]
         theta, slopes = self.vector(side["theta"]), self.vector(side["slopes"])
         order, phi, nu = list(self.points), self.phi, number(side.get("multiplier", 0))

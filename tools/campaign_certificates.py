@@ -26,7 +26,7 @@ SAMPLES = [*sorted(FROZEN.glob("certificate-*.json")), ARRAYS / "certificate-1.j
 SHARES = [0.1 if "range" in path.name else 1 for path in SAMPLES]  # That one is slow to check.
 ONE_PAGE = runpy.run_path(str(ROOT / "proofs/check_gap.py"))["check"]
 FRESH = 600
-DIRECT = sorted(AXIOMS.keys() - set(RELATING))
+DIRECT = sorted(AXIOMS.keys() - {*RELATING, "clones"})
 WORDS = [
     sorted(AXIOMS),
     sorted(RULES),

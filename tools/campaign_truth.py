@@ -17,7 +17,7 @@ from scipy import optimize, spatial
 
 import campaign_solver as quick
 from campaign_instances import ask_oracle, dominant_pairs, fault, holds
-from support import brute_force, lrs, oracle, prices
+from support import brute_force, lrs, oracle, other_models, prices
 
 SLACK = 1e-7
 BY_PRIORITY = ("po-ranking", "pmc-feasible", "majority-consistency")
@@ -492,6 +492,26 @@ def _judge_measures(claim, points, walls, dimension):
     return None
 
 
+def is_other_model(stated, question):
+    rule = {"name": "loss"} | (stated.get("rule") or {})
+    given = any(question.get(key) is not None for key in ("rewards", "coefficients"))
+    fitted = rule["name"] == "loss" and not given and question.get("scope") != "class"
+    whole_rankings = fitted and rule.get("loss") == "plackett-luce"
+    return whole_rankings or rule["name"] == "maximal-lottery" or question["axiom"] == "clones"
+
+
+def judge_other_model(document, question, claim):
+    tie_wins = any(voter.get("tie_wins") for voter in document["voters"])
+    if tie_wins or question["axiom"] in RELATING or question.get("scope") == "space":
+        raise ArithmeticError("no solver for this question about this model")
+    if question["axiom"] == "clones":
+        return other_models.judge_clones(document, claim)
+    demanded, _ = Election(document).demands(question)
+    if document["rule"]["name"] == "maximal-lottery":
+        return other_models.judge_lottery(document, demanded, claim)
+    return other_models.judge_plackett_luce(document, demanded, claim)
+
+
 @lru_cache(20_000)
 def _judged(text):
     stated, question, claim = json.loads(text)
@@ -503,6 +523,8 @@ def _judged(text):
         raise ArithmeticError("no solver for strengths")
     if question["axiom"] in RELATING and any(v.get("tie_wins") for v in stated["voters"]):
         raise ArithmeticError("no solver for cases with ties that count")
+    if is_other_model(stated, question):
+        return judge_other_model(numeric(stated), question, claim)
     if question.get("for_all") is not None:
         return judge_range(stated, question, claim)
     if question.get("data") == "uniform":

@@ -114,7 +114,12 @@ def test_splitting_a_voter_only_adds_to_what_separability_demands(axiom):
 
 @pytest.mark.parametrize(
     ("option", "names"),
-    [("axiom", AXIOMS), ("rule", {rule["name"] for rule in RULES.values()}), ("loss", LOSSES[:-1])],
+    [
+        # The last of each takes only some inputs, and tests/prove/test_other_models.py has it.
+        ("axiom", [*AXIOMS, "clones"]),
+        ("rule", [*(rule["name"] for rule in RULES.values()), "maximal-lottery"]),
+        ("loss", [*LOSSES[:-1], "plackett-luce"]),
+    ],
 )
 def test_nothing_is_left_out(option, names):
     with pytest.raises(verify.InputError, match="unheard") as caught:

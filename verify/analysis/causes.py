@@ -16,6 +16,7 @@ from verify.kernel.stored import StoredFeatures
 from verify.kernel.witness import Proof, real
 from verify.model.certificate import Certificate
 from verify.model.errors import CertificateError, UndecidedError
+from verify.model.losses import PLACKETT_LUCE
 from verify.model.question import Question
 from verify.model.symbolic import ball
 from verify.prove.answer import Prover
@@ -67,7 +68,8 @@ class Explainer:
             words |= dict.fromkeys(open_pairs, "unknown")
         words |= dict.fromkeys(conflicts, "class")
         pulls: Pulls = {}
-        if optimum is not None and not problem.rule.ranks:
+        on_pairs = not problem.rule.ranks and problem.objective.loss is not PLACKETT_LUCE
+        if optimum is not None and on_pairs:
             wanted = tuple(sorted((p for p in suspects if p in traded), key=conflicts.__contains__))
             if wanted not in self._pulls:
                 self._pulls[wanted] = self._wrong_pulls(problem, optimum, wanted)

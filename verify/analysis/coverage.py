@@ -7,6 +7,7 @@ from scipy import sparse
 from scipy.linalg import eigvalsh
 
 from verify.kernel.objective import Objective
+from verify.model.losses import PLACKETT_LUCE
 from verify.solvers.floats import Array, FloatProblem
 from verify.solvers.large import LargeNewton
 
@@ -46,8 +47,8 @@ def unit_directions(objective: Objective) -> tuple[Array, Array, Array]:
 
 @np.errstate(all="ignore")
 def coverage(objective: Objective, large: LargeNewton | None) -> Coverage | None:
-    """None where rewards are free, or no comparison has a direction."""
-    if objective.features.names is None or not objective.pairs:
+    """None where rewards are free, no comparison has a direction, or the loss is not on pairs."""
+    if objective.features.names is None or not objective.pairs or objective.loss is PLACKETT_LUCE:
         return None
     if large is None:
         units, lengths, weights = unit_directions(objective)

@@ -4,12 +4,12 @@ from verify.formats.titles import AXIOM_WORDS
 from verify.present.audit_figures import coverage_plot, margin_plot
 from verify.present.audit_report import (
     CAUSES,
-    REMEDIES,
     assumed,
     axiom_headline,
     coverage_lines,
     evidence,
     margin_text,
+    remedy,
     repeated,
     single_voter_note,
     trust,
@@ -95,7 +95,7 @@ def _axiom(name: str, part: AxiomAudit, top: int, same: str | None) -> list[Mark
         tag(
             "li",
             tag("b", f"{cause.capitalize()} ({count:,})"),
-            f": {CAUSES[cause]}. {REMEDIES[cause]}",
+            f": {CAUSES[cause]}. {remedy(cause, part)}",
         )
         for cause, count in part.causes.items()
     )

@@ -30,6 +30,12 @@ REMEDIES = {
 }
 
 
+def remedy(cause: str, part: AxiomAudit) -> str:
+    if cause == "loss" and part.result.instance.rule.loss == "plackett-luce":
+        return "'axiomcert certify --price' says how much loss it would cost to keep it."
+    return REMEDIES[cause]
+
+
 def margin_text(entry: Explanation) -> str:
     tie = entry.margin.lower == entry.margin.upper == 0
     return "0 (a tie)" if tie else approximately(entry.margin.lower, entry.margin.upper, 4)
@@ -74,7 +80,7 @@ def repeated(audit: Audit, name: str) -> str | None:
 def _axiom_lines(part: AxiomAudit, top: int) -> list[str]:
     lines = []
     for cause, count in part.causes.items():
-        lines += wrapped(f"  {cause} ({count:,}): {CAUSES[cause]}. {REMEDIES[cause]}", 4)
+        lines += wrapped(f"  {cause} ({count:,}): {CAUSES[cause]}. {remedy(cause, part)}", 4)
     rows = [
         (brief(e.winner), brief(e.loser), margin_text(e), e.cause, evidence(e, 2))
         for e in part.explanations[:top]

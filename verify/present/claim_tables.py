@@ -7,6 +7,7 @@ from typing import Any
 
 from verify.kernel.axioms import AXIOMS
 from verify.model.certificate import Certificate
+from verify.model.rationals import to_fmpq
 from verify.model.relations import Relations
 from verify.present.blocks import Block, Line, Math, Proposition, Table, joined, named
 from verify.present.formula_tex import formula
@@ -28,12 +29,19 @@ def demand_sign(axiom: str) -> Math:
     return Math(r"{} \succeq {}", " ≽ ") if AXIOMS[axiom].ties == "pass" else OVER
 
 
+def no_chance(name: str) -> Line:
+    """What an axiom demands of a lottery."""
+    return [Math.of("p("), named(name), Math.of(") = 0")]
+
+
 def margin_line(violation: Mapping[str, Any], claim: Mapping[str, Any], digits: int) -> Line:
     """r(winner) - r(loser), or its greatest value where minimisers may differ."""
     winner, loser = violation["winner"], violation["loser"]
     if "lottery" in claim:  # Then a margin is minus the loser's least probability.
-        least = number(-ends(violation["margin"])[1], digits, _MOST_DIGITS)
-        return ["every maximal lottery gives ", named(loser), " at least ", least]
+        lower, upper = (str(-to_fmpq(x)) for x in reversed(ends(violation["margin"])))
+        chance = enclosed({"lower": lower, "upper": upper}, digits, related=True)
+        start = Math.of("p(") if claim["unique"] else Math(r"\min_p\, p(", "min p(")
+        return [start, named(loser), Math.of(")") + chance]
     if "ranking" in claim:  # Then a margin counts places.
         return [named(loser), " is ranked over ", named(winner)]
     rewards = claim.get("rewards") or {}
@@ -79,6 +87,8 @@ def claim_blocks(
             relations.append(["margin of ", *_pair(violation, " over "), margin])
             continue
         pair = [*_pair(violation, demand_sign(question["axiom"])), " is demanded, but "]
+        if "lottery" in claim:
+            pair = [*_pair(violation, OVER), " demands ", *no_chance(violation["loser"]), ", but "]
         throughout = [" in all of the range"] * bool(for_all)
         relations.append([*pair, *margin_line(violation, claim, digits), *throughout])
     unresolved = claim.get("undecided_pairs", ())

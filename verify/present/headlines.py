@@ -43,6 +43,8 @@ def headline(result: Result) -> str:
     count, failed = result.demanded_count or 0, result.violation_count
     every = {1: f"the one {noun}", 2: f"both {noun}s"}.get(count, f"all {counted(count, noun)}")
     every = f"every {noun}" if result.demanded_count is None else every
+    kept = f"{subject} respects {every}"
+    kept = "no copy changes the order of two original candidates" if name == "clones" else kept
     skipped = counted(result.no_minimiser_cases, "case")
     if verdict is Verdict.VACUOUS and result.no_minimiser_cases:
         why = f"there is no minimiser in {skipped}, and no other case demands anything"
@@ -57,12 +59,12 @@ def headline(result: Result) -> str:
         return f"{axiom} is {verdict} in this case: {shown(result.case)}."
     if verdict is Verdict.HOLDS and result.no_minimiser_cases:
         rest = f"There is no minimiser in {skipped}, where nothing is demanded."
-        return f"{axiom} holds: {subject} respects {every}. {rest}"
+        return f"{axiom} holds: {kept}. {rest}"
     if verdict is Verdict.HOLDS and result.tied_pairs:
         rule = "if a tie goes by priority, to the candidate listed first"
         return f"{axiom} holds: {subject} respects {every}, {rule}."
     if verdict is Verdict.HOLDS:
-        return f"{axiom} holds: {subject} respects {every}."
+        return f"{axiom} holds: {kept}."
     if verdict is Verdict.AMBIGUOUS:
         return f"{axiom} is ambiguous: some optimal rewards respect {every}, and some do not."
     if failed is None and count == 1:

@@ -15,7 +15,7 @@ from verify.model.instance import Instance, Quantity
 from verify.model.rationals import to_fraction
 from verify.model.symbolic import Real, ball
 from verify.present.blocks import Line, Math, joined, named
-from verify.present.claim_tables import demand_sign, margin_line
+from verify.present.claim_tables import demand_sign, margin_line, no_chance
 from verify.present.formula_tex import formula
 from verify.present.instance_tables import feature_heading
 from verify.present.levels import SHADE, Reward, Surface, draw_levels, label_levels
@@ -264,6 +264,9 @@ def _ladder(scene: Scene, subject: _Subject, axes: Sequence[int]) -> None:
     title: Line
     if ranking := subject.claim.get("ranking"):
         title, values = ["place in the ranking"], {c: Fraction(ranking.index(c) + 1) for c in names}
+    elif lottery := subject.claim.get("lottery"):
+        title = [f"probability in {'the' if subject.claim['unique'] else 'one'} maximal lottery"]
+        values = {c: fraction(lottery[c]) for c in names}
     elif axes:
         title = _title(instance, axes[0])
         values = {c: subject.values(instance.candidates[c])[0] for c in names}
@@ -318,7 +321,8 @@ def _captions(scene: Scene, subject: _Subject) -> None:
         count = f"{len(subject.violations):,}" + " or more" * bool(claim.get("undecided_pairs"))
         others = f" (1 of {count} violated)" * (len(subject.violations) > 1)
         sign = demand_sign(question["axiom"])
-        demand: Line = [f"{axiom} demands ", winner, sign, loser, f"{others}, but "]
+        wanted = no_chance(short(subject.pair[1])) if "lottery" in claim else [winner, sign, loser]
+        demand: Line = [f"{axiom} demands ", *wanted, f"{others}, but "]
         margin = margin_line(subject.violations[0], claim, _DIGITS)
         margin = [short(x) if isinstance(x, str) else x for x in margin]
         fits = text_width([*demand, *margin], 6.4) < WIDTH
