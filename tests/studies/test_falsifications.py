@@ -17,6 +17,7 @@ from verify.model.instance import Instance
 from verify.model.question import Question
 from verify.studies.claims import (
     ledger,
+    models,
     polynomial,
     rules,
     section3,
@@ -396,7 +397,59 @@ RULES = [
     first_voter("small-differ", "the two rules differ"),
     first_voter("small-po-binds", "expected 'violated' .* found: holds"),
 ]
-FALSIFICATIONS = [*SECTION_3, *SECTION_4, *SECTION_5, *THESIS, *RULES]
+
+
+def ballots(**weights):
+    return [{"ranking": list(order), "weight": weight} for order, weight in weights.items()]
+
+
+MODELS = [
+    Falsification(
+        "models.plackett-luce",
+        "the loss is a sum over pairs",
+        [(models, "_LOSS", "bradley-terry")],
+        "the rewards of Plackett-Luce are",
+    ),
+    Falsification(
+        "models.plackett-luce-po",
+        "the loss is Bradley-Terry",
+        with_example(models, "plackett-luce-smallest", rule={}),
+        "expected 'violated' .* found: holds",
+    ),
+    Falsification(
+        "models.plackett-luce-three",
+        "voters may rank three points on a line as they like",
+        with_example(
+            models, "three-candidates", candidates={"a": [0, 0], "b": [1, 0], "c": [3, 0]}
+        ),
+        "PO is kept for the rankings",
+    ),
+    Falsification(
+        "models.maximal-lottery",
+        "the cycle is even",
+        with_example(models, "majority-cycle", voters=ballots(abc=1, bca=1, cab=1)),
+        "the lottery is",
+    ),
+    Falsification(
+        "models.maximal-lottery",
+        "all pairs are level",
+        with_example(models, "majority-cycle", voters=ballots(abc=1, cba=1)),
+        "there is one maximal lottery",
+    ),
+    Falsification(
+        "models.clones",
+        "the majority is large",
+        with_example(models, "before-cloning", voters=ballots(ab=9, ba=1)),
+        "expected 'violated' .* found: holds",
+    ),
+    Falsification(
+        "models.davidson",
+        "the term for ties is left out",
+        [(models, "_DAVIDSON", "log(1 + exp(x))")],
+        "the rewards are 0, 0.768313",
+    ),
+]
+FALSIFICATIONS = [*SECTION_3, *SECTION_4, *SECTION_5, *THESIS, *RULES, *MODELS]
 
 
 def test_every_statement_with_a_verdict_has_a_falsification():

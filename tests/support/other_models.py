@@ -87,9 +87,9 @@ def within(ends, value, slack=SLACK):
 def judge_plackett_luce(document, demands, claim):
     """For demands that no tie meets."""
     model, margins = PlackettLuce(document), least_margins(document)
-    if "price" in claim and margins:
-        if not within(claim["price"], model.least(demands).fun - model.least().fun):
-            return "price"
+    priced = "price" in claim and margins
+    if priced and not within(claim["price"], model.least(demands).fun - model.least().fun):
+        return "price"
     if margins is None or claim["verdict"] == "no-minimiser":
         return None if margins is None and claim["verdict"] == "no-minimiser" else "verdict"
     if model.bound and not brute_force.is_unique(margins):

@@ -38,7 +38,8 @@ def generate_polynomial(
     Fraction(1, 1000)
     """
     with within("the option loss"):
-        make_loss(fields.text(loss, ""), {})
+        if make_loss(fields.text(loss, ""), {}).name == "plackett-luce":
+            raise InputError("", "this construction needs a loss on pairs, so not plackett-luce")
     construction = Construction(
         fields.integer(degree, "the option degree", 1, limits.DEGREE),
         to_fraction(fields.rational(alpha, "the option alpha")),

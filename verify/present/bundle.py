@@ -127,7 +127,8 @@ def beyond_one_page(gap: Mapping[str, Any]) -> str | None:
         runpy.run_path(str(_ONE_PAGE))["check"](json.loads(dumps(gap), parse_float=str))
     except (ArithmeticError, AttributeError, LookupError, SyntaxError, TypeError, ValueError):
         return (
-            "the checker of one page covers only po and pmc, four losses, and plain rational data"
+            "the checker of one page covers only po and pmc, plain rational data, and the losses "
+            "bradley-terry, exponential, squared and hinge"
         )
     return None
 

@@ -8,7 +8,9 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from itertools import chain, combinations, permutations
+from itertools import chain, permutations
+
+from flint import fmpq
 
 from verify.kernel.axioms import Axiom
 from verify.kernel.demands import Demands
@@ -22,6 +24,10 @@ from verify.model import limits
 from verify.model.errors import InputError, quoted
 from verify.model.fields import FrozenDict
 from verify.model.instance import Instance, Voter
+from verify.model.symbolic import ZERO, Real
+
+# These rules read only the weight behind each pair.
+_ON_PAIRS = ("loss", "majority-loss", "leximax-copeland", "lcpo", "kemeny", "pareto-kemeny")
 
 
 def _tiers(profile: Profile, voter: Voter, place: str) -> list[tuple[str, ...]]:
@@ -105,9 +111,22 @@ def _placements(profile: Profile, features: Features) -> Iterator[tuple[_Copy, C
     if features.names is not None and instance.rule.name == "loss":
         return  # The two have one reward, so their order changes no loss.
     yield from ((copy, copy.placers) for copy in copies if copy.placers)
-    for size in range(1, len(voters)):
-        for copy in (copy for copy in copies if size < len(copy.placers)):
-            yield from ((copy, above) for above in combinations(copy.placers, size))
+    for copy in copies:
+        yield from ((copy, above) for above in _parts(profile, copy.placers))
+
+
+def _parts(profile: Profile, voters: Sequence[int]) -> Iterator[tuple[int, ...]]:
+    """Some of these voters, but not none or all. If only their weight counts, one part for each."""
+    rule = profile.instance.rule
+    by_weight = rule.name in _ON_PAIRS and rule.loss != "plackett-luce"
+    found: dict[Real, tuple[int, ...]] = {ZERO: ()}
+    for i in voters:
+        step = profile.weights[i] if by_weight else fmpq(2) ** i
+        for reached, part in list(found.items()):
+            if reached + step not in found:
+                found[reached + step] = larger = (*part, i)
+                if len(larger) < len(voters):
+                    yield larger
 
 
 def _order(pairs: Sequence[Pair], before: Outcome) -> Conclusion:

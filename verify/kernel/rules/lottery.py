@@ -33,8 +33,8 @@ _AXIOMS = (None, "po", "po-strict", "dominance")
 def _refuse(*_: object) -> NoReturn:
     raise InputError(
         "rule.name",
-        f"{NAME} gives a lottery and no reward, so it can only be fitted, or certified for po or "
-        "dominance with no further terms; for anything else, choose another rule",
+        f"{NAME} gives a lottery, and this needs a reward; choose another rule, or use 'fit', "
+        "or 'certify' with po or dominance and no further terms",
     )
 
 

@@ -200,6 +200,36 @@ REMARKS = {
         "success is then below 1 - delta.",
         "That this is a bound, and so that (4.22) is false. That rests on a written argument.",
     ),
+    "models.plackett-luce": Remark(
+        "421a225485d6",
+        "That Plackett-Luce keeps PO on four-candidates.",
+        "Bradley-Terry's violation there, or the rewards on five-voters. 'claims' checks them.",
+    ),
+    "models.plackett-luce-po": Remark(
+        "ee83c062ae49",
+        "That Plackett-Luce can violate PO, by one example, and what PO costs there.",
+        "That no smaller example exists.",
+    ),
+    "models.plackett-luce-three": Remark(
+        "733eeee1b8c7",
+        "That Plackett-Luce keeps PO on one instance of three candidates.",
+        "The same for all others, which rests on a written argument.",
+    ),
+    "models.maximal-lottery": Remark(
+        "1f650cff8ba9",
+        "The maximal lottery of this example, and that there is no other.",
+        "Anything about other profiles.",
+    ),
+    "models.clones": Remark(
+        "a3766c1b45c4",
+        "That Bradley-Terry is not independent of clones, by one example.",
+        "The same for Plackett-Luce. 'claims' checks that.",
+    ),
+    "models.davidson": Remark(
+        "67c24fb1e273",
+        "The margin that this loss formula gives the counts 5 and 3.",
+        "That the formula with these counts is Davidson's model.",
+    ),
     "rules.ge-six": Remark(
         "fa7993bd12ad",
         "That Bradley-Terry can violate PO, by one example.",
