@@ -37,7 +37,7 @@ KINDS = Registry[Callable[..., Mapping[str, Any]]](
     ("cases/1", "cases:derive_cases"),
     ("gap/1", "gap:derive_gap"),
     ("network/1", "network:derive_network"),
-    ("lottery/1", "rules.lottery:derive_lottery"),
+    ("lottery/1", "lottery:derive_lottery"),
     ("range/1", "ranges.cover:derive_range"),
     ("uniform/1", "uniform.minimiser:derive_uniform"),
     ("uniform-descent/1", "uniform.minimiser:derive_descent"),

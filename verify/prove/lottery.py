@@ -6,7 +6,7 @@ from functools import partial
 
 from flint import fmpq
 
-from verify.kernel.rules.lottery import Game, Least, Lottery
+from verify.kernel.lottery import Game, Least, Lottery
 from verify.kernel.witness import Proof
 from verify.model.instance import Instance
 from verify.model.question import Question
