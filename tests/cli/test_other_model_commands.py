@@ -14,6 +14,11 @@ PL = "--loss plackett-luce"
 LOTTERY = "--rule maximal-lottery"
 
 
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+
 @pytest.mark.parametrize(
     ("command", "words"),
     [

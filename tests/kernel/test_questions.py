@@ -385,7 +385,7 @@ def test_a_case_is_not_ambiguous_while_another_pair_may_be_violated(monkeypatch)
 def test_monotonicity_adds_one_win_and_compares_leads():
     found = cases("monotonicity", 3, "ab", own=Rewards(0, 1, 2))
     assert len(found) == 6
-    assert found[0].others[0].voters[1].comparisons == (("a", "b", 1),)
+    assert found[0].others[0].voters[1].ranking == (("a",), ("b",))
     assert margins(found[0], Rewards(5, 0, 3)) == {(0, 1): 6, (0, 2): 4, (2, 1): 2}
     assert margins(found[0], Rewards(5, None, 3)) == {}
 
