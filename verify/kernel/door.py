@@ -37,6 +37,7 @@ KINDS = Registry[Callable[..., Mapping[str, Any]]](
     ("cases/1", "cases:derive_cases"),
     ("gap/1", "gap:derive_gap"),
     ("network/1", "network:derive_network"),
+    ("lottery/1", "lottery:derive_lottery"),
     ("phases/1", "ranges.phases:derive_phases"),
     ("range/1", "ranges.cover:derive_range"),
     ("uniform/1", "uniform.minimiser:derive_uniform"),
@@ -44,6 +45,7 @@ KINDS = Registry[Callable[..., Mapping[str, Any]]](
     ("region/1", "regions.parts:derive_region"),
     ("empty-region/1", "regions.parts:derive_empty"),
     ("relations/1", "constants:derive_relations"),
+    ("leaderboard/1", "leaderboard.board:derive_leaderboard"),
 )
 """Beside those of ``kinds``, which are about the outcome on one profile."""
 
@@ -84,7 +86,7 @@ def fitting_kinds(question: Question) -> Collection[str]:
     if question.data == "uniform":
         return ["uniform/1", "uniform-descent/1"]
     by_scope = {"class": ["attainment/1"], "space": ["space/1"]}
-    return by_scope.get(question.scope, [*MINIMISING, *WITHOUT_LOSS])
+    return by_scope.get(question.scope, [*MINIMISING, *WITHOUT_LOSS, "lottery/1"])
 
 
 class Door:
@@ -133,7 +135,7 @@ class Door:
         subject, kind, witness = certificate.input, certificate.kind, certificate.witness
         if not isinstance(subject, Instance) or not isinstance(question, Question):
             return KINDS[kind](subject, question, witness)
-        if question.for_all is not None or question.data == "uniform":
+        if question.for_all is not None or question.data == "uniform" or kind == "lottery/1":
             return KINDS[kind](subject, question, witness)
         with reading_input():
             if self._last is not None and self._last.profile.instance is subject:
@@ -156,7 +158,9 @@ def _question(certificate: Certificate) -> Asked:
         question = Question.from_dict(certificate.question, "question", AXIOMS)
         fields.choice(certificate.kind, "kind", fitting_kinds(question))
         return question
-    if fields.choice(certificate.kind, "kind", certificate.input.kinds) != "relations/1":
+    if fields.choice(certificate.kind, "kind", certificate.input.kinds) == "leaderboard/1":
+        return Question.from_dict(certificate.question, "question", ())
+    if certificate.kind != "relations/1":
         from verify.model.region_question import RegionQuestion
 
         return RegionQuestion.from_dict(certificate.question, "question")

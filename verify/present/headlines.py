@@ -3,6 +3,7 @@
 from verify.formats.documents import number_form
 from verify.formats.titles import AXIOM_WORDS
 from verify.kernel.axioms import AXIOMS
+from verify.present.lottery_report import lottery_headline
 from verify.present.numerals import fraction
 from verify.present.terms import class_in_words, is_given, ranges_asked, varied
 from verify.present.text import counted, shown
@@ -25,6 +26,8 @@ def headline(result: Result) -> str:
         return "There is no minimiser: every reward is beaten by another with a lower loss."
     if verdict is Verdict.UNDECIDED:
         return f"Undecided: {reason}."
+    if result.lottery is not None:
+        return lottery_headline(result)
     if verdict is Verdict.FITTED:
         if result.checked_by == "solver":
             return "The solver found this ranking."
@@ -41,6 +44,8 @@ def headline(result: Result) -> str:
     count, failed = result.demanded_count or 0, result.violation_count
     every = {1: f"the one {noun}", 2: f"both {noun}s"}.get(count, f"all {counted(count, noun)}")
     every = f"every {noun}" if result.demanded_count is None else every
+    kept = f"{subject} respects {every}"
+    kept = "no copy changes the order of two original candidates" if name == "clones" else kept
     skipped = counted(result.no_minimiser_cases, "case")
     if verdict is Verdict.VACUOUS and result.no_minimiser_cases:
         why = f"there is no minimiser in {skipped}, and no other case demands anything"
@@ -55,12 +60,12 @@ def headline(result: Result) -> str:
         return f"{axiom} is {verdict} in this case: {shown(result.case)}."
     if verdict is Verdict.HOLDS and result.no_minimiser_cases:
         rest = f"There is no minimiser in {skipped}, where nothing is demanded."
-        return f"{axiom} holds: {subject} respects {every}. {rest}"
+        return f"{axiom} holds: {kept}. {rest}"
     if verdict is Verdict.HOLDS and result.tied_pairs:
         rule = "if a tie goes by priority, to the candidate listed first"
         return f"{axiom} holds: {subject} respects {every}, {rule}."
     if verdict is Verdict.HOLDS:
-        return f"{axiom} holds: {subject} respects {every}."
+        return f"{axiom} holds: {kept}."
     if verdict is Verdict.AMBIGUOUS:
         return f"{axiom} is ambiguous: some optimal rewards respect {every}, and some do not."
     if failed is None and count == 1:

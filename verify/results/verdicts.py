@@ -131,6 +131,8 @@ class Result:
     # Each relative to the first member of its component.
     component_rewards: Mapping[str, Enclosure | None] | None = field(default=None, repr=False)
     price: Enclosure | None = None  # The least loss under the demands, minus the least loss.
+    lottery: Mapping[str, Fraction] | None = None  # A maximal one, with the largest support.
+    unique: bool | None = None  # Whether that is the only maximal lottery.
     cells: tuple[Cell, ...] = field(default=(), repr=False)  # For two ranges. They cover the box.
 
     @property
@@ -235,6 +237,12 @@ def result_from(decision: Decision) -> Result:
         _claim=claim,
         cells=tuple(map(_cell, claim.get("cells", ()))),
         price=enclosure_from(claim["price"]) if "price" in claim else None,
+        lottery=fields.FrozenDict(
+            (name, to_fraction(fields.rational(x, ""))) for name, x in claim["lottery"].items()
+        )
+        if "lottery" in claim
+        else None,
+        unique=claim.get("unique"),
         strengths=table("strengths"),
         components=claim.get("components", ()),
         component_rewards=table("component_rewards"),
