@@ -9,6 +9,7 @@ from typing import Any
 
 from verify.analysis.prediction import label_of
 from verify.kernel.regions.linear import inner
+from verify.model.display import display
 from verify.model.system import Integers
 
 _RATES = ("accuracy", "precision", "recall", "balanced_accuracy", "roc_auc")
@@ -37,6 +38,9 @@ class Evaluation:
         rates = {key: None if (x := getattr(self, key)) is None else str(x) for key in _RATES}
         confusion = {key: getattr(self, key) for key in ("tn", "fp", "fn", "tp")}
         return {**rates, "confusion": confusion, "dropped_count": self.dropped_count}
+
+    def _repr_html_(self) -> str:
+        return display(self, "html")
 
 
 def _ratio(top: int, bottom: int) -> Fraction | None:

@@ -8,6 +8,7 @@ import numpy as np
 from flint import arb, fmpq
 
 from verify.kernel.regions.linear import inner, negated
+from verify.model.display import display
 from verify.model.system import Integers, System, primitive
 from verify.prove.regions.analysis import Analysis
 from verify.prove.regions.forms import Forms
@@ -24,6 +25,9 @@ class Prediction:
     label: int
     forced: bool
     tie: bool
+
+    def _repr_html_(self) -> str:
+        return display(self, "html")
 
 
 def label_of(score: int, tie_label: int) -> int:

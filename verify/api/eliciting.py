@@ -73,6 +73,14 @@ class Elicitation:
             system = self.model.constraints
         self._analysis, self._skipped = Analysis(Rows.of(system)), set[tuple[int, int]]()
 
+    def _repr_html_(self) -> str:
+        from verify.present.notebook import learner_html
+
+        so_far = " None is answered yet." * (self.model is None)
+        return learner_html(
+            f"Questions about {len(self.candidates):,} candidates.{so_far}", self.model
+        )
+
     @property
     def region(self) -> Region:
         return Region(self._analysis)

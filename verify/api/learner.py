@@ -85,6 +85,14 @@ class CuttingPlaneLearner:
         """The share of all rows whose label is predicted."""
         return float(np.mean(self.predict(X) == self._samples(X, y).labels))
 
+    def _repr_html_(self) -> str:
+        from verify.present.notebook import learner_html
+
+        model = getattr(self, "model_", None)
+        return learner_html(
+            f"A cutting-plane learner{', not fitted yet' * (model is None)}.", model
+        )
+
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 

@@ -9,11 +9,12 @@ import click
 
 import verify
 from verify.cli import table_input
-from verify.cli.learning import estimate_lines, model_output, outline, seed_option
+from verify.cli.learning import model_output, outline, seed_option
 from verify.cli.output import Exit, complain, print_json, progress, require_writable
 from verify.cli.parameters import argument, flag, json_flag, list_option, option
 from verify.formats.reading import is_standard_input
 from verify.formats.writing import require_file
+from verify.present.model_report import estimate_lines
 from verify.present.numerals import rounded
 from verify.present.text import columns, counted, shown
 

@@ -10,8 +10,9 @@ import verify
 from verify.cli import table_input
 from verify.cli.output import print_json, progress, require_writable
 from verify.cli.parameters import argument, flag, json_flag, option, output_option
+from verify.present.model_report import estimate_lines
 from verify.present.region_report import rows_named
-from verify.present.text import columns, counted, shown
+from verify.present.text import columns, counted
 
 model_output = output_option("MODEL", "The file to write.", required=True)
 seed_option = option("--seed", "S", "For whatever is sampled.", default=0)
@@ -29,14 +30,6 @@ def outline(model: "verify.Model", output: Path) -> dict[str, object]:
         "approximate": model.approximate,
         "row_count": model.row_count,
     }
-
-
-def estimate_lines(model: "verify.Model") -> list[str]:
-    how = "mean, sampled and so approximate" if model.approximate else model.estimator
-    rows = [
-        (shown(name), f"{x: .6g}") for name, x in zip(model.features, model.estimate, strict=True)
-    ]
-    return [f"Estimate ({how}):", *columns(rows)]
 
 
 @click.command()

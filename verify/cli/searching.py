@@ -1,7 +1,6 @@
 """The commands ``search`` and ``reduce``."""
 
 import os
-from collections.abc import Mapping
 from inspect import signature
 from pathlib import Path
 from typing import Any
@@ -16,13 +15,10 @@ from verify.cli.output import Exit, print_json, progress, require_writable
 from verify.cli.parameters import flag, json_flag, option
 from verify.formats.reading import STANDARD
 from verify.present.report import TOP, describe
-from verify.present.terms import describe_instance, rule_in_words
+from verify.present.search_report import effort
+from verify.present.terms import describe_instance
 
 _MORE = "\nThe same command goes on from the .progress file beside the output."
-_NOT_COUNTEREXAMPLES = {
-    "ambiguous": "some minimisers violate the axiom and some do not",
-    "no-minimiser": "the loss has no minimiser",
-}
 
 
 @click.command()
@@ -57,7 +53,7 @@ def search(output: Path, certificate: Path | None, as_json: bool, **given: Any) 
     else:
         if found.result is not None:
             print(_shown(found.result, output))
-        print(_grid_effort(found) if own["exhaustive"] else _random_effort(found))
+        print(effort(found, _MORE))
     return Exit.UNDECIDED if found.outcome == "undecided" else Exit.ANSWER
 
 
@@ -70,52 +66,6 @@ def _save(result: "verify.Result", output: Path, certificate: Path | None) -> No
 def _shown(result: "verify.Result", output: Path, top: int | None = None) -> str:
     verdict = describe(result, TOP if top is None else top)
     return f"{describe_instance(result.instance)}\n\n{verdict}\nThe instance is in {output}."
-
-
-def _random_effort(found: "verify.SearchResult") -> str:
-    tried = f"Of {found.tried:,} instances, the kernel saw {found.decided + found.undecided:,}"
-    if found.result is not None:
-        return f"{tried}. 'axiomcert reduce' makes this one smaller."
-    left = f"{found.undecided:,} stayed undecided"
-    return f"No counterexample was found, which proves nothing. {tried}, and {left}.{_MORE}"
-
-
-def _grid_effort(found: "verify.SearchResult") -> str:
-    """What was covered without a find, and how the instances came out."""
-    lines = [] if found.info["complete"] else ["The time ran out."]
-    if found.info["covered"]["grids"]:
-        lines += _coverage(found.info["covered"])
-    lines.append(
-        f"Counting equivalent instances once, {found.decided:,} were decided, "
-        f"and {found.undecided:,} stayed undecided."
-    )
-    for verdict, words in _NOT_COUNTEREXAMPLES.items():
-        if count := found.info.get(verdict):
-            lines.append(f"In {count:,}, {words}. That does not count as a counterexample.")
-    return "\n".join(lines) + ("" if found.info["complete"] else _MORE)
-
-
-def _coverage(covered: Mapping[str, Any]) -> list[str]:
-    which = "No decided instance" if covered["undecided"] else "No instance"
-    reach = ", or ".join(
-        f"on the grid 0..{entry['grid']} with {_up_to(entry['most_voters'])}"
-        for entry in covered["grids"]
-    )
-    ties = "may tie some candidates or all" if covered["ties"] else "ties no two candidates"
-    rule = rule_in_words(verify.Instance({}, [{"ranking": []}], rule=covered["rule"]))
-    return [
-        f"{which} of {covered['distinct_candidates']} distinct candidates in dimension "
-        f"{covered['dimension']} is a counterexample to {covered['axiom']} {reach}.",
-        f"Each voter has weight 1 and ranks by a direction, which {ties}.",
-        f"Rule: {rule}.",
-        *(f"Assumed, not proved: {assumption}." for assumption in covered["assumptions"]),
-        "This has no certificate. It rests on a written argument that equivalent instances "
-        "stand or fall together, and on the kernel's verdict for one of each class.",
-    ]
-
-
-def _up_to(voters: int) -> str:
-    return "1 voter" if voters == 1 else f"up to {voters} voters"
 
 
 @click.command()

@@ -8,6 +8,7 @@ from math import hypot
 from typing import TYPE_CHECKING
 
 from verify.model import fields
+from verify.model.display import display
 from verify.model.errors import InputError, within
 
 if TYPE_CHECKING:
@@ -47,6 +48,9 @@ class Model:
         floats = [float(x / largest) for x in self.direction]
         length = hypot(*floats)
         return tuple(x / length for x in floats)
+
+    def _repr_html_(self) -> str:
+        return display(self, "html")
 
     @classmethod
     def from_dict(cls, document: object) -> Model:

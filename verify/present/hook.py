@@ -4,6 +4,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 _NOTEBOOK = "views:as_html"
+_REPORT = "notebook:report_html"
 _SHOWN_BY = {
     "Instance": {"html": _NOTEBOOK},
     "Result": {"text": "report:describe", "html": _NOTEBOOK},
@@ -14,11 +15,20 @@ _SHOWN_BY = {
         "csv": "leaderboard_report:leaderboard_csv",
         "html": _NOTEBOOK,
     },
-    "RelationsResult": {"text": "report:describe_relations"},
-    "Audit": {"text": "audit_report:describe_audit", "html": "audit_page:page"},
-    "Repair": {"text": "repair_report:describe_repair"},
-    "SampleSizes": {"text": "bound_report:describe_sizes"},
-    "ExperimentResult": {"text": "experiment_report:describe_experiment"},
+    "RelationsResult": {"text": "report:describe_relations", "html": _NOTEBOOK},
+    "Audit": {
+        "text": "audit_report:describe_audit",
+        "html": "audit_page:page",
+        "notebook": "notebook:audit_html",
+    },
+    "Repair": {"text": "repair_report:describe_repair", "html": "notebook:repair_html"},
+    "SampleSizes": {"text": "bound_report:describe_sizes", "html": _REPORT},
+    "ExperimentResult": {"text": "experiment_report:describe_experiment", "html": _REPORT},
+    "SearchResult": {"html": "notebook:search_html"},
+    "ExportResult": {"html": "notebook:export_html"},
+    "Model": {"html": "notebook:model_html"},
+    "Evaluation": {"html": "notebook:evaluation_html"},
+    "Prediction": {"html": "notebook:prediction_html"},
 }
 
 

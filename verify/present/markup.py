@@ -8,6 +8,8 @@ from html import escape
 from verify.formats.written import one_line
 from verify.present.blocks import Block, Line, Table, plain_text
 
+_NO_MATH = "tex2jax_ignore mathjax_ignore"
+
 
 class Markup(str):
     """Text that is already HTML."""
@@ -44,7 +46,12 @@ def html_text(blocks: Sequence[Block], svg: bytes | None, remarks: Sequence[str]
         figure = image(svg, "figure", style="width: 32em; max-width: 100%")
         parts.insert(int(bool(blocks) and not isinstance(blocks[0], Table)), figure)
     parts += [tag("p", tag("small", _text([remark]))) for remark in remarks]
-    return str(tag("div", *parts, class_="tex2jax_ignore mathjax_ignore"))
+    return str(tag("div", *parts, class_=_NO_MATH))
+
+
+def preformatted(text: str) -> Markup:
+    lines = Markup("\n".join(_text([line]) for line in text.split("\n")))
+    return tag("pre", lines, class_=_NO_MATH, style="white-space: pre-wrap")
 
 
 def _text(line: Line) -> Markup:

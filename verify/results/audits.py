@@ -109,3 +109,6 @@ class Audit:
 
     def __str__(self) -> str:
         return display(self, "text")
+
+    def _repr_html_(self) -> str:
+        return display(self, "notebook")

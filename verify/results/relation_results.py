@@ -27,6 +27,9 @@ class RelationsResult:
     def __str__(self) -> str:
         return display(self, "text")
 
+    def _repr_html_(self) -> str:
+        return display(self, "html")
+
 
 def relations_result(checked: Checked) -> RelationsResult:
     subject = cast("Relations", checked.certificate.input)

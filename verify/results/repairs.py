@@ -64,3 +64,6 @@ class Repair:
 
     def __str__(self) -> str:
         return self.describe()
+
+    def _repr_html_(self) -> str:
+        return display(self, "html")

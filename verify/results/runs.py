@@ -39,6 +39,9 @@ class SearchResult:
         counts = {key: getattr(self, key) for key in ("outcome", "tried", "decided", "undecided")}
         return found | counts | {"info": dict(self.info)}
 
+    def _repr_html_(self) -> str:
+        return display(self, "html")
+
 
 @dataclass(frozen=True)
 class ExportResult:
@@ -47,6 +50,9 @@ class ExportResult:
     path: Path
     notes: tuple[str, ...]
     partial: bool
+
+    def _repr_html_(self) -> str:
+        return display(self, "html")
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,3 +96,6 @@ class ExperimentResult:
 
     def __str__(self) -> str:
         return display(self, "text")
+
+    def _repr_html_(self) -> str:
+        return display(self, "html")

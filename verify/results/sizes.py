@@ -42,6 +42,9 @@ class SampleSizes:
     def __str__(self) -> str:
         return display(self, "text")
 
+    def _repr_html_(self) -> str:
+        return display(self, "html")
+
 
 def _ends(value: Enclosure) -> dict[str, str]:
     return {"lower": str(plain(value.lower)), "upper": str(plain(value.upper))}

@@ -63,6 +63,14 @@ class LedgerEntry:
         proofs = {key: to_dict(x) for key, x in vars(self).items() if isinstance(x, Certificate)}
         return dict(plain(vars(self) | proofs))
 
+    def _repr_html_(self) -> str:
+        from verify.present.notebook import card
+
+        keys = "says", "status", "evidence", "scope", "hypotheses", "correction", "failure"
+        facts = {key: vars(self)[key] or None for key in keys} | {"checked by": self.checked_by}
+        facts["the written argument, which no program checks"] = self.argument
+        return card(self.id, facts)
+
 
 def selected(ids: Sequence[str]) -> list[Statement]:
     """The statements with one of these ids or prefixes, or all if none is given."""
