@@ -21,7 +21,7 @@ from verify.model.question import Question
 from verify.model.region_question import RegionQuestion
 
 PAGE = (ROOT / "docs/certificates.md").read_text(encoding="utf-8")
-ALL_KINDS = [*KINDS, *MINIMISING, *WITHOUT_LOSS, "cell/1"]  # The last occurs only in a range.
+ALL_KINDS = [*KINDS, *MINIMISING, *WITHOUT_LOSS, "cell/1", "patch/1"]  # The last two are for cells.
 
 
 def with_inner_records(shape):

@@ -10,6 +10,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import combinations, pairwise, permutations
+from math import prod
 
 import numpy as np
 import sympy
@@ -51,6 +52,7 @@ def numeric(document, **changed):
         if scores := voter.get("scores"):
             voter["scores"] = dict(zip(scores, exact(scores.values()), strict=True))
     rule = {"loss": "bradley-terry", "degree": 1, "name": "loss"} | (document.get("rule") or {})
+    rule |= {key: x for key, x in changed.items() if key not in given}  # A ridge, or a bound.
     rule["degree"] = "free" if rule["degree"] == "free" else int(number(rule["degree"]))
     points = {name: exact(point) for name, point in document["candidates"].items()}
     kept = {key: document[key] for key in ("groups", "features") if document.get(key) is not None}
@@ -326,17 +328,42 @@ def judge_range(stated, question, claim):
         return "verdict"
     for piece, (low, high) in zip(claim["pieces"], parts, strict=False):
         for share in map(Fraction, ("1/20", "1/2", "19/20")):
-            election = Election(numeric(stated, **{asked["parameter"]: low + share * (high - low)}))
-            truth = election.solve(*election.demands(question))
-            stated_here = {"verdict": piece["verdict"]}
-            if fault(stated_here, truth) and (
-                not truth.near_tie or second_opinion(election.document, stated_here, truth.demanded)
-            ):
-                return "pieces"
-            for entry in claim["violations"]:
-                margin = truth.margins.get((entry["winner"], entry["loser"]))
-                if not holds(entry["margin"], margin, SLACK):
-                    return "violations"
+            values = {asked["parameter"]: low + share * (high - low)}
+            if wrong := _false_at(stated, values, question, claim, piece["verdict"]):
+                return "pieces" if wrong == "verdict" else wrong
+    return None
+
+
+def judge_phases(stated, question, claim):
+    """Near two opposite corners of each cell."""
+    asked = question["for_all"], question["and_for_all"]
+    area = prod(number(x["high"]) - number(x["low"]) for x in asked)
+    for cell in claim["cells"]:
+        ends = {k: (number(x["lower"]), number(x["upper"])) for k, x in cell["ranges"].items()}
+        area -= prod(high - low for low, high in ends.values())
+        for share in map(Fraction, ("1/20", "19/20")):
+            values = {name: low + share * (high - low) for name, (low, high) in ends.items()}
+            if wrong := _false_at(stated, values, question, claim, cell["verdict"]):
+                return "cells" if wrong == "verdict" else wrong
+    verdicts = {cell["verdict"] for cell in claim["cells"]}
+    verdicts = {"mixed"} if len(verdicts - {"undecided"}) > 1 else verdicts
+    if claim["verdict"] != "undecided" and {claim["verdict"]} != verdicts:
+        return "verdict"
+    return "cells" if area else None
+
+
+def _false_at(stated, values, question, claim, verdict):
+    election = Election(numeric(stated, **values))
+    truth = election.solve(*election.demands(question))
+    stated_here = {"verdict": verdict}
+    if fault(stated_here, truth) and (
+        not truth.near_tie or second_opinion(election.document, stated_here, truth.demanded)
+    ):
+        return "verdict"
+    for entry in claim["violations"]:
+        margin = truth.margins.get((entry["winner"], entry["loser"]))
+        if not holds(entry["margin"], margin, SLACK):
+            return "violations"
     return None
 
 
@@ -529,6 +556,8 @@ def _judged(text):
         raise ArithmeticError("no solver for cases with ties that count")
     if is_other_model(stated, question):
         return judge_other_model(numeric(stated), question, claim)
+    if question.get("and_for_all") is not None:
+        return judge_phases(stated, question, claim)
     if question.get("for_all") is not None:
         return judge_range(stated, question, claim)
     if question.get("data") == "uniform":

@@ -1,12 +1,11 @@
 """An option that is given twice adds up or is refused. None is dropped."""
 
 import click
-import pytest
 
 from verify.cli.main import _application
 
 LISTS = {"--features", "--label", "--ids", "--lower-is-better", "--judges", "--human", "--only"}
-REPEATED = {"--set", "--tie", "--skip"}  # Their values may hold commas.
+REPEATED = {"--for-all", "--set", "--tie", "--skip"}  # Their values may hold commas.
 LISTS |= {"--widths"}
 LISTS |= {"--axes", "--wins", *REPEATED, ("audit", "--axiom"), ("import", "ratings", "--voters")}
 
@@ -32,9 +31,8 @@ def test_every_option_of_every_command(cli):
             assert cli(*path, *twice).refused(f"{flag} is given 2 times"), (path, flag)
 
 
-@pytest.mark.parametrize(
-    ("flag", "first", "second"),
-    [("--for-all", "delta=0..1", "epsilon=0..2"), ("--rewards", "a.csv", "b.csv")],
-)
-def test_certify_drops_no_question(cli, flag, first, second):
-    assert cli("certify", "four-candidates", flag, first, flag, second).refused(flag, "once")
+def test_certify_drops_no_question(cli):
+    twice = "--rewards", "a.csv", "--rewards", "b.csv"
+    assert cli("certify", "four-candidates", *twice).refused("--rewards", "once")
+    thrice = (part for name in "hpq" for part in ("--for-all", f"{name}=0..1"))
+    assert cli("certify", "two-parameters", *thrice).refused("for-all", "not 3")

@@ -9,7 +9,7 @@ from flint import arb, arb_mat, ctx, fmpq
 from support.small import ends, exact, instance, lowered, matrix, named, needs, question, refused
 from verify.kernel.claim import Bounded
 from verify.kernel.free import laplacian
-from verify.kernel.ranges import cell
+from verify.kernel.ranges import bowl, cell
 from verify.kernel.ranges.cover import (
     Cell,
     Spans,
@@ -140,7 +140,7 @@ def plain_frame(monkeypatch):
         size = range(hessian.nrows())
         return arb_mat([[i == j for j in size] for i in size])
 
-    monkeypatch.setattr(cell, "_frame", identity)
+    monkeypatch.setattr(bowl, "_frame", identity)
 
 
 @pytest.mark.usefixtures("plain_frame")

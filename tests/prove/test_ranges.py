@@ -178,7 +178,7 @@ def test_signs_over_the_unit_span(text, closed, expected):
         ("--for-all delta", ["NAME=LOW..HIGH"]),
         ("--for-all delta=1..0", ["low end"]),
         ("--for-all d=0..1", ["no parameter 'd'"]),
-        ("--for-all delta=0..1 --loss exp(delta*x)", ["loss", "cannot depend"]),
+        ("--for-all delta=-2..-1 --loss exp(delta*x)", ["loss", "must rise"]),
         ("--for-all delta=0..1 --data uniform", ["a range", "uniform data"]),
         ("--tolerance 1", ["--for-all"]),
     ],

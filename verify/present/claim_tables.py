@@ -14,6 +14,7 @@ from verify.present.formula_tex import formula
 from verify.present.headlines import interval
 from verify.present.instance_tables import OVER, vector
 from verify.present.numerals import enclosed, ends, fraction, number
+from verify.present.terms import ranges_asked
 from verify.present.text import shown
 from verify.results.verdicts import piece_from
 
@@ -97,28 +98,34 @@ def claim_blocks(
         price = enclosed(claim["price"], digits, related=True)
         relations.append(["least loss if the demands are met or tied, minus the least loss", price])
     omitted = len(violations[top:]) + len(unresolved[top:]) + len(conflicts[top:])
-    text = _statement(sentences, claim, for_all, digits)
+    text = _statement(sentences, claim, question, digits)
     return [Proposition(text, relations, omitted), *_reward_tables(claim, digits, top)]
 
 
 def _statement(
     sentences: Sequence[str],
     claim: Mapping[str, Any],
-    for_all: Mapping[str, Any] | None,
+    question: Mapping[str, Any],
     digits: int,
 ) -> Line:
     """The sentences, with a range and its parameter set as mathematics."""
     text = " ".join(sentences)
-    if not (for_all and claim.get("pieces")):
-        return joined(([part] for part in text.split(" <= ")), sign("<=")) if for_all else [text]
-    first, name = claim["pieces"][0], formula(for_all["parameter"])
-    word = shown(for_all["parameter"])
-    if claim["verdict"] == "mixed":
-        before, _, after = text.partition(f" {word}.")
-        line: Line = [before, " ", name, ".", after]
-    else:
-        parts = text.split(interval(piece_from(first), word))
-        line = joined(([part] for part in parts), _span(first, name))
+    if not (for_all := question.get("for_all")):
+        return [text]
+    line: list[str | Math] = [text]
+    if claim["verdict"] == "mixed" and "pieces" in claim:
+        before, _, after = text.partition(f" {shown(for_all['parameter'])}.")
+        line = [before, " ", formula(for_all["parameter"]), ".", after]
+    for asked in ranges_asked(question):
+        whole = {"lower": asked["low"], "upper": asked["high"], "verdict": claim["verdict"]}
+        whole |= {"includes_lower": False, "includes_upper": True}
+        words = interval(piece_from(whole), shown(asked["parameter"]))
+        parts = (
+            [[x] for x in span.split(words)] if isinstance(span, str) else [[span]] for span in line
+        )
+        line = [
+            x for part in parts for x in joined(part, _span(whole, formula(asked["parameter"])))
+        ]
     if tolerance := fraction(for_all["tolerance"]):
         allowed = number(tolerance, digits, _MOST_DIGITS)
         return [*line, " Each other parameter may differ from its value by ", allowed, "."]
