@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from verify.api.exporting import export
     from verify.api.files import instance_schema, list_instances, load, load_model, save
     from verify.api.fitting import certify, fit
+    from verify.api.gating import compare, within_budget
     from verify.api.generating import (
         generate,
         generate_bundled,
@@ -50,6 +51,7 @@ if TYPE_CHECKING:
     )
     from verify.model.instance import Instance, Rule, Voter
     from verify.results.audits import Audit, AxiomAudit, Explanation, Pull
+    from verify.results.model_comparisons import ModelComparison
     from verify.results.networks import NetworkResult
     from verify.results.region_results import Ball, RegionResult
     from verify.results.relation_results import RelationsResult
@@ -66,6 +68,8 @@ _HOMES = {
     "results.sizes": "SampleSizes",
     "results.audits": "Audit AxiomAudit Explanation Pull",
     "api.auditing": "audit",
+    "api.gating": "compare within_budget",
+    "results.model_comparisons": "ModelComparison",
     "api.repairing": "repair",
     "results.repairs": "Repair",
     "analysis.coverage": "Coverage",
@@ -120,6 +124,7 @@ __all__ = [
     "LedgerEntry",
     "LimitError",
     "Model",
+    "ModelComparison",
     "NetworkResult",
     "Piece",
     "Prediction",
@@ -142,6 +147,7 @@ __all__ = [
     "certify",
     "check",
     "check_claims",
+    "compare",
     "dissection_table",
     "evaluate",
     "export",
@@ -172,6 +178,7 @@ __all__ = [
     "search",
     "sweep",
     "to_dict",
+    "within_budget",
 ]
 
 if not TYPE_CHECKING:

@@ -10,8 +10,10 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
+from flint import fmpq
 
 from verify.analysis.influence import Influence
+from verify.analysis.slack import least_margins
 from verify.kernel.objective import Objective
 from verify.kernel.problem import Problem
 from verify.kernel.profile import Profile
@@ -58,7 +60,14 @@ def reweighted(problem: Problem, factors: Sequence[Fraction]) -> Instance:
         index = profile.index
         halves = [(a, b, n * factor[index[a], index[b]]) for a, b, n in voter.tie_wins or ()]
         voters.append(
-            Voter(voter.name, voter.weight, comparisons=listed, ties=ties, tie_wins=halves)
+            Voter(
+                voter.name,
+                voter.weight,
+                comparisons=listed,
+                ties=ties,
+                tie_wins=halves,
+                kept_direction=voter.direction or voter.kept_direction,
+            )
         )
     name = profile.instance.name and f"{profile.instance.name}-reweighted"
     return Instance(
@@ -83,12 +92,26 @@ def judged_as_before(
     return after
 
 
+def is_met(problem: Problem, claim: Mapping[str, Any], margin: fmpq) -> bool:
+    """Whether a checked claim meets the demands, each by at least ``margin`` if that is not 0."""
+    if claim["verdict"] != "holds" or not margin:
+        return claim["verdict"] in ("holds", "vacuous")
+    margins = least_margins(problem, claim)
+    return margins is not None and min(margins) >= margin
+
+
 class Repairer:
     """``run`` gives the smallest factors that were certified, or None."""
 
     def __init__(
-        self, problem: Problem, before: Decision, seconds: float, most_bits: int | None
+        self,
+        problem: Problem,
+        before: Decision,
+        margin: fmpq,
+        seconds: float,
+        most_bits: int | None,
     ) -> None:
+        self._margin = margin
         self.problem, self._before, self._most_bits = problem, before, most_bits
         self._demanded = [problem.objective.position[pair] for pair in problem.demands.pairs]
         self._deadline = time.monotonic() + seconds
@@ -98,10 +121,12 @@ class Repairer:
 
     def _decide(self, logs: Array) -> Decision:
         instance = reweighted(self.problem, rounded_factors(np.exp(logs)))
-        return judged_as_before(self._before, instance, self._most_bits)
+        listed = bool(self._margin) and self.problem.features.names is None
+        return judged_as_before(self._before, instance, self._most_bits, all_rewards=listed)
 
     def _holds(self, logs: Array) -> bool:
-        return self._decide(logs).verdict == "holds"
+        proof = self._decide(logs).certificate
+        return proof is not None and is_met(self.problem, proof.claim, self._margin)
 
     def run(self, proof: Certificate) -> list[Fraction] | None:
         steps: list[Array] = []
@@ -118,14 +143,15 @@ class Repairer:
         watched, reach, previous = np.zeros(0, dtype=int), 0.5, logs
         for number in range(_ROUNDS):
             _log.info("Reweighting, round %d", number + 1)
-            lowest = demanded[np.argsort(at.margins[demanded], kind="stable")]
+            excess = at.margins - float(self._margin)
+            lowest = demanded[np.argsort(excess[demanded], kind="stable")]
             fresh = np.setdiff1d(lowest, watched, assume_unique=True)
-            wanted = max(3, min(_NEW_ROWS, 2 * int((at.margins[fresh] <= 0).sum())))
+            wanted = max(3, min(_NEW_ROWS, 2 * int((excess[fresh] <= 0).sum())))
             watched = np.concatenate([watched, fresh[:wanted]])
             rows = at.on(watched.tolist())
             sizes = np.maximum(abs(rows).sum(axis=1), 1e-300)
-            room = at.margins[watched] / sizes
-            met = at.margins[demanded].min() > 0 and room.min() > _ROOM / 2
+            room = excess[watched] / sizes
+            met = excess[demanded].min() > 0 and room.min() > _ROOM / 2
             if met:
                 yield logs
             if (
@@ -152,19 +178,20 @@ class Repairer:
         problem, logs = self.problem, np.zeros(len(self.problem.objective.pairs))
         position = {problem.named(problem.objective.pairs[j]): j for j in self._demanded}
         step = 0.05
-        while claim["verdict"] != "holds":
+        while not is_met(problem, claim, self._margin):
             failing = [*claim["violations"], *claim["undecided_pairs"]]
             chosen = [position[pair["winner"], pair["loser"]] for pair in failing]
+            if self._margin and (margins := least_margins(problem, claim)):
+                short = zip(self._demanded, margins, strict=True)
+                chosen = [j for j, margin in short if margin < self._margin]
             logs[chosen or self._demanded] += step
-            _log.info("Raising the weights of %d pairs", len(failing))
+            _log.info("Raising the weights of %d pairs", len(chosen))
             step, proof = min(1.5 * step, 1.0), self._decide(logs).certificate
-            if (
-                proof is None
-                or logs.max() > 100
-                or (self._seconds_left() < 0 and proof.claim["verdict"] != "holds")
-            ):
+            if proof is None or logs.max() > 100:
                 return None
             claim = proof.claim
+            if self._seconds_left() < 0 and not is_met(problem, claim, self._margin):
+                return None
         low, high = 0.0, 1.0
         while high - low > 0.005 and self._seconds_left() > 0:
             middle = (low + high) / 2

@@ -5,8 +5,10 @@ from dataclasses import replace
 from itertools import starmap
 from typing import Unpack
 
+from verify.analysis.breakdowns import Breakdown, Excerpt, breakdowns, excerpt
 from verify.analysis.causes import Explainer, demanded_margins
 from verify.analysis.coverage import coverage
+from verify.analysis.training import Training
 from verify.api.files import InstanceLike, origin
 from verify.api.fitting import (
     FitOptions,
@@ -14,12 +16,15 @@ from verify.api.fitting import (
     axiom_option,
     certify,
     precision_option,
-    prepare,
+    prepare_held_out,
     trained,
+    training_for,
 )
-from verify.api.importing import column_list
+from verify.api.importing import Columns, TableLike, column_list, table_source
+from verify.formats.details import Details
 from verify.formats.tables import TableOptions
 from verify.kernel.axioms import AXIOMS
+from verify.kernel.problem import Problem
 from verify.model import fields
 from verify.model.errors import InputError, within
 from verify.model.question import Question
@@ -29,25 +34,80 @@ from verify.results.audits import Audit, AxiomAudit, Explanation, Pull
 from verify.results.verdicts import result_from
 
 
-def _axiom(prover: Prover, explainer: Explainer, question: Question) -> AxiomAudit:
-    judged = fitted = prover.answer(question)
-    result, optimum = result_from(judged), None
-    plain = replace(question, rewards=None, coefficients=None)
-    if plain != question and result.violations:
-        optimum = result_from(fitted := prover.answer(plain))
-    if judged.checked is None or AXIOMS[question.axiom or ""].cases:
-        by_rule = (Explanation(v.winner, v.loser, v.margin, "rule") for v in result.violations)
-        return AxiomAudit(result, optimum, None, tuple(by_rule), ())
-    proof, causes = explainer.explain(plain, judged.checked, fitted.checked)
-    conflicts = None
-    if proof is not None:
-        conflicts = result_from(Decision(prover.instance, replace(plain, scope="class"), proof, {}))
-    explanations = tuple(
-        Explanation(v.winner, v.loser, v.margin, c.word, c.conflict, tuple(starmap(Pull, c.pulls)))
-        for v, c in zip(result.violations, causes, strict=True)
-    )
-    margins = demanded_margins(prover.problem(question), judged.checked.certificate)
-    return AxiomAudit(result, optimum, conflicts, explanations, tuple(margins))
+class _Auditor:
+    """It keeps the fits and the conflicts of one axiom for the next."""
+
+    def __init__(
+        self, prover: Prover, training: Training | None, details: Details | None, knows_class: bool
+    ) -> None:
+        self._prover, self._training, self._details = prover, training, details
+        self._explainer, self._knows_class = Explainer(prover, training), knows_class
+        self.fitter = prover if training is None else training.prover
+        self.excerpts: dict[tuple[str, str], Excerpt] = {}
+
+    def _optimum(self, question: Question) -> Decision:
+        if self._training is None:
+            return self._prover.answer(question)
+        return self._training.answer(self._prover.problem(question))
+
+    def axiom(self, question: Question) -> AxiomAudit:
+        prover, plain = self._prover, replace(question, rewards=None, coefficients=None)
+        judged = fitted = prover.answer(question) if question.gives_model else self._optimum(plain)
+        result, optimum = result_from(judged), None
+        if question.gives_model and result.violations:
+            optimum = result_from(fitted := self._optimum(plain))
+        if judged.checked is None or AXIOMS[question.axiom or ""].cases:
+            by_rule = (Explanation(v.winner, v.loser, v.margin, "rule") for v in result.violations)
+            return AxiomAudit(result, optimum, None, tuple(by_rule), ())
+        if self._knows_class:
+            proof, causes = self._explainer.explain(plain, judged.checked, fitted.checked)
+        else:
+            proof, causes = self._explainer.explain_scores(plain, judged.checked)
+        conflicts, by_class = None, replace(plain, scope="class")
+        if proof is not None:
+            conflicts = result_from(Decision(prover.instance, by_class, proof, {}))
+        explanations = tuple(
+            Explanation(
+                v.winner, v.loser, v.margin, c.word, c.conflict, _pulls(c.pulls), c.on_cycle
+            )
+            for v, c in zip(result.violations, causes, strict=True)
+        )
+        problem = prover.problem(question)
+        judging = problem if question.gives_model else self.fitter.problem(judged.question)
+        margins = tuple(demanded_margins(judging, judged.checked.certificate))
+        counts = () if result.verdict == "no-minimiser" else self._described(problem, explanations)
+        return AxiomAudit(result, optimum, conflicts, explanations, margins, counts)
+
+    def _described(self, problem: Problem, found: Sequence[Explanation]) -> tuple[Breakdown, ...]:
+        if (details := self._details) is None:
+            return ()
+        index = problem.profile.index
+        violated = {(index[entry.winner], index[entry.loser]) for entry in found}
+        self.excerpts |= {problem.named(pair): excerpt(details, pair) for pair in violated}
+        return tuple(breakdowns(details, problem.demands.pairs, violated))
+
+
+def _pulls(pulls: Sequence[tuple[str, str, float]]) -> tuple[Pull, ...]:
+    return tuple(starmap(Pull, pulls))
+
+
+def _details(
+    source: TableLike | None,
+    prover: Prover,
+    text: Columns | None,
+    by: Columns | None,
+    table: TableOptions | None,
+) -> Details | None:
+    columns = column_list(text or ()), column_list(by or ())
+    if source is None and any(columns):
+        raise InputError("the options text and by", "name columns of a table; give it as --details")
+    if source is None:
+        return None
+    if not any(columns):
+        raise InputError("the option details", "needs columns to use; name them in --text or --by")
+    profile = prover.problem(Question(None)).profile
+    with within(origin(source) or "details"):
+        return Details(table_source(source), profile, *columns, table)
 
 
 def audit(
@@ -59,12 +119,17 @@ def audit(
     rewards: object = None,
     coefficients: object = None,
     table: TableOptions | None = None,
+    trained_on: InstanceLike | None = None,
+    details: TableLike | None = None,
+    text: Columns | None = None,
+    by: Columns | None = None,
     **options: Unpack[FitOptions],
 ) -> Audit:
     """Decide the axioms for the optimal reward or a given one, and explain each violation.
 
     The arguments are those of ``certify``. A range or uniform data adds that verdict for the
-    first axiom, as ``extra``.
+    first axiom, as ``extra``. ``details`` is the table that was imported, or one with a row for
+    each candidate. The page shows its ``text`` columns, and violations are counted ``by`` others.
 
     >>> report = audit("four-candidates")
     >>> report.axioms["po"].explanations[0].cause, report.space.verdict
@@ -73,8 +138,20 @@ def audit(
     names = list(dict.fromkeys(map(axiom_option, column_list(axioms))))
     if not names:
         raise InputError("the option axiom", "names no axiom")
-    loaded, question = prepare(instance, names[0], options)
-    given, extra = trained(loaded, rewards, coefficients, table), None
+    loaded, question, data = prepare_held_out(instance, trained_on, names[0], options)
+    given, extra, training = trained(loaded, rewards, coefficients, table), None, None
+    if data is not None:
+        if for_all is not None:
+            raise InputError("the option trained-on", "takes no range")
+        questions = [replace(question, axiom=name) for name in names]
+        training = training_for(loaded, data, trained_on, questions, options)
+    listed = options.get("all_rewards", False)
+    prover = Prover(loaded, all_rewards=listed, most_bits=precision_option(options))
+    with within(origin(instance)):
+        base = prover.problem(Question(None))
+    # Scores could come from any model, unless the user names its class.
+    knows_class = rewards is None or options.get("degree") is not None
+    auditor = _Auditor(prover, training, _details(details, prover, text, by, table), knows_class)
     with within(origin(instance)):
         if (
             for_all is not None
@@ -83,21 +160,22 @@ def audit(
         ):
             extra = certify(loaded, names[0], for_all=for_all, tolerance=tolerance, **options)
         question = replace(question, data="finite", **given)
-        listed = options.get("all_rewards", False)
-        prover = Prover(loaded, all_rewards=listed, most_bits=precision_option(options))
-        base, explainer = prover.problem(Question(None)), Explainer(prover)
         parts = fields.FrozenDict(
-            (name, _axiom(prover, explainer, replace(question, axiom=name))) for name in names
+            (name, auditor.axiom(replace(question, axiom=name))) for name in names
         )
         linear = (
             loaded.rule.degree == 1
             and not base.rule.ranks
             and rewards is None
             and not loaded.strengths
+            and (training is None or question.gives_model)
         )
         space = None
-        if linear and all(voter.direction for voter in loaded.voters):
+        if linear and all(v.direction or v.kept_direction for v in loaded.voters):
             space = result_from(prover.answer(replace(question, axiom="po", scope="space")))
         in_floats = all(part.result.info.get("lane") == "floats" for part in parts.values())
-        newton = prover.large.newton if prover.large and in_floats else None
-        return Audit(parts, coverage(base.objective, newton), space, extra)
+        fitter = auditor.fitter
+        newton = fitter.large.newton if fitter.large and in_floats else None
+        spread = coverage(fitter.problem(Question(None)).objective, newton)
+    title, excerpts = training.title if training else None, fields.FrozenDict(auditor.excerpts)
+    return Audit(parts, spread, space, extra, loaded, title, knows_class, excerpts)

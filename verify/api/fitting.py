@@ -1,13 +1,14 @@
 """Certifying axioms and optimal rewards."""
 
+import logging
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from copy import copy
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, TypeAlias, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
 
 from verify.api.arguments import digit_option, require_known
 from verify.api.files import InstanceLike, load, origin
@@ -21,9 +22,13 @@ from verify.model.errors import InputError, quoted, within
 from verify.model.instance import Instance, Rule, quantity, read_rule
 from verify.model.question import SCOPES, Question, Range
 from verify.model.symbolic import ZERO
-from verify.prove.answer import answer
+from verify.prove.answer import Prover, answer
 from verify.results.verdicts import Result, result_from
 
+if TYPE_CHECKING:
+    from verify.analysis.training import Training
+
+_log = logging.getLogger(__name__)
 Number: TypeAlias = int | float | str | Fraction | Decimal
 
 
@@ -55,6 +60,7 @@ def certify(
     scope: str = "pairs",
     table: TableOptions | None = None,
     price: bool = False,
+    trained_on: InstanceLike | None = None,
     **options: Unpack[FitOptions],
 ) -> Result:
     """Decide whether every optimal reward satisfies the axiom, such as "po" or "pmc".
@@ -64,7 +70,8 @@ def certify(
     ``rewards`` or ``coefficients``, by name, in order or in a file, are judged as they are, and
     nothing is fitted. The ``scope`` "class" asks whether any reward of the class meets the
     axiom, and "space" whether a linear reward is PO in every direction. With ``price``, the result
-    also encloses how much more loss a reward must have if it is to meet the axiom.
+    also encloses how much more loss a reward must have if it is to meet the axiom. With
+    ``trained_on``, the rule and the optimum are that instance's, and the demands are this one's.
 
     >>> result = certify("four-candidates")
     >>> result.verdict, result.violations[0].winner, round(float(result.violations[0].margin), 6)
@@ -76,9 +83,15 @@ def certify(
         raise InputError("the option tolerance", "applies only with --for-all")
     asked = None if for_all is None else _range(for_all, tolerance)
     fields.choice(scope, "the option scope", SCOPES)
-    loaded, question = prepare(instance, axiom_option(axiom), options)
+    loaded, question, data = prepare_held_out(instance, trained_on, axiom_option(axiom), options)
     given = trained(loaded, rewards, coefficients, table)
     question = replace(question, for_all=asked, scope=scope, price=bool(price), **given)
+    if data is not None and question.gives_model:
+        _log.warning("The model is given, so --trained-on changes no verdict; 'audit' uses it.")
+    elif data is not None:
+        training = training_for(loaded, data, trained_on, [question], options)
+        with within(origin(instance)):
+            return result_from(training.answer(Prover(loaded).problem(question)))
     return _answer(instance, loaded, question, options)
 
 
@@ -142,6 +155,40 @@ def prepare(
     data = fields.choice(options.get("data") or "finite", "the option data", ["finite", "uniform"])
     question = Question(axiom, digits, bool(options.get("assume_convex")), data)
     return with_options(load(source), options), question
+
+
+def prepare_held_out(
+    source: InstanceLike, trained_on: InstanceLike | None, axiom: str, options: FitOptions
+) -> tuple[Instance, Question, Instance | None]:
+    """Also the training data, if any. Then both instances have its rule."""
+    if trained_on is None:
+        return *prepare(source, axiom, options), None
+    judged, data = load(source), load(trained_on)
+    settings = fields.mapping(options.get("parameters") or {}, "parameters")
+    own = {name: x for name, x in settings.items() if name in judged.parameters}
+    others: Any = {
+        name: x for name, x in settings.items() if name in data.parameters or name not in own
+    }
+    data, question = prepare(data, axiom, options | {"parameters": others})
+    judged = copy(with_options(judged, {"parameters": own}))
+    parameters = fields.FrozenDict({**data.parameters, **judged.parameters})  # A loss may use them.
+    vars(judged).update(rule=data.rule, parameters=parameters)
+    return judged, question, data
+
+
+def training_for(
+    judged: Instance,
+    data: Instance,
+    source: object,
+    questions: Iterable[Question],
+    options: FitOptions,
+) -> "Training":
+    from verify.analysis.training import Training, require_pairs_to_judge
+
+    for question in questions:
+        require_pairs_to_judge(question, data)
+    title, listed = origin(source) or "the training data", options.get("all_rewards", False)
+    return Training(judged, data, title, all_rewards=listed, most_bits=precision_option(options))
 
 
 def precision_option(options: FitOptions) -> int | None:

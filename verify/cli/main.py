@@ -18,6 +18,7 @@ _MODULES = {
     "rewards": "certify fit",
     "checking": "check",
     "remedies": "audit repair",
+    "gates": "compare",
     "instances": "instances schema generate",
     "regions": "region",
     "learning": "learn predict evaluate",

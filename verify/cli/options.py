@@ -17,6 +17,7 @@ from verify.cli.parameters import (
     repeatable,
     together,
 )
+from verify.formats.heads import file_and_tensor
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.rules import RULES
 from verify.model import fields
@@ -56,8 +57,8 @@ def _question_group(hidden: bool) -> Declaration:
     return together(
         listed("--for-all", "NAME=LOW..HIGH", "Cover a range of a parameter."),
         listed("--tolerance", "Q", "With it, let the others vary by Q.", default="0"),
-        listed("--rewards", "FILE", "Judge these: columns id and reward."),
-        listed("--coefficients", "FILE", "Judge these: feature and coefficient, or .npy."),
+        listed("--rewards", "FILE", "Judge any model's scores: columns id and reward."),
+        listed("--coefficients", "FILE", "Judge a head: table, .npy or .safetensors[:NAME]."),
         listed("--decimal", "MARK", "'.' or ',', where such a file leaves it open."),
         listed("--encoding", "NAME", "Of such a file, as cp1252 or utf-16.", default="utf-8"),
         option("--expect", "VERDICT", "Exit 1 if another is decided."),
@@ -65,6 +66,10 @@ def _question_group(hidden: bool) -> Declaration:
 
 
 question_group = _question_group(hidden=False)
+gate_group = together(
+    option("--trained-on", "INSTANCE", "Fit the optimum on this, and judge it on INSTANCE."),
+    option("--max-violations", "N|P%", "Exit 1 if more pairs fail."),
+)
 one_fit_group = _question_group(hidden=True)  # require_one_fit says why they do not apply.
 
 
@@ -104,7 +109,9 @@ def require_one_fit(given: dict[str, Any]) -> None:
 
 def inputs(given: dict[str, Any], instance: str) -> list[str]:
     """The files that an output must not replace."""
-    return [path for path in (instance, given["rewards"], given["coefficients"]) if path]
+    models = (given.get(key) for key in ("rewards", "coefficients", "old", "new"))
+    others = (instance, given.get("trained_on"), given.get("details"))
+    return [*(str(file_and_tensor(x)[0]) for x in models if x), *(str(x) for x in others if x)]
 
 
 def exit_status(given: dict[str, Any], *results: "verify.Result") -> Exit:

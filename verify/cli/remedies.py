@@ -7,6 +7,7 @@ import click
 
 import verify
 from verify.cli import options
+from verify.cli.gates import gated, violation_budget
 from verify.cli.instances import instance_output
 from verify.cli.options import fit_group, fit_options, question_group, rule_group
 from verify.cli.output import Exit, first_violations, print_json, progress, require_writable
@@ -24,6 +25,10 @@ from verify.present.report import TOP
 @options.top
 @rule_group
 @question_group
+@options.gate_group
+@option("--details", "TABLE", "The imported table, or one with a row for each id.")
+@list_option("--text", "COLS", "Its columns to show with each violation.")
+@list_option("--by", "COLS", "Its columns to count the violations by.")
 @fit_group
 @json_flag
 def audit(
@@ -39,6 +44,8 @@ def audit(
     from verify.present.audit_report import describe_audit  # It loads NumPy.
 
     asked, inputs = options.question_options(given), options.inputs(given, instance)
+    asked |= {key: given[key] for key in ("trained_on", "details", "text", "by")}
+    budget = violation_budget(given, axiom)
     require_writable(output, *inputs)
     with progress():
         report = verify.audit(instance, axiom, **asked, **fit_options(given))
@@ -58,7 +65,8 @@ def audit(
         if output is not None:
             print(f"The report is in {output}.")
     results = [report.extra, *(part.result for part in report.axioms.values())]
-    return options.exit_status(given, *filter(None, results))
+    status = options.exit_status(given, *filter(None, results))
+    return gated(status, budget.spendings(report) if budget else ())
 
 
 @click.command()
@@ -66,6 +74,7 @@ def audit(
 @instance_output
 @options.axiom
 @option("--method", "minimal|length|direction", "How weights are chosen.", default="minimal")
+@option("--margin", "Q", "The least margin of each demanded pair.", default="0")
 @option("--time", "SECONDS", "For the minimal method.", default="120")
 @option("--weights", "FILE", "Default: OUTPUT.weights.csv.", type=PATH)
 @option("--certificate", "FILE", "Default: OUTPUT.certificate.json.", type=PATH)
@@ -79,6 +88,7 @@ def repair(
     output: Path,
     axiom: str,
     method: str,
+    margin: str,
     time: str,
     weights: Path | None,
     certificate: Path | None,
@@ -100,7 +110,9 @@ def repair(
     require_writable(weights, instance)
     require_writable(certificate, instance)
     with progress():
-        found = verify.repair(instance, axiom, method=method, time=time, **fit_options(given))
+        found = verify.repair(
+            instance, axiom, method=method, margin=margin, time=time, **fit_options(given)
+        )
     files: dict[str, str] = {}
     if found.instance is not None:
         verify.save(found.instance, output)

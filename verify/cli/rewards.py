@@ -7,6 +7,7 @@ import click
 
 import verify
 from verify.cli import options
+from verify.cli.gates import gated, violation_budget
 from verify.cli.options import fit_group, fit_options, question_group, rule_group
 from verify.cli.output import complain, first_violations, print_json, progress, require_writable
 from verify.cli.parameters import flag, json_flag, option
@@ -24,6 +25,7 @@ _SCOPES = "Class: can any reward comply? Space: PO in every direction."
 @options.certificate_output
 @rule_group
 @question_group
+@options.gate_group
 @fit_group
 @json_flag
 def certify(
@@ -37,14 +39,15 @@ def certify(
     **given: Any,
 ) -> int:
     """Decide whether the optimal reward satisfies an axiom."""
-    asked = options.question_options(given)
+    asked = options.question_options(given) | {"trained_on": given["trained_on"]}
+    budget = violation_budget(given, axiom, scope)
     require_writable(output, *options.inputs(given, instance))
     with progress():
         result = verify.certify(
             instance, axiom, scope=scope, price=price, **asked, **fit_options(given)
         )
     _present(result, top, output, as_json)
-    return options.exit_status(given, result)
+    return gated(options.exit_status(given, result), budget.spendings(result) if budget else ())
 
 
 @click.command()

@@ -90,7 +90,7 @@ def to_dict(document: "Instance | System | Relations | Certificate | Model") -> 
     keys: dict[str, object]
     if isinstance(document, Certificate):
         keys = {"format": document.format, "kind": document.kind, "order": _order(document)}
-        keys |= vars(document) | {"input": to_dict(document.input)}
+        keys |= vars(document) | {"input": _given(to_dict(document.input) | {"source": None})}
     elif isinstance(document, Model):
         keys = {"format": models.FORMAT, "estimate": document.estimate, **vars(document)}
         keys["constraints"] = document.constraints.to_dict()
@@ -109,6 +109,7 @@ def to_dict(document: "Instance | System | Relations | Certificate | Model") -> 
             "groups": document.groups,
             "voters": [_voter_form(voter) for voter in document.voters],
             "rule": _rule_form(document.rule),
+            "source": document.source,
         }
     return dict(plain(_given(keys)))
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     import numpy as np
 
 
-def _arrays(path: Path) -> "dict[str, np.ndarray]":
+def named_arrays(path: Path) -> "dict[str, np.ndarray]":
     """Those of a .npz file by name, or the one of a .npy file."""
     import numpy as np  # Checking a certificate must not load it.
 
@@ -42,7 +42,7 @@ def _arrays(path: Path) -> "dict[str, np.ndarray]":
 
 def read_array(path: Path, name: str) -> "np.ndarray":
     """The one array in a .npy or .npz file, or of several the one with this name."""
-    arrays = _arrays(path)
+    arrays = named_arrays(path)
     if len(arrays) != 1 and name not in arrays:
         listed = ", ".join(map(quoted, arrays)) or "none"
         raise InputError("", f"needs one array, or one called {name!r}, but has: {listed}")
@@ -51,7 +51,7 @@ def read_array(path: Path, name: str) -> "np.ndarray":
 
 def npz_grid(path: Path) -> Grid:
     """Each array is a column, and a matrix is a column of lists."""
-    arrays = {name: array for name, array in _arrays(path).items() if array.ndim}
+    arrays = {name: array for name, array in named_arrays(path).items() if array.ndim}
     if len(lengths := {len(array) for array in arrays.values()}) != 1:
         listed = ", ".join(f"{quoted(name)} {len(array):,}" for name, array in arrays.items())
         raise InputError("", f"a table needs arrays of one length, but the rows are: {listed}")

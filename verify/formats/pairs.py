@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from verify.formats.battles import Battles, read_battles
 from verify.formats.layout import PairsLayout
+from verify.formats.origins import source_text
 from verify.formats.roster import group_lists, name_members, rows_in_words
 from verify.formats.sides import Sides
 from verify.formats.sources import Source, title
@@ -27,17 +28,22 @@ _Amounts = dict[tuple[int, int], Amount]
 class _Ballot:
     """A tie is listed with the wins that it is worth to each side, which may be none."""
 
+    position: int
     wins: _Amounts = field(default_factory=dict)
     ties: _Amounts = field(default_factory=dict)
 
-    def add(self, a: int, b: int, vote: Vote, half_wins: bool) -> None:
+    def add(self, a: int, b: int, vote: Vote, half_wins: bool) -> Amount:
+        """Gives the wins that the vote's ties are worth to each side."""
         if vote.first:
             self.wins[a, b] = self.wins.get((a, b), 0) + vote.first
         if vote.second:
             self.wins[b, a] = self.wins.get((b, a), 0) + vote.second
-        if vote.ties or vote.even:
-            pair, worth = (min(a, b), max(a, b)), vote.even + (vote.ties if half_wins else 0)
-            self.ties[pair] = self.ties.get(pair, 0) + Fraction(worth, 2)
+        if not (vote.ties or vote.even):
+            return 0
+        pair = min(a, b), max(a, b)
+        half = Fraction(vote.even + (vote.ties if half_wins else 0), 2)
+        self.ties[pair] = self.ties.get(pair, 0) + half
+        return half
 
     def voter(self, names: tuple[str, ...], stored: bool) -> dict[str, object]:
         keys: dict[str, object] = {}
@@ -81,7 +87,8 @@ def _first_mentions(battles: Battles) -> list[int]:
     return firsts
 
 
-def _ballots(battles: Battles, members: list[int]) -> dict[str | None, _Ballot]:
+def _ballots(battles: Battles, members: list[int]) -> tuple[dict[str | None, _Ballot], str]:
+    """Each voter's ballot, and the record of the rows that they came from."""
     layout, rows = battles.layout, list(zip(members[0::2], members[1::2], strict=True))
     if equal := [row for row, (a, b) in enumerate(rows) if a == b]:
         listed = rows_in_words(battles.row_numbers, equal)
@@ -90,15 +97,18 @@ def _ballots(battles: Battles, members: list[int]) -> dict[str | None, _Ballot]:
         else:
             _log.warning("Equal features on both sides give no comparison: %s.", listed)
     ballots: dict[str | None, _Ballot] = {}
+    record: list[tuple[Amount, ...]] = []
     people = battles.voters or [None] * len(rows)
     labels: Sequence[str | None] = [None] if not layout.labels else layout.labels
     for label, votes in zip(labels, battles.votes, strict=True):
-        for person, vote, (a, b) in zip(people, votes, rows, strict=True):
+        for row, person, vote, (a, b) in zip(battles.kept, people, votes, rows, strict=True):
             name = label if person is None else f"{person}/{label}" if battles.votes[1:] else person
-            ballot = ballots.get(name) or ballots.setdefault(name, _Ballot())
+            ballot = ballots.get(name) or ballots.setdefault(name, _Ballot(len(ballots)))
             if a != b:
-                ballot.add(a, b, vote, layout.half_wins)
-    return ballots
+                half = ballot.add(a, b, vote, layout.half_wins)
+                wins = vote.first + half, vote.second + half
+                record.append((row + 1, ballot.position, a, b, *wins))
+    return ballots, source_text(battles.row_count, record)
 
 
 def _numbered(ids: Sequence[str], groups: Sequence[str | None]) -> list[str]:
@@ -149,7 +159,8 @@ def read_pairs(
         form = "NAME_1 and NAME_2" if layout.chosen is None else "chosen and rejected numbers"
         raise InputError("header", f"no columns pair up as {form}, and --ids is not given")
     if quick := _separate_pairs(sides, layout):
-        return Instance(*quick, features=list(sides.features), name=title(source))
+        record = source_text(battles.row_count)
+        return Instance(*quick, features=list(sides.features), name=title(source), source=record)
     firsts = _first_mentions(battles)
     serial = {place: i for i, place in enumerate(dict.fromkeys(firsts))}
     groups = [battles.groups[place // 2] if battles.groups else None for place in serial]
@@ -173,7 +184,7 @@ def read_pairs(
             candidates = Points(to_array(sides.points[list(serial)]), names)
     else:
         candidates = {name: sides.points[place] for name, place in zip(names, serial, strict=True)}
-    ballots = _ballots(battles, [serial[first] for first in firsts])
+    ballots, record = _ballots(battles, [serial[first] for first in firsts])
     return Instance(
         candidates,
         [
@@ -185,4 +196,5 @@ def read_pairs(
         features=list(sides.features),
         name=title(source),
         strengths=dict(zip(names, own, strict=True)) if layout.strengths else None,
+        source=record,
     )

@@ -178,7 +178,7 @@ def _unsaid(instance: Instance) -> list[str]:
         "the strengths": instance.strengths,
         "the rule": instance.rule != Rule(degree="free"),
         "the voters' names": any(voter.name for voter in voters),
-        "the voters' directions": any(voter.direction for voter in voters),
+        "the voters' directions": any(v.direction or v.kept_direction for v in voters),
         "the scores": any(voter.scores for voter in voters),
         "the listed ties": any(voter.ties or voter.tie_wins for voter in voters),
     }

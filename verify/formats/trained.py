@@ -12,7 +12,7 @@ from flint import fmpq
 from verify.formats.cells import readings
 from verify.formats.frames import is_frame
 from verify.formats.grid import column_key
-from verify.formats.matrices import read_array
+from verify.formats.heads import TENSOR_SUFFIXES, file_and_tensor, read_tensor
 from verify.formats.reading import is_standard_input, read_text, suffix_of
 from verify.formats.sources import BINARY_TABLES, Source, text_grid
 from verify.formats.tables import Table, TableOptions
@@ -34,7 +34,7 @@ def read_values(
     is_file = isinstance(given, str | os.PathLike)
     with within(os.fspath(given) if is_file else what):
         if is_file:
-            given = _from_file(Path(given), names, what, options)
+            given = _from_file(*file_and_tensor(given), names, what, options)
         elif is_frame(given):
             given = _from_table(given, names, what, options)
         if hasattr(given, "keys") and not _is_positional(given, names):
@@ -70,20 +70,29 @@ def _by_name(given: Any, names: Sequence[str], what: str) -> list[object]:
                 del named[key]
             elif len(keys) == len(known) and keys.get(column_key(key), key) not in named:
                 named[keys[column_key(key)]] = named.pop(key)
-    if (unknown := next((key for key in named if key not in known), None)) is not None:
-        raise InputError(
-            "", f"{quoted(unknown)} is not in the instance{fields.suggestion(unknown, names)}"
-        )
-    if missing := [name for name in names if name not in named]:
-        others = f" and {len(missing) - 1:,} more" if missing[1:] else ""
-        raise InputError("", f"has nothing for {quoted(missing[0])}{others}")
+    extra = [key for key in named if key not in known]
+    missing = [name for name in names if name not in named]
+    faults = [f"has nothing for {_first_of(missing)}"] if missing else []
+    if extra and (missing or what == "coefficients"):
+        hint = fields.suggestion(extra[0], missing or names)
+        faults.append(f"{quoted(extra[0])} is not in the instance{hint}")
+    if faults:
+        raise InputError("", ", and ".join(faults))
+    if extra:
+        _log.warning("Rewards for ids outside the instance are left out: %s.", _first_of(extra))
     return [named[name] for name in names]
 
 
-def _from_file(path: Path, names: Sequence[str], what: str, options: TableOptions | None) -> object:
+def _first_of(names: Sequence[str]) -> str:
+    return quoted(names[0]) + (f" and {len(names) - 1:,} more" if names[1:] else "")
+
+
+def _from_file(
+    path: Path, tensor: str | None, names: Sequence[str], what: str, options: TableOptions | None
+) -> object:
     suffix = suffix_of(path)
-    if suffix in (".npy", ".npz"):
-        return read_array(path, what)
+    if suffix in TENSOR_SUFFIXES:
+        return read_tensor(path, tensor, what, len(names))
     if suffix in BINARY_TABLES:
         return _from_table(path, names, what, options)
     text = read_text(path, (options or TableOptions()).encoding, ", or give its --encoding")
@@ -133,11 +142,12 @@ def _from_table(
             table.find("id" if what == "rewards" else "feature")
         return list(map(to_fmpq, numbers))
     ids = table.texts(key)
-    if table.has("group") and not set(ids) <= set(names):
+    needed = set(names)
+    if table.has("group") and needed.isdisjoint(ids):
         ids = [f"{g}/{name}" for g, name in zip(table.texts(table.find("group")), ids, strict=True)]
     first: dict[str, int] = {}
     for row, name in enumerate(ids):
-        if numbers[first.setdefault(name, row)] != numbers[row]:
+        if numbers[first.setdefault(name, row)] != numbers[row] and name in needed:
             reason = f"{quoted(name)} has another {own} in {table.place(first[name])}"
             raise InputError(table.place(row), reason)
     return {name: to_fmpq(numbers[row]) for name, row in first.items()}

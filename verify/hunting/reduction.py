@@ -67,12 +67,15 @@ def _in_numbers(instance: Instance) -> Instance:
     def voter(v: Voter) -> Voter:
         direction = v.direction and tuple(map(number, v.direction))
         scores = v.scores and {name: number(x) for name, x in v.scores.items()}
-        return replace(v, weight=number(v.weight), direction=direction, scores=scores)
+        return replace(
+            v, weight=number(v.weight), direction=direction, scores=scores, kept_direction=None
+        )
 
     used = re.findall(r"\w+", instance.rule.loss)
     return replace(
         instance,
         candidates={name: tuple(map(number, x)) for name, x in instance.candidates.items()},
+        source=None,
         voters=tuple(map(voter, instance.voters)),
         parameters={name: x for name, x in instance.parameters.items() if name in used},
         name=instance.name and f"{instance.name}-reduced",

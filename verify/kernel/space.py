@@ -35,15 +35,10 @@ class Space(NamedTuple):
 def voter_directions(problem: Problem) -> list[Vector]:
     instance, parameters = problem.profile.instance, problem.profile.parameters
     linear = instance.rule.degree == 1 and not problem.rule.ranks and instance.strengths is None
-    if (
-        problem.question.axiom != "po"
-        or not linear
-        or not all(v.direction for v in instance.voters)
-    ):
+    directions = [voter.direction or voter.kept_direction or () for voter in instance.voters]
+    if problem.question.axiom != "po" or not linear or not all(directions):
         raise InputError("", "the scope 'space' needs PO, a linear reward and voters' directions")
-    return [
-        [real_value(x, "voters", parameters) for x in v.direction or ()] for v in instance.voters
-    ]
+    return [[real_value(x, "voters", parameters) for x in direction] for direction in directions]
 
 
 def derive_space(problem: Problem, given: object) -> Findings:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence, Sized
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
 from re import fullmatch
@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 
 FORMAT = "axiomcert-instance/1"
 VOTER_KINDS = ("direction", "scores", "ranking", "comparisons")
-_TIES = ("ties", "tie_wins")
+_BESIDE = ("ties", "tie_wins", "kept_direction")
+_NEEDED = ("format", "candidates", "voters")
 _OPTIONAL = ("name", "description", "rule", "groups", "features", "parameters", "strengths")
 
 Quantity: TypeAlias = Fraction | str
@@ -46,7 +47,7 @@ class Rule:
 class Voter:
     """One voter. It has exactly one of ``direction``, ``scores``, ``ranking`` and ``comparisons``.
 
-    Two keys go with ``comparisons``. ``ties`` are pairs that the voter saw and found equal.
+    Three keys go with ``comparisons``. ``ties`` are pairs that the voter saw and found equal.
     ``tie_wins`` are the wins that ties are worth: they count in a loss, but are not held.
     """
 
@@ -58,6 +59,7 @@ class Voter:
     comparisons: Sequence[tuple[str, str, Fraction]] | None = None
     ties: tuple[tuple[str, str], ...] | None = None
     tie_wins: Sequence[tuple[str, str, Fraction]] | None = None
+    kept_direction: tuple[Quantity, ...] | None = None  # Only the scope "space" reads it.
 
 
 @dataclass(frozen=True, init=False)
@@ -77,6 +79,7 @@ class Instance:
     name: str | None
     description: str | None
     strengths: Mapping[str, str] | None  # For each candidate, the id whose free strength it adds.
+    source: str | None = field(compare=False, repr=False)  # The rows of an imported table.
 
     def __init__(
         self,
@@ -90,6 +93,7 @@ class Instance:
         name: object = None,
         description: object = None,
         strengths: object = None,
+        source: object = None,
     ) -> None:
         own = vars(self)  # The class is frozen, so plain assignment is refused.
         own["name"] = None if name is None else fields.text(name, "name")
@@ -109,12 +113,13 @@ class Instance:
             raise InputError("voters", "at least one voter is needed")
         own["features"] = self._features(features)
         own["strengths"] = None if strengths is None else self._strengths(strengths)
+        own["source"] = None if source is None else fields.text(source, "source")
 
     @classmethod
     def from_dict(cls, document: object, folder: Path | None = None) -> Instance:
         """Read the JSON form of an instance. Arrays that it names are in ``folder``."""
         fields.choice(fields.mapping(document, "").get("format", FORMAT), "format", [FORMAT])
-        keys = dict(fields.record(document, "", ["format", "candidates", "voters"], _OPTIONAL))
+        keys = dict(fields.record(document, "", _NEEDED, (*_OPTIONAL, "source")))
         del keys["format"]
         candidates = fields.mapping(keys["candidates"], "candidates")
         if isinstance(candidates.get("file"), str):
@@ -177,8 +182,8 @@ class Instance:
             points = zip(self.candidates.names[:1], self.candidates.array.rows(), strict=False)
         vectors = [(f"candidates[{quoted(c)}]", x) for c, x in points]
         for i, voter in enumerate(self.voters):
-            if voter.direction is not None:
-                vectors.append((f"voters[{i}].direction", voter.direction))
+            if (direction := voter.kept_direction or voter.direction) is not None:
+                vectors.append((f"voters[{i}].direction", direction))
         size = len(vectors[0][1]) if vectors else 0
         for place, vector in vectors:
             if len(vector) != size:
@@ -191,7 +196,7 @@ class Instance:
         return _distinct([fields.text(name, "features") for name in names], "features")
 
     def _voter(self, value: object, place: str, group_of: Mapping[str, int]) -> Voter:
-        keys = fields.record(_given(value), place, [], ["name", "weight", *_TIES, *VOTER_KINDS])
+        keys = fields.record(_given(value), place, [], ["name", "weight", *_BESIDE, *VOTER_KINDS])
         kinds = [kind for kind in VOTER_KINDS if kind in keys]
         if len(kinds) != 1:
             raise InputError(place, f"needs exactly one of {', '.join(VOTER_KINDS)}")
@@ -199,24 +204,20 @@ class Instance:
         weight = quantity(keys.get("weight", 1), f"{place}.weight", self.parameters)
         if isinstance(weight, Fraction):
             fields.positive(keys.get("weight", 1), f"{place}.weight")
-        if keys.keys() & _TIES and "comparisons" not in keys:
-            raise InputError(place, "only a voter with comparisons can list ties")
+        if keys.keys() & _BESIDE and "comparisons" not in keys:
+            raise InputError(place, "only a voter with comparisons has ties or a kept direction")
         where = f"{place}.ties"
         ties = tuple(
             self._comparison(fields.sequence(tie, where, 2), where, group_of)[:2]
             for tie in fields.sequence(keys.get("ties", ()), where)
         )
         tie_wins = self._comparisons(keys.get("tie_wins", ()), f"{place}.tie_wins", group_of)
+        kept = self._vector(keys.get("kept_direction", ()), f"{place}.kept_direction") or None
         body, place = keys[kinds[0]], f"{place}.{kinds[0]}"
         if "comparisons" in keys:
             listed = self._comparisons(body, place, group_of)
-            return Voter(
-                name,
-                weight,
-                comparisons=listed,
-                ties=ties or None,
-                tie_wins=tuple(tie_wins) or None,
-            )
+            voter = Voter(name, weight, comparisons=listed, kept_direction=kept)
+            return replace(voter, ties=ties or None, tie_wins=tuple(tie_wins) or None)
         if "direction" in keys:
             return Voter(name, weight, direction=self._vector(body, place))
         if "scores" in keys:

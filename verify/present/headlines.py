@@ -30,7 +30,7 @@ def headline(result: Result) -> str:
         return f"The {'ranking' if result.ranking else 'optimal reward'} is certified."
     name = result.question["axiom"]
     axiom, noun, unmet = AXIOM_WORDS[name]
-    if "demands" in result.question:
+    if "demands" in result.question and "trained_on" not in result.info:
         axiom, noun, unmet = "The list of demands", "listed pair", "it is empty"
     if result.question.get("data") == "uniform" or result.question.get("scope") == "space":
         sentence = f"{axiom} {_OVER_ALL_SPACE[verdict].format(_AGREEING[name])}."

@@ -12,6 +12,7 @@ _SHOWN_BY = {
     "RelationsResult": {"text": "report:describe_relations"},
     "Audit": {"text": "audit_report:describe_audit", "html": "audit_page:page"},
     "Repair": {"text": "repair_report:describe_repair"},
+    "ModelComparison": {"text": "comparison_report:describe_comparison"},
     "SampleSizes": {"text": "bound_report:describe_sizes"},
     "ExperimentResult": {"text": "experiment_report:describe_experiment"},
 }

@@ -82,7 +82,9 @@ def training_errors(result: Result) -> list[str]:
         return []  # These count votes, not voters.
     return [
         "There is only one voter, so every comparison that is not contradicted is unanimous.",
-        "These violations are plain training errors.",
+        "These violations are plain misses: training errors only if the model was trained on them."
+        if is_given(result)
+        else "These violations are plain training errors.",
     ]
 
 

@@ -101,4 +101,7 @@ def _setting(result: Result) -> list[str]:
     rule = rule_in_words(result.instance, asked.get("parameter"))
     if Fraction(asked.get("tolerance", 0)):
         rule += f", each parameter give or take {rounded(Fraction(asked['tolerance']), 12)}"
+    if "trained_on" in result.info:
+        data = shown(result.info["trained_on"])
+        assumed.insert(0, f"It was fitted on {data}. The certificate lists the demanded pairs.")
     return [f"Rule: {rule}{', uniform data' * ('data' in result.question)}.", *assumed]

@@ -43,7 +43,7 @@ def conflicts_with(
     The conflict holds the suspect, or else the suspect is a combination of its pairs.
     """
     if not suspects or features.names is None:
-        return _cycles(pairs, suspects) if suspects else {}
+        return cycles_through(pairs, suspects)
     respecter = Respecter(features)
     theta, tying = respecter.guess(pairs, ())[0], set(pairs)
     if theta is not None and respecter.respects(theta, pairs, ()):
@@ -71,15 +71,17 @@ def conflicts_with(
     return found
 
 
-def _cycles(pairs: Sequence[Pair], suspects: Sequence[Pair]) -> dict[Pair, Conflict]:
-    """With free rewards, a conflict is a shortest cycle through the pair."""
+def cycles_through(pairs: Sequence[Pair], suspects: Sequence[Pair]) -> dict[Pair, Conflict]:
+    """A shortest cycle is a conflict in every class, and free rewards have no other."""
+    if not suspects:
+        return {}
     from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import breadth_first_order
+    from scipy.sparse.csgraph import breadth_first_order, connected_components
 
     size = max(map(max, pairs)) + 1
     graph = csr_array(([1] * len(pairs), tuple(zip(*pairs, strict=True))), shape=(size, size))
-    found = {}
-    for winner, loser in suspects:
+    found, component = {}, connected_components(graph, connection="strong")[1].tolist()
+    for winner, loser in (pair for pair in suspects if component[pair[0]] == component[pair[1]]):
         before = breadth_first_order(graph, loser)[1].tolist()
         path = [winner]
         while before[path[-1]] >= 0:
