@@ -58,7 +58,7 @@ def test_rewards_come_from_tables_series_and_arrays(tmp_path):
     ("text", "words"),
     [
         ("id,reward\na,1\nb,2\nc,3\n", "nothing for 'd'"),
-        ("id,reward\na,1\nb,2\nc,3\nd,4\ne,5\n", "'e' is not in the instance"),
+        ("id,reward\na,1\nb,2\nc,3\ne,5\n", "'e' is not in the instance"),
         ("id,reward\na,1\nb,2\nc,3\nd,4\na,5\n", "row 6"),
         ("id,reward\na,1\nb,nan\nc,3\nd,4\n", "row 3"),
         ("id,loss\na,1\n", "no column 'reward'"),
@@ -123,7 +123,8 @@ def test_a_pull_predicts_what_more_weight_does():
     [
         ("four-candidates", {"coefficients": [0, -1]}, "loss"),
         ("four-candidates", {"coefficients": [0, -1, 0, 0, 0], "degree": 2}, "model"),
-        ("chain", {"rewards": [0, 1, 2]}, "model"),
+        ("chain", {"rewards": [0, 1, 2]}, "unknown"),
+        ("chain", {"rewards": [0, 1, 2], "degree": "free"}, "model"),
         ("small-po-binds", {}, "rule"),
         ("polynomial-2", {}, "loss"),
         ("one-voter", {}, "loss"),

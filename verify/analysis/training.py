@@ -121,7 +121,10 @@ def _by_name(judged: Instance, training: Instance) -> tuple[dict[str, str], dict
             "The training data lacks %s of the candidates, and says nothing of their free rewards."
         )
         _log.warning(note, f"{unknown:,}")
-    candidates = dict.fromkeys([*judged.candidates, *training.candidates], ())
+    candidates: dict[str, object] = dict.fromkeys([*judged.candidates, *training.candidates], ())
+    if any(voter.direction or voter.kept_direction for voter in training.voters):
+        anywhere = (0,) * len(training.features)  # Only those voters read coordinates.
+        candidates = {name: training.candidates.get(name, anywhere) for name in candidates}
     return {name: name for name in training.candidates}, {"candidates": candidates}
 
 

@@ -56,8 +56,8 @@ progress { width: 5rem; accent-color: #b3261e; }
 .pairs { table-layout: fixed; min-width: 40rem; } .pairs th:nth-child(-n+2) { width: 32%; }
 .pairs td { padding: .4rem .8rem .7rem .4rem; } .pairs th { padding-left: .4rem; }
 .context td { background: #f3f4f6; border: 0; padding-bottom: .4rem; }
-.text { white-space: pre-wrap; max-height: 15em; overflow-y: auto; }
-@media print { .text { max-height: none; } }
+.text { white-space: pre-wrap; overflow-y: auto; }
+@media screen { .text { max-height: 15em; } .context .text { max-height: 7.5em; } }
 </style>"""
 
 

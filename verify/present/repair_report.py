@@ -42,10 +42,10 @@ def _slack_lines(repair: Repair) -> list[str]:
     ]
     if slack.gradient:
         sentences.append(f"A gradient shorter than {_down(slack.gradient)} proves that it has.")
-    if slack.relative and slack.relative > _BFLOAT16:
-        sentences.append("That covers rounding the optimum to bfloat16.")
-    elif slack.relative:
+    if slack.relative and slack.relative <= _BFLOAT16:
         sentences.append("Rounding to bfloat16 can move it by 0.39%. --margin buys more room.")
+    elif slack.relative and 1e-20 < slack.distance / slack.relative < 1e30:  # It has that range.
+        sentences.append("That covers rounding the optimum's coefficients to bfloat16.")
     return wrapped(" ".join(sentences), 0)
 
 
