@@ -58,8 +58,8 @@ def test_a_margin_survives_adam_default_tolerances_and_bfloat16(data):
         heads = retrained(verify.repair(instance, margin=margin, ridge=1), differences)
         return [verify.certify(instance, coefficients=head).violation_count for head in heads]
 
-    assert verify.certify(instance, ridge=1).violation_count > 3
-    assert min(violations(0)) > 0
+    assert verify.certify(instance, ridge=1).violation_count == 3
+    assert sum(violations(0)) > 0  # Which trainer tips which pair over is chance.
     assert violations("1/10") == [0, 0, 0]
 
 

@@ -8,6 +8,7 @@ from verify.cli.main import _application
 LISTS = {"--features", "--label", "--ids", "--lower-is-better", "--judges", "--human", "--only"}
 REPEATED = {"--set", "--tie", "--skip"}  # Their values may hold commas.
 LISTS |= {"--axes", "--wins", *REPEATED, ("audit", "--axiom"), ("import", "ratings", "--voters")}
+LISTS |= {("audit", "--text"), ("audit", "--by")}
 
 
 def options_of(command, path=()):

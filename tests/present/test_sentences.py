@@ -62,10 +62,10 @@ def test_an_audit_of_a_given_model_states_what_the_optimum_assumes():
 
 
 def test_an_audit_speaks_of_no_optimum_that_does_not_exist():
-    audit = verify.audit("chain", "po", rewards=[0, 1, 2])
+    audit = verify.audit("chain", "po", rewards=[0, 1, 2], degree="free")
     assert audit.axioms["po"].optimum.verdict == "no-minimiser"
     assert audit.axioms["po"].causes == {"model": 2}
-    assert "or if there is none, training raises its margin" in words(audit)
+    assert "or if there is none, the loss on that data raises its margin" in words(audit)
 
 
 @pytest.mark.parametrize(
