@@ -18,6 +18,7 @@ from verify.kernel.witness import Proof, real
 from verify.model.arrays import Points
 from verify.model.certificate import Certificate
 from verify.model.errors import CertificateError, UndecidedError
+from verify.model.losses import PLACKETT_LUCE
 from verify.model.question import Question
 from verify.model.symbolic import ball
 from verify.prove.answer import Prover
@@ -76,7 +77,8 @@ class Explainer:
             words |= dict.fromkeys(open_pairs, "unknown")
         words |= dict.fromkeys(conflicts, "class")
         pulls: Pulls = {}
-        if optimum is not None and not problem.rule.ranks:
+        on_pairs = not problem.rule.ranks and problem.objective.loss is not PLACKETT_LUCE
+        if optimum is not None and on_pairs:
             pulled = sorted((p for p in seen if p in traded), key=conflicts.__contains__)
             wanted = tuple(seen[pair] for pair in pulled)
             if wanted not in self._pulls:

@@ -19,6 +19,7 @@ _MODULES = {
     "checking": "check",
     "remedies": "audit repair",
     "gates": "compare",
+    "ranking": "rank",
     "instances": "instances schema generate",
     "regions": "region",
     "learning": "learn predict evaluate",

@@ -46,6 +46,7 @@ _WITHOUT_TRAINING_DATA = {
     "'axiomcert repair' looks for weights that restore it.",
 }
 _FOR_SCORES = {"unknown": "scores do not show a model's class or training, so no cause is claimed."}
+_WITHOUT_REPAIR = "'axiomcert certify --price' says how much loss it would cost to keep it."
 _LONG_CONFLICT = 50  # Of so many pairs, a few tell nothing.
 
 
@@ -60,6 +61,8 @@ def cause_counts(part: AxiomAudit) -> list[tuple[str, int]]:
 def cause_text(audit: Audit, cause: str) -> str:
     """What it means and what to do, assuming no more of the model than the user has said."""
     words: dict[str, str] = {}
+    if cause == "loss" and audit.instance and audit.instance.rule.loss == "plackett-luce":
+        return f"{CAUSES[cause]}. {_WITHOUT_REPAIR}"
     if not audit.knows_class:
         words = _FOR_SCORES
     elif audit.trained_on is not None:

@@ -12,6 +12,7 @@ from verify.model import fields
 from verify.model.certificate import Certificate
 from verify.model.errors import InputError, UndecidedError, quoted, within
 from verify.studies.claims import (
+    models,
     networks,
     rules,
     section3,
@@ -24,11 +25,8 @@ from verify.studies.claims.hypotheses import kinds_of
 from verify.studies.claims.statement import Cases, Outcome, Run, Statement, insist
 
 _log = logging.getLogger(__name__)
-STATEMENTS = tuple(
-    statement
-    for part in (section3, section4, section5, networks, thesis_gaussian, thesis_discrete, rules)
-    for statement in part.STATEMENTS
-)
+_PARTS = section3, section4, section5, networks, thesis_gaussian, thesis_discrete, rules, models
+STATEMENTS = tuple(statement for part in _PARTS for statement in part.STATEMENTS)
 DEGREES = (1, 2, 3, 4, 5, 6)
 ALPHAS = (Fraction(2, 3), Fraction(3, 5), Fraction(9, 10))
 LOSSES: dict[str, tuple[str, ...]] = {
