@@ -1,5 +1,6 @@
 """A user's own columns about the candidates of an instance, such as texts, systems or lengths."""
 
+import logging
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import product
@@ -15,6 +16,7 @@ from verify.model.errors import InputError
 Place: TypeAlias = tuple[int, int]
 """A row, from 0, and a side, 0 or 1."""
 
+_log = logging.getLogger(__name__)
 _SIDES = (("1", "2"), ("a", "b"), ("chosen", "rejected"), ("left", "right"), ("first", "second"))
 _FORMS = ("{stem}_{end}", "{end}_{stem}", "{stem}{end}")
 _FEW_VALUES = 8  # A column with no more numbers than this holds categories.
@@ -71,6 +73,7 @@ class Details:
 
     def _by_position(self, profile: Profile) -> dict[int, Place]:
         origins, count = read_origins(profile), len(self._table.row_numbers)
+        _log.warning("The details are matched by row, so they must be in the imported order.")
         if origins is None and count == len(profile.names):
             return {candidate: (candidate, 0) for candidate in range(count)}
         if origins is None or count != origins.row_count:
