@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from verify.analysis.evaluation import Evaluation
     from verify.analysis.prediction import Prediction
     from verify.api.auditing import audit
-    from verify.api.bounding import bound
+    from verify.api.bounding import bound, bound_voters
     from verify.api.checking import check
     from verify.api.claiming import check_claims
     from verify.api.dissection import dissection_table, import_dissection
@@ -54,13 +54,15 @@ if TYPE_CHECKING:
     from verify.results.repairs import Repair
     from verify.results.runs import ExperimentResult, ExportResult, SearchResult
     from verify.results.sizes import SampleSizes
+    from verify.results.uniform_sizes import UniformSizes
     from verify.results.verdicts import Enclosure, Piece, Result, Verdict, Violation
     from verify.studies.claims.ledger import LedgerEntry
 
 __version__ = "0.1.0"
 
 _HOMES = {
-    "api.bounding": "bound",
+    "api.bounding": "bound bound_voters",
+    "results.uniform_sizes": "UniformSizes",
     "results.sizes": "SampleSizes",
     "results.audits": "Audit AxiomAudit Explanation Pull",
     "api.auditing": "audit",
@@ -129,11 +131,13 @@ __all__ = [
     "SearchResult",
     "TableOptions",
     "UndecidedError",
+    "UniformSizes",
     "Verdict",
     "Violation",
     "Voter",
     "audit",
     "bound",
+    "bound_voters",
     "certify",
     "check",
     "check_claims",

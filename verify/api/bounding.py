@@ -6,12 +6,13 @@ from pathlib import Path
 from flint import fmpq
 
 from verify.api.arguments import chance_option
-from verify.api.files import origin
+from verify.api.files import InstanceLike, load, origin
 from verify.api.fitting import Number
 from verify.formats.matrices import exact_matrix, read_square_matrix
 from verify.model import fields, limits
 from verify.model.errors import InputError, within
 from verify.results.sizes import SampleSizes
+from verify.results.uniform_sizes import UniformSizes
 from verify.studies.claims.sample_sizes import sample_sizes
 
 _MOST_FEATURES = 10**6
@@ -35,6 +36,12 @@ def _share(n: int, mean: object, covariance: object) -> fmpq:
         return isotropic_share(centre, matrix)
 
 
+def _distance(epsilon: Number) -> fmpq:
+    if (error := fields.positive(epsilon, "the option epsilon")) ** 2 >= 2:
+        raise InputError("the option epsilon", "must be below sqrt(2), the distance at 90 degrees")
+    return error
+
+
 def bound(
     dimension: int,
     epsilon: Number,
@@ -56,9 +63,7 @@ def bound(
     (1276, 587, 369, 'enough')
     """
     n = fields.integer(dimension, "the option dimension", 2, _MOST_FEATURES)
-    error, risk = fields.positive(epsilon, "the option epsilon"), chance_option(delta, "delta")
-    if error**2 >= 2:
-        raise InputError("the option epsilon", "must be below sqrt(2), the distance at 90 degrees")
+    error, risk = _distance(epsilon), chance_option(delta, "delta")
     if levels is not None and (mean is not None or covariance is not None):
         raise InputError("the option levels", "cannot be combined with a Gaussian's parameters")
     if levels is not None:
@@ -67,3 +72,24 @@ def bound(
     share = _share(n, mean, covariance)
     rate = None if mislabel_rate is None else chance_option(mislabel_rate, "mislabel-rate")
     return sample_sizes(n, error, risk, share, levels, rate)
+
+
+def bound_voters(
+    instance: InstanceLike, delta: Number, epsilon: Number | None = None
+) -> UniformSizes:
+    """How many uniform comparisons make the Bradley-Terry reward PO, with confidence 1 - delta.
+
+    With ``epsilon``, also how many bring the unit estimate that near to the limit's. Only the
+    instance's voters and rule are used. What cannot be decided raises UndecidedError.
+
+    >>> bound_voters("uniform-3-to-1", "1/20").po_status
+    'enough'
+    >>> bound_voters("uniform-parallel", "1/20").po is None
+    True
+    """
+    from verify.studies.samples.needs import uniform_sizes  # SciPy is slow to import.
+
+    error = None if epsilon is None else _distance(epsilon)
+    risk, loaded = chance_option(delta, "delta"), load(instance)
+    with within(origin(instance)):
+        return uniform_sizes(loaded, risk, error)

@@ -15,7 +15,7 @@ _STATUS = {
 }
 
 
-def _size(size: int) -> str:
+def size_text(size: int) -> str:
     return f"{size:,}" if size < 10**15 else f"~{rounded(Fraction(size), 4, ROUND_CEILING)}"
 
 
@@ -28,7 +28,7 @@ def describe_sizes(sizes: SampleSizes) -> str:
         (sizes.any_consistent, "bound A: any point of the region, the mean included"),
         (sizes.max_margin, "bound B: the max-margin point"),
     ]
-    texts = [(_size(size), source) for size, source in rows if size]
+    texts = [(size_text(size), source) for size, source in rows if size]
     width = max(len(size) for size, _ in texts)
     lines = [
         f"Comparisons for {goal}, with confidence {confidence}:",

@@ -12,6 +12,7 @@ _SHOWN_BY = {
     "Audit": {"text": "audit_report:describe_audit", "html": "audit_page:page"},
     "Repair": {"text": "repair_report:describe_repair"},
     "SampleSizes": {"text": "bound_report:describe_sizes"},
+    "UniformSizes": {"text": "uniform_report:describe_uniform_sizes"},
     "ExperimentResult": {"text": "experiment_report:describe_experiment"},
 }
 

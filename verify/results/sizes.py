@@ -32,16 +32,16 @@ class SampleSizes:
     def to_dict(self) -> dict[str, Any]:
         """What ``--json`` prints."""
         bounds = {
-            name: [{"comparisons": k, **_ends(x)} for k, x in by_size.items()]
+            name: [{"comparisons": k, **written_ends(x)} for k, x in by_size.items()]
             for name, by_size in self.failure_bounds.items()
         }
         share, floor = self.isotropic_share, self.error_floor
-        texts = {"isotropic_share": share and str(share), "error_floor": floor and _ends(floor)}
+        texts = {"isotropic_share": share and str(share), "error_floor": floor and written_ends(floor)}
         return dict(plain(vars(self) | texts | {"failure_bounds": bounds, "info": {}}))
 
     def __str__(self) -> str:
         return display(self, "text")
 
 
-def _ends(value: Enclosure) -> dict[str, str]:
+def written_ends(value: Enclosure) -> dict[str, str]:
     return {"lower": str(plain(value.lower)), "upper": str(plain(value.upper))}

@@ -1,0 +1,1 @@
+"""How many uniform comparisons the Bradley-Terry rule needs (docs/samples.md)."""
