@@ -57,7 +57,7 @@ def test_the_integrand_is_real_on_the_line_and_not_finite_across_a_branch_cut(mo
     assert not traded(0, 4, 1, acb(arb(0, 0.01), 1), True).is_finite()
     assert not traded(1, 3, -1, arb(0, 0.01), True).is_finite()
     assert traded(0, 3, 1, arb(0, 1), False).real.contains(arb.pi() / 2)
-    assert [integrals._power(acb(2), n) for n in range(6)] == [2**n for n in range(6)]
+    assert [integrals.power(acb(2), n) for n in range(6)] == [2**n for n in range(6)]
 
 
 def test_nothing_turns_on_a_line_and_the_hinge_has_no_integral():

@@ -7,6 +7,7 @@ from verify.present.bound_report import size_text
 from verify.present.numerals import approximately, rounded
 from verify.results.uniform_sizes import UniformSizes
 
+_WIDTH = 92
 _NO_LIMIT = {
     "no-minimiser": "there is neither an estimate nor a limit to compare",
     "no-direction": "the voters cancel, so the limit is 0 and has no direction to come near",
@@ -54,26 +55,28 @@ def _nearness(sizes: UniformSizes) -> list[str]:
     return lines
 
 
+def _notes(sizes: UniformSizes) -> list[str]:
+    certified = "that the limit of infinite data has no minimiser."
+    if sizes.length is not None:
+        length = approximately(sizes.length.lower, sizes.length.upper, 6)
+        verdict = "PO is vacuous" if sizes.po_status == "vacuous" else "it satisfies PO"
+        certified = f"the limit of infinite data: its length is {length}, and {verdict}."
+    notes = [
+        "Each comparison is an independent, uniform direction, labelled by a voter drawn by "
+        "weight. PO is over all of space, so no candidates are used.",
+        f"The kernel certifies only {certified}",
+        "The rest follows by the written arguments of docs/samples.md, which no program checks.",
+    ]
+    if sizes.constants:
+        notes.append("Their constants are enclosed in ball arithmetic. Fewer comparisons may do.")
+    if sizes.exact_angle is False:
+        notes.append("The cone's facets could not be listed, so the size for PO is looser.")
+    return notes
+
+
 def describe_uniform_sizes(sizes: UniformSizes) -> str:
     confidence = rounded(1 - sizes.delta, 12, ROUND_FLOOR)
     findings = [*_pareto(sizes), *_nearness(sizes)]
-    notes = ["Each comparison is an independent, uniform direction, labelled by one random voter."]
-    if sizes.length is None:
-        notes.append("The kernel certifies that the limit has no minimiser.")
-    else:
-        length = approximately(sizes.length.lower, sizes.length.upper, 6)
-        notes.append(f"The kernel certifies the limit's minimiser, whose length is {length}.")
-    if sizes.exact_angle is False:
-        notes.append("The cone's facets could not be listed, so the size for PO is looser.")
-    notes.append("The rest is by written arguments, which the kernel does not check.")
-    if sizes.constants:
-        notes.append("Their constants are enclosed rigorously. Fewer comparisons may be enough.")
-    return "\n".join(
-        [
-            f"Uniform comparisons for the Bradley-Terry reward, with confidence {confidence}:",
-            "",
-            *(fill(x, 92, initial_indent="  ", subsequent_indent="  ") for x in findings),
-            "",
-            *notes,
-        ]
-    )
+    lines = [f"Uniform comparisons for the Bradley-Terry reward, with confidence {confidence}:", ""]
+    lines += [fill(x, _WIDTH, initial_indent="  ", subsequent_indent="  ") for x in findings]
+    return "\n".join([*lines, "", *(fill(note, _WIDTH) for note in _notes(sizes))])

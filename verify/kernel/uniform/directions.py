@@ -15,7 +15,7 @@ from verify.model.rationals import digit_count
 from verify.model.symbolic import ONE, ZERO, Real, ball, sign, terms, total
 
 
-class _RealCone(Cone):
+class RealCone(Cone):
     """The same method on formulas, which cannot be divided by a common factor."""
 
     sign = staticmethod(lambda value: sign(ONE * value))
@@ -32,7 +32,7 @@ def _coordinates(problem: UniformProblem) -> tuple[type[Cone], list[Any], list[i
     """The voters in enough columns to tell the members of their span apart."""
     width = len(problem.names)
     if (matrix := rational_matrix(problem.directions, width)) is None:
-        return _RealCone, [tuple(v) for v in problem.directions], list(range(width))
+        return RealCone, [tuple(v) for v in problem.directions], list(range(width))
     echelon, rank = matrix.rref()
     columns = [next(j for j, x in enumerate(row) if x) for row in echelon.tolist()[:rank]]
     return Cone, [tuple(v[j] for j in columns) for v in directions(matrix)], columns

@@ -18,10 +18,8 @@ def area(dimension: int) -> arb:
     return 2 * arb.pi() ** half / half.gamma()
 
 
-def _quadrant(integrand: Callable[[acb, acb, bool], Any], tolerance: arb) -> arb:
-    """The integral from 0 to pi/2. The integrand gets the sine, the cosine, and FLINT's flag."""
-    if not tolerance.is_finite():  # As for the hinge. FLINT would search until its own limit.
-        return arb.nan()
+def integral(integrand: Callable[[acb, acb, bool], Any], end: arb, **options: Any) -> arb:
+    """Over the angles from 0. The integrand gets the sine, the cosine, and FLINT's flag."""
     raised: list[BaseException] = []
 
     def guarded(angle: acb, analytic: bool) -> Any:
@@ -31,11 +29,16 @@ def _quadrant(integrand: Callable[[acb, acb, bool], Any], tolerance: arb) -> arb
             raised.append(error)
             return acb(0)
 
-    goal = tolerance.min(2.0**-20)
-    found: arb = acb.integral(guarded, 0, arb.pi() / 2, abs_tol=tolerance, rel_tol=goal).real
+    found: arb = acb.integral(guarded, 0, end, **options).real
     if raised:
         raise raised[0]
     return found
+
+
+def _quadrant(integrand: Callable[[acb, acb, bool], Any], tolerance: arb) -> arb:
+    if not tolerance.is_finite():  # As for the hinge. FLINT would search until its own limit.
+        return arb.nan()
+    return integral(integrand, arb.pi() / 2, abs_tol=tolerance, rel_tol=tolerance.min(2.0**-20))
 
 
 def half_sphere(f: Function, cosine: arb, sine: arb, dimension: int, tolerance: arb) -> arb:
@@ -66,12 +69,12 @@ def _acute(f: Function, cosine: arb, sine: arb, dimension: int, tolerance: arb) 
         else:
             width = radius - edge
         for m in range(2 - dimension % 2, dimension - 3, 2):
-            width = (m * squared * width - edge * _power(c, m)) / (m + 1)
+            width = (m * squared * width - edge * power(c, m)) / (m + 1)
         if not (analytic or width.is_finite()):
             width = acb(arb(0, 2))  # On the real line it is between 0 and pi/2.
         return (f(-sine * s) - f(sine * s)) * width * sine * c
 
-    aligned = _quadrant(lambda s, c, _: f(c) * _power(s, dimension - 2), tolerance)
+    aligned = _quadrant(lambda s, c, _: f(c) * power(s, dimension - 2), tolerance)
     return area(dimension - 1) * aligned + area(dimension - 2) * _quadrant(traded, tolerance)
 
 
@@ -80,14 +83,14 @@ def turning_rate(slope: Function, q: arb, dimension: int, tolerance: arb) -> arb
     if dimension == 1:
         return arb(0)
     inner = _quadrant(
-        lambda s, c, _: (slope(q * s) + slope(-q * s)) * _power(c, dimension - 1), tolerance
+        lambda s, c, _: (slope(q * s) + slope(-q * s)) * power(c, dimension - 1), tolerance
     )
     return area(dimension) / (2 * arb.pi()) * inner
 
 
-def _power(base: acb, exponent: int) -> acb:
+def power(base: acb, exponent: int) -> acb:
     """By products, because python-flint gives nan for a power of a ball around zero."""
     if exponent < 2:
         return base if exponent else acb(1)
-    half = _power(base, exponent // 2)
+    half = power(base, exponent // 2)
     return half * half * base if exponent % 2 else half * half

@@ -13,6 +13,7 @@ from verify.model.certificate import Certificate
 from verify.model.errors import InputError, UndecidedError, quoted, within
 from verify.studies.claims import (
     rules,
+    sampling,
     section3,
     section4,
     section5,
@@ -25,7 +26,7 @@ from verify.studies.claims.statement import Cases, Outcome, Run, Statement, insi
 _log = logging.getLogger(__name__)
 STATEMENTS = tuple(
     statement
-    for part in (section3, section4, section5, thesis_gaussian, thesis_discrete, rules)
+    for part in (section3, section4, section5, sampling, thesis_gaussian, thesis_discrete, rules)
     for statement in part.STATEMENTS
 )
 DEGREES = (1, 2, 3, 4, 5, 6)

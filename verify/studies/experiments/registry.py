@@ -10,6 +10,7 @@ from verify.studies.experiments import (
     feature_fits,
     laws,
     majority,
+    sample_needs,
     shrinkage,
 )
 from verify.studies.experiments.datasets import Dataset
@@ -28,6 +29,7 @@ EXPERIMENTS = {
         convergence.EXPERIMENT,
         majority.EXPERIMENT,
         cone_angles.EXPERIMENT,
+        sample_needs.EXPERIMENT,
     )
 }
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from flint import arb, ctx
 
+from verify.kernel.uniform.minimiser import has_no_minimiser
 from verify.kernel.uniform.spread import UniformProblem, is_zero
 from verify.kernel.vectors import ball_dot
 from verify.model import fields
@@ -19,6 +20,7 @@ from verify.prove.answer import answer
 BITS = 512  # For the geometry, in which nearly parallel or opposite voters cancel.
 _DIGITS = (14, 100)
 _LENGTH_BITS = 30
+_LONGEST = 50_000
 
 
 @dataclass(frozen=True)
@@ -71,10 +73,24 @@ def _certified_length(certificate: Certificate) -> arb:
     return norm(coordinates)
 
 
+def _refuse_if_far_out(problem: UniformProblem) -> None:
+    """Spares a search of minutes, as the kernel's integrals grow slow with the length.
+
+    For nearly parallel voters, 1 - |m| is about (n - 1) pi^2 / (6 rho^2).
+    """
+    with ctx.workprec(BITS):
+        dissent = 1 - norm(list(map(ball, problem.pull))) / ball(total(problem.weights))
+        least = (len(problem.names) - 1) * arb.pi() ** 2 / (6 * _LONGEST**2)
+        if len(problem.names) > 1 and dissent < least and not has_no_minimiser(problem):
+            reason = "nearly all of the voters' weight has one direction, so the limit is"
+            raise UndecidedError(f"{reason} about {_LONGEST:,} long or more, too far out to certify")
+
+
 def certified_limit(instance: Instance) -> Limit:
     """Raises UndecidedError unless the kernel gives a verdict, and encloses the length well."""
     _require_plain_rule(instance)
     problem = UniformProblem(instance, Question("po", data="uniform"))
+    _refuse_if_far_out(problem)
     for digits in _DIGITS:
         decision = answer(instance, Question("po", digits, data="uniform"))
         certificate, verdict = decision.certificate, decision.verdict

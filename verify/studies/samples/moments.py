@@ -3,18 +3,30 @@
 The letters are those of docs/samples.md: t = |u . x| for a uniform unit x, in n >= 2 dimensions.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from flint import acb, arb
 
-from verify.kernel.uniform.integrals import _power, area
+from verify.kernel.uniform.integrals import area, integral, power
 from verify.kernel.vectors import ball_dot
 from verify.model.losses import BRADLEY_TERRY
 from verify.studies.samples.limit import Limit, norm
 
-_RELATIVE, _ABSOLUTE = 2.0**-24, 2.0**-110
+_AIM = {"rel_tol": 2.0**-24, "abs_tol": 2.0**-110, "use_heap": True}
+_TAIL = 80  # The margin from which the loss hardly curves.
 sigmoid: Callable[[Any], Any] = BRADLEY_TERRY.slope
+
+
+class Dissent(NamedTuple):
+    """A voter's share, its angle to u, and the unit vector across u to which it leans.
+
+    ``side`` is None where the voter cannot be told apart from u or -u.
+    """
+
+    share: arb
+    angle: arb
+    side: list[arb] | None
 
 
 class Covariance(NamedTuple):
@@ -30,28 +42,19 @@ class Covariance(NamedTuple):
         return (along + self.across + norm([along - self.across, 2 * stretch * self.mixed])) / 2
 
 
-def _integral(integrand: Callable[[acb, acb], Any], end: arb) -> arb:
-    """Over the angles from 0. The integrand gets the sine and the cosine.
+def second_moments(f: Callable[[acb], Any], length: arb, n: int) -> tuple[arb, arb]:
+    """The eigenvalues of E[f(t) x x^T], along u and across it.
 
-    It must not be finite on a ball where it is not analytic.
+    The function must lie between 0 and exp(-length * t), and must not be finite on a ball where it
+    is not analytic. Its far tail is bounded, since balls would have to be tiny to integrate it.
     """
-    found: arb = acb.integral(
-        lambda angle, _: integrand(*angle.sin_cos()),
-        0,
-        end,
-        rel_tol=_RELATIVE,
-        abs_tol=_ABSOLUTE,
-        use_heap=True,
-    ).real
-    return found
-
-
-def second_moments(f: Callable[[acb], Any], n: int) -> tuple[arb, arb]:
-    """The eigenvalues of E[f(t) x x^T], along u and across it."""
-    density, quarter = 2 * area(n - 1) / area(n), arb.pi() / 2
-    along = _integral(lambda s, c: f(s) * s * s * _power(c, n - 2), quarter)
-    across = _integral(lambda s, c: f(s) * _power(c, n), quarter)
-    return density * along, density * across / (n - 1)
+    density, end, tail = 2 * area(n - 1) / area(n), arb.pi() / 2, arb(0)
+    if length > 2 * _TAIL:
+        end = (_TAIL / length).mid()
+        tail = tail.union((-length * end.sin()).exp())
+    along = integral(lambda s, c, _: f(s) * s * s * power(c, n - 2), end, **_AIM)
+    across = integral(lambda s, c, _: f(s) * power(c, n), end, **_AIM)
+    return density * along + tail, density * across / (n - 1) + tail
 
 
 def rise(start: Any, step: Any) -> Any:
@@ -59,41 +62,42 @@ def rise(start: Any, step: Any) -> Any:
     return -sigmoid(-start) * sigmoid(start + step) * (-step).expm1()
 
 
+def dissents(limit: Limit) -> list[Dissent]:
+    along, found = limit.direction(), []
+    for share, unit in limit.voters():
+        cosine = ball_dot(along, unit)
+        rest = [v - cosine * u for v, u in zip(unit, along, strict=True)]
+        sine = norm(rest)
+        # Unlike atan2 of the sine and cosine, this has no jump at the angle pi.
+        pairs = list(zip(unit, along, strict=True))
+        half = arb.atan2(norm([v - u for v, u in pairs]), norm([v + u for v, u in pairs]))
+        found.append(Dissent(share, 2 * half, [x / sine for x in rest] if sine > 0 else None))
+    return found
+
+
 def _wedge(steepness: arb, angle: arb, n: int) -> Covariance:
     """What one voter adds, on the comparisons that it labels against the limit."""
 
     def part(weight: Callable[[acb, acb], Any]) -> arb:
-        found = _integral(lambda s, c: (steepness * s).tanh() * weight(s, c), angle)
-        return found / (n * arb.pi())
+        found = integral(lambda s, c, _: (steepness * s).tanh() * weight(s, c), angle, **_AIM)
+        return 2 * found / (n * arb.pi())
 
-    along, across = part(lambda s, _: 2 * s * s), part(lambda _, c: 2 * c * c)
+    along, across = part(lambda s, _: s * s), part(lambda _, c: c * c)
     if n > 2:
         across = across.max((along + across) / 2)
-    return Covariance(along, across, part(lambda s, c: 2 * s * c))
+    return Covariance(along, across, part(lambda s, c: s * c))
 
 
-def voter_angles(limit: Limit) -> list[tuple[arb, arb]]:
-    """Each voter's share, and its angle to the limit."""
-    along, found = limit.direction(), []
-    for share, unit in limit.voters():
-        cosine = ball_dot(along, unit)
-        sine = norm([v - cosine * u for v, u in zip(unit, along, strict=True)])
-        angle = arb.atan2(sine, abs(cosine))  # Folded, since atan2 jumps at the angle pi.
-        found.append((share, angle if cosine > 0 else _obtuse(angle, cosine)))
-    return found
-
-
-def _obtuse(folded: arb, cosine: arb) -> arb:
-    return arb.pi() - folded if cosine < 0 else folded.union(arb.pi() - folded)
-
-
-def covariance(length: arb, angles: list[tuple[arb, arb]], n: int) -> Covariance:
+def covariance(length: arb, voters: Sequence[Dissent], n: int) -> Covariance:
     radius = 3 * arb.pi().sqrt() / 4 * arb(n / 2 + 1).gamma() / arb(n / 2 + 1.5).gamma()
-    along, across = second_moments(lambda t: _power(sigmoid(-length * t), 2), n)
-    mixed = arb(0)
-    for share, angle in angles:
+    along, across = second_moments(lambda t: power(sigmoid(-length * t), 2), length, n)
+    mixed, sideless = [arb(0)] * n, arb(0)
+    for share, angle, side in voters:
         wedge = _wedge(length * radius / 2, angle, n)
         along += share * wedge.along
         across += share * wedge.across
-        mixed += share * wedge.mixed
-    return Covariance(along, across, mixed)
+        if side is None:
+            sideless += share * abs(wedge.mixed)
+        else:
+            mixed = [x + share * wedge.mixed * e for x, e in zip(mixed, side, strict=True)]
+    return Covariance(along, across, norm(mixed) + sideless)

@@ -9,7 +9,7 @@ from flint import arb, ctx, fmpq
 from verify.kernel.rank import rank, rational_matrix
 from verify.kernel.regions.cone import Cone
 from verify.kernel.regions.linear import directions
-from verify.kernel.uniform.directions import _RealCone
+from verify.kernel.uniform.directions import RealCone
 from verify.kernel.vectors import Vector, ball_dot, ball_inverse, ball_matrix, dot
 from verify.model import limits
 from verify.model.errors import LimitError, UndecidedError
@@ -45,7 +45,7 @@ def _by_facets(limit: Limit, basis: Sequence[Vector]) -> arb:
     size = len(basis)
     rows: list[Any] = [tuple(dot(v, b) for b in basis) for v in limit.problem.directions]
     matrix = rational_matrix(rows, size)
-    cone = _RealCone(size, _FACETS) if matrix is None else Cone(size, _FACETS)
+    cone = RealCone(size, _FACETS) if matrix is None else Cone(size, _FACETS)
     for row in rows if matrix is None else directions(matrix):
         cone.cut(row)
     rays = ball_matrix([[ONE * x for x in ray] for ray in cone.generators()], size)

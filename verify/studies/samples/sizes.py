@@ -1,6 +1,10 @@
-"""The number of samples that brings the estimate within an angle of the limit."""
+"""The number of samples that brings the estimate within an angle of the limit.
 
-from collections.abc import Mapping
+This is Theorem 1 of docs/samples.md, with its letters.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import reduce
 from itertools import pairwise
 from math import exp, inf
 from typing import Any, NamedTuple
@@ -9,14 +13,13 @@ from flint import arb, ctx, fmpq
 from scipy.optimize import minimize_scalar
 
 from verify.model.errors import LimitError, UndecidedError
-from verify.model.losses import BRADLEY_TERRY
 from verify.studies.claims.sample_sizes import least_size
 from verify.studies.samples.limit import BITS, Limit
-from verify.studies.samples.moments import covariance, rise, second_moments, sigmoid, voter_angles
+from verify.studies.samples.moments import covariance, dissents, rise, second_moments, sigmoid
 
 _BITS = 128
 _MOST_DIGITS = 300
-_CURVATURE_RISK = fmpq(1, 10)  # The share of delta for the curvature. The gradient has the rest.
+_CURVATURE_SHARES = (fmpq(1, 100), fmpq(1, 25), fmpq(1, 10), fmpq(1, 4))  # Of delta.
 _CELLS = (*(fmpq(7, 8) ** j for j in range(128)), fmpq(0))  # Of t, from 1 down.
 
 
@@ -25,7 +28,36 @@ class Size(NamedTuple):
     constants: Mapping[str, arb]
 
 
-def _sphere_mean(k: arb, n: int) -> arb:
+class Ellipsoid(NamedTuple):
+    """Its half axes, the curvature and variance in it, and the most that a sample adds to each."""
+
+    A: arb
+    B: arb
+    mu: arb
+    v: arb
+    L: arb
+    b: arb
+
+
+class Risks(NamedTuple):
+    """``delta_2`` is the risk for the curvature. ``k`` and ``M`` spend the rest on the gradient."""
+
+    delta_2: arb
+    k: arb
+    M: arb
+
+
+def short_axis_squared(length: Any, sine: Any, stretch: Any) -> Any:
+    """B^2, for the ellipsoid with A = stretch * B that touches the cone of this angle."""
+    return (length * sine) ** 2 / (1 + (stretch**2 - 1) * sine**2)
+
+
+def gradient_size(mu: Any, v: Any, b: Any, k: Any, margin: Any) -> Any:
+    """G, the size at which the mean gradient is shorter than mu."""
+    return k**2 * v / (2 * margin * mu**2) + k * b / (3 * mu)
+
+
+def sphere_mean(k: arb, n: int) -> arb:
     """A partial sum, and so a lower bound, of the series for E exp(k x_1) on the unit sphere."""
     total, term, j = arb(1), arb(1), 0
     while term * 2**40 > total:
@@ -35,17 +67,24 @@ def _sphere_mean(k: arb, n: int) -> arb:
     return total
 
 
-def tail_constants(n: int, risk: fmpq) -> tuple[arb, arb]:
-    """The theorem's k and M. Any k is sound, and this one is about the best for a Gaussian."""
-    rarity = -arb(risk).log()
+def risks_to_try(n: int, delta: fmpq) -> Iterator[Risks]:
+    """Any k with M > 0 is sound. These are around the best one for a Gaussian."""
+    rarity = -arb(delta).log() + fmpq(1, 2)
     excess = 2 * (n * rarity).sqrt() + 2 * rarity
-    k = ((n + excess) * excess).sqrt().mid()
-    return k, (risk * _sphere_mean(k, n)).log()
+    for tenths in range(4, 12):
+        k = (((n + excess) * excess).sqrt() * tenths / 10).mid()
+        mean = sphere_mean(k, n)
+        for share in _CURVATURE_SHARES:
+            if (margin := ((1 - share) * delta * mean).log()) > 0:
+                yield Risks(arb(share * delta), k, margin)
 
 
-def _log_size(constants: Mapping[str, arb]) -> float:
-    size = constants["size"]
-    return float(size.upper().log()) if size.is_finite() else inf
+def _enough(shape: Ellipsoid, risks: Risks, n: int) -> arb:
+    """The theorem's size, rounded up."""
+    for_gradient = gradient_size(shape.mu, shape.v, shape.b, risks.k, risks.M)
+    for_curvature = 2 * shape.L * (n / risks.delta_2).log() / shape.mu
+    size: arb = (for_gradient.sqrt() + for_curvature.sqrt()) ** 2
+    return size.upper() if shape.mu > 0 and size.is_finite() else arb(inf)
 
 
 class Bound:
@@ -55,65 +94,61 @@ class Bound:
         self.n, self.length = limit.dimension, length
         if self.n > 1:
             with ctx.workprec(BITS):
-                angles = voter_angles(limit)
+                voters = dissents(limit)
             with ctx.workprec(_BITS):
-                self.covariance = covariance(length, angles, self.n)
+                self.covariance = covariance(length, voters, self.n)
+                widest = reduce(arb.max, (voter.angle for voter in voters))
+                self.most_disputed = widest.min(arb.pi() / 2).sin()
 
     def samples(self, sine: arb, delta: fmpq) -> Size:
-        """Enough for an angle with this sine. Floats choose the stretch, as any is sound."""
+        """Enough for an angle with this sine."""
         if self.n == 1:
             return self._on_a_line(delta)
         with ctx.workprec(_BITS):
-            tail = tail_constants(self.n, (1 - _CURVATURE_RISK) * delta)
-            tried = [self.constants(sine, delta, arb(1), tail)]
-
-            def cost(log_stretch: float) -> float:
-                tried.append(self.constants(sine, delta, arb(exp(log_stretch)), tail))
-                return _log_size(tried[-1])
-
-            longest = float((2 + self.length).log())
-            minimize_scalar(cost, bounds=(0, longest), method="bounded", options={"xatol": 0.02})
-            best = min(tried, key=_log_size)
-            size = best.pop("size")
+            size, shape, risks = self._best(sine, list(risks_to_try(self.n, delta)))
             if not size.is_finite():
                 raise UndecidedError("the constants of the sample bound could not be enclosed")
             if not size < 10**_MOST_DIGITS:
                 raise LimitError("", f"the bound needs more than 1e{_MOST_DIGITS} comparisons")
-            return Size(int(size.upper().ceil().fmpz()), {"sine": sine, **best})
+            constants = {"sine": sine, **shape._asdict(), **risks._asdict()}
+            return Size(int(size.ceil().upper().fmpz()), constants)
 
-    def constants(
-        self, sine: arb, delta: fmpq, stretch: arb, tail: tuple[arb, arb]
-    ) -> dict[str, arb]:
-        """The theorem's constants, and its size, for an ellipsoid with A = stretch * B >= B."""
-        n, length, (k, margin) = self.n, self.length, tail
-        excess = stretch**2 - 1
-        short = length * sine / (1 + excess * sine**2).sqrt()
-        long = stretch * short
+    def _best(self, sine: arb, choices: Sequence[Risks]) -> tuple[arb, Ellipsoid, Risks]:
+        """Floats choose the stretch, as any from 1 up is sound."""
+        tried: list[tuple[arb, Ellipsoid, Risks]] = []
+
+        def cost(log_stretch: float) -> float:
+            shape = self.ellipsoid(sine, arb(max(1.0, exp(log_stretch))))
+            tried.extend((_enough(shape, risks, self.n), shape, risks) for risks in choices)
+            return min(float(size.log()) for size, _, _ in tried[-len(choices) :])
+
+        cost(0)
+        longest = float((2 + self.length).log())
+        minimize_scalar(cost, bounds=(0, longest), method="bounded", options={"xatol": 0.02})
+        return min(tried, key=lambda entry: entry[0])
+
+    def ellipsoid(self, sine: arb, stretch: arb) -> Ellipsoid:
+        length, excess = self.length, stretch**2 - 1
+        short = short_axis_squared(length, sine, stretch).sqrt()
+
+        def reach(t: arb | fmpq) -> arb:
+            found: arb = short * (1 + excess * t * t).sqrt()
+            return found
 
         def secant(t: Any) -> Any:
-            reach = short * (1 + excess * t * t).sqrt(analytic=True)
-            return rise(length * t, reach) / reach
+            step = short * (1 + excess * t * t).sqrt(analytic=True)
+            return rise(length * t, step) / step
 
-        along, across = second_moments(secant, n)
-        curvature = (long**2 * along).min(short**2 * across)
+        along, across = second_moments(secant, length, self.n)
+        curvature = short**2 * (stretch**2 * along).min(across)
         variance = short**2 * self.covariance.largest(stretch)
-        largest = arb(0)
+        most_curved = arb(0)
+        longest = reach(self.most_disputed) * sigmoid(length * self.most_disputed)
         for high, low in pairwise(_CELLS):
-            reach = short * (1 + excess * high**2).sqrt()
-            largest = largest.max(reach * rise(length * low, reach))
-        for_gradient = k**2 * variance / (2 * margin * curvature**2) + k * long / (3 * curvature)
-        for_curvature = 2 * largest * arb(n / (_CURVATURE_RISK * delta)).log() / curvature
-        size = (for_gradient.sqrt() + for_curvature.sqrt()) ** 2
-        return {
-            "size": size if curvature > 0 and margin > 0 else arb.nan(),
-            "A": long,
-            "B": short,
-            "mu": curvature,
-            "v": variance,
-            "L": largest,
-            "k": k,
-            "M": margin,
-        }
+            step = reach(high)
+            most_curved = most_curved.max(step * rise(length * low, step))
+            longest = longest.max(step * sigmoid(-length * low))
+        return Ellipsoid(stretch * short, short, curvature, variance, most_curved, longest)
 
     def _on_a_line(self, delta: fmpq) -> Size:
         """The sign is right if most samples, but not all, come from the heavier side."""
@@ -121,14 +156,6 @@ class Bound:
             tie, heavier = -(self.length / 2).cosh().log(), sigmoid(self.length)
             size = least_size(lambda k: (k * tie).exp() + (k * heavier.log()).exp(), 1, delta)
         return Size(size, {"p": heavier})
-
-    def plain(self, sine: arb, delta: fmpq) -> arb:
-        """The bound from the worst gradient and the least curvature in a ball, for comparison."""
-        with ctx.workprec(_BITS):
-            n, radius = self.n, self.length * sine
-            least = BRADLEY_TERRY.curvature(self.length + radius)
-            for_gradient = 8 * n**2 * arb(4 / delta).log() / (least * radius) ** 2
-            return for_gradient.max(2 * n * arb(2 * n / delta).log() / (1 - arb(2).log()))
 
 
 def sine_at_distance(epsilon: fmpq) -> arb:
