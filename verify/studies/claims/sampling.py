@@ -114,7 +114,7 @@ STATEMENTS = (
     ),
     Statement(
         "axioms.samples-never",
-        "If the voters do not span R^n, no number of samples gives PO, almost surely.",
+        "If the voters do not span R^n, a finite sample almost never gives PO.",
         f"{_SETTING}.",
         "confirmed", "proof", "argument", _never,
         argument="docs/samples.md#when-no-number-is-enough",
