@@ -11,14 +11,17 @@ from typing import NamedTuple
 
 import pytest
 import sympy
+from flint import fmpq
 
 import verify
 from verify.model.instance import Instance
 from verify.model.question import Question
 from verify.studies.claims import (
     ledger,
+    networks,
     polynomial,
     rules,
+    sampling,
     section3,
     section4,
     section4_cases,
@@ -29,6 +32,7 @@ from verify.studies.claims import (
 from verify.studies.claims.examples import example
 from verify.studies.claims.polynomial import Construction
 from verify.studies.claims.statement import Cases, certified, changed
+from verify.studies.samples import sizes
 
 BY_ID = {statement.id: statement for statement in ledger.STATEMENTS}
 SMALL = Cases((1,), (Fraction(2, 3),), ("bradley-terry",))
@@ -260,6 +264,54 @@ SECTION_5 = [
     ),
 ]
 
+MIRRORED = [(i, (a, b, side * c), d) for i, (a, b, c), d in sampling._SAMPLES for side in (1, -1)]
+SAMPLES = [
+    Falsification(
+        "axioms.samples-enough",
+        "the voters do not span the space",
+        with_example(
+            sampling, "uniform-3-to-1", voters=voters([1, 0, 0], [0, 1, 0]), features=None
+        ),
+        "inside a solid cone",
+    ),
+    Falsification(
+        "axioms.samples-enough",
+        "the ellipsoid is stretched and not narrowed",
+        [(sizes, "short_axis_squared", lambda length, sine, _: (length * sine) ** 2)],
+        "the ellipsoid touches the cone",
+    ),
+    Falsification(
+        "axioms.samples-enough",
+        "the gradient is taken to be Gaussian",
+        [(sizes, "gradient_size", lambda mu, v, _, k, margin: k**2 * v / (2 * margin * mu**2))],
+        "Bernstein's exponent",
+    ),
+    Falsification(
+        "axioms.samples-enough",
+        "the curvature gets next to none of the risk",
+        [(sizes, "_CURVATURE_SHARES", [fmpq(1, 10**10_000)])],
+        "a tenth of the plain one",
+    ),
+    Falsification(
+        "axioms.samples-never",
+        "the samples come in mirror pairs",
+        [(sampling, "_SAMPLES", MIRRORED)],
+        "off the voters' span",
+    ),
+    Falsification(
+        "axioms.samples-never",
+        "the voters span the space",
+        [(sampling, "_IN_A_PLANE", ((1, 0, 0), (0, 1, 0), (0, 0, 1)))],
+        "span the plane",
+    ),
+    Falsification(
+        "axioms.samples-never",
+        "the voters swap their samples",
+        [(sampling, "_IN_A_PLANE", ((0, 1, 0), (1, 0, 0)))],
+        "that its voter prefers",
+    ),
+]
+
 
 def restated(name, what, formula, value, failure):
     """A true statement is made false. A false one is made true, so that no witness refutes it."""
@@ -396,18 +448,40 @@ RULES = [
     first_voter("small-differ", "the two rules differ"),
     first_voter("small-po-binds", "expected 'violated' .* found: holds"),
 ]
-FALSIFICATIONS = [*SECTION_3, *SECTION_4, *SECTION_5, *THESIS, *RULES]
+NETWORKS = [
+    Falsification(key, what, with_example(networks, "network-base-4", **parts), failure)
+    for key, what, parts, failure in [
+        (
+            "axioms.mlp-conjecture",
+            "the base keeps PO",
+            {"voters": voters([1, 0], [0, 1])},
+            "is no base",
+        ),
+        (
+            "axioms.smooth-networks",
+            "the base keeps PO",
+            {"voters": voters([1, 0], [0, 1])},
+            "found: holds",
+        ),
+        (
+            "axioms.smooth-networks",
+            "a coordinate is not whole",
+            {"candidates": {"a": [1, 1], "b": [0, 0], "c": [-1, 250.5], "d": [50000, -1]}},
+            "the base is integral",
+        ),
+        (
+            "axioms.smooth-networks",
+            "everyone prefers one candidate to all others",
+            {"candidates": {**example("network-base-4").candidates, "e": [10**7, 251]}},
+            "connect the base",
+        ),
+    ]
+]
+FALSIFICATIONS = [*SECTION_3, *SECTION_4, *SECTION_5, *NETWORKS, *SAMPLES, *THESIS, *RULES]
 
 
-def test_every_statement_with_a_verdict_has_a_falsification():
-    decided = {key for key, statement in BY_ID.items() if statement.status != "open"}
-    assert {falsification.id for falsification in FALSIFICATIONS} == decided
-
-
-def test_an_open_statement_has_nothing_to_falsify():
-    entries = [ledger.entry_of(s, SMALL) for s in ledger.STATEMENTS if s.status == "open"]
-    claimed = [(e.evidence, e.checked_by, e.correction, e.certificate) for e in entries]
-    assert claimed == [(None, None, None, None)] * len(entries)
+def test_every_statement_has_a_falsification():
+    assert {falsification.id for falsification in FALSIFICATIONS} == BY_ID.keys()
 
 
 def test_the_small_case_passes_until_it_is_broken():

@@ -36,7 +36,10 @@ class SampleSizes:
             for name, by_size in self.failure_bounds.items()
         }
         share, floor = self.isotropic_share, self.error_floor
-        texts = {"isotropic_share": share and str(share), "error_floor": floor and written_ends(floor)}
+        texts = {
+            "isotropic_share": share and str(share),
+            "error_floor": floor and written_ends(floor),
+        }
         return dict(plain(vars(self) | texts | {"failure_bounds": bounds, "info": {}}))
 
     def __str__(self) -> str:

@@ -57,7 +57,9 @@ def _enough(_: Cases) -> Outcome:
     for result in found:
         for goal, size in (("po", result.po), ("near", result.near)):
             insist(size, "the voters have a limit inside a solid cone")
-            insist(plain_size(result, goal) / 10 > size, "the size is below a tenth of the plain one")
+            insist(
+                plain_size(result, goal) / 10 > size, "the size is below a tenth of the plain one"
+            )
     scope = (
         f"{ARGUED} the limit for three sets of voters in 2 and 3 dimensions. Their sizes, at delta "
         f"= {_DELTA} and epsilon = {_EPSILON}, are enclosed outside the kernel"

@@ -10,6 +10,7 @@ from verify.studies.experiments import (
     feature_fits,
     laws,
     majority,
+    networks,
     sample_needs,
     shrinkage,
 )
@@ -25,6 +26,7 @@ EXPERIMENTS = {
         shrinkage.IN_SPACE,
         angles.EXPERIMENT,
         failure_rates.EXPERIMENT,
+        networks.EXPERIMENT,
         feature_fits.EXPERIMENT,
         convergence.EXPERIMENT,
         majority.EXPERIMENT,

@@ -83,7 +83,9 @@ def _refuse_if_far_out(problem: UniformProblem) -> None:
         least = (len(problem.names) - 1) * arb.pi() ** 2 / (6 * _LONGEST**2)
         if len(problem.names) > 1 and dissent < least and not has_no_minimiser(problem):
             reason = "nearly all of the voters' weight has one direction, so the limit is"
-            raise UndecidedError(f"{reason} about {_LONGEST:,} long or more, too far out to certify")
+            raise UndecidedError(
+                f"{reason} about {_LONGEST:,} long or more, too far out to certify"
+            )
 
 
 def certified_limit(instance: Instance) -> Limit:
