@@ -137,8 +137,8 @@ def _run(study: Study) -> None:
     study.notes += [
         SAMPLED,
         f"The voters are coordinate axes, delta is {_DELTA} and epsilon is {_EPSILON}. need is the "
-        "size at which the measured failure rate falls to delta. bound is that of 'bound --voters', "
-        "which rests on a written argument. plain uses neither the variance nor the true "
+        "size at which the measured failure rate falls to delta. bound is from 'bound --voters', "
+        "and rests on a written argument. plain uses neither the variance nor the true "
         "curvature. The failures, of the goal and of exact PO, are counted at the bound. A sample "
         "with no minimiser fails.",
     ]
