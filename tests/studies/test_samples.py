@@ -141,8 +141,8 @@ def test_the_simulation_finds_a_minimiser_just_where_there_is_one():
 
 def test_on_a_line_the_size_covers_the_exact_chance():
     result = verify.bound_voters(panel([[2], [-1]], [3, 1]), "1/20", "1/10")
-    assert (result.po, result.near) == (0, 22)
-    assert binom.cdf(11, 22, 3 / 4) + (3 / 4) ** 22 < 1 / 20
+    assert (result.po, result.near) == (0, 26)
+    assert binom.cdf(13, 26, 3 / 4) + (3 / 4) ** 26 < 1 / 20
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,7 @@ def _enough(_: Cases) -> Outcome:
     panels = [example("uniform-3-to-1"), *(voters_only(voters, _LOSS) for voters in _SPANNING)]
     found = [uniform_sizes(panel, _DELTA, _EPSILON) for panel in panels]
     for result in found:
-        for goal, size in (("po", result.po), ("near", result.near)):
+        for goal, size in (("po", result.po or 0), ("near", result.near or 0)):
             insist(size, "the voters have a limit inside a solid cone")
             insist(
                 plain_size(result, goal) / 10 > size, "the size is below a tenth of the plain one"
@@ -91,7 +91,7 @@ def _never(_: Cases) -> Outcome:
     insist(flat, "the voters span the plane x3 = 0")
     certified(voters_only(_IN_A_PLANE, _LOSS), uniform("po"), "holds")
     proof = certified(_sampled(), Question(None), "fitted")
-    *_, third = map(enclosure_from, proof.claim["coefficients"].values())
+    third = enclosure_from(proof.claim["coefficients"]["x3"])
     insist(0 not in third, "the minimiser is off the voters' span")
     scope = (
         f"{ARGUED} two voters in 3 dimensions: their limit satisfies PO, and the minimiser for one "

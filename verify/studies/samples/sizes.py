@@ -13,7 +13,6 @@ from flint import arb, ctx, fmpq
 from scipy.optimize import minimize_scalar
 
 from verify.model.errors import LimitError, UndecidedError
-from verify.studies.claims.sample_sizes import least_size
 from verify.studies.samples.limit import BITS, Limit
 from verify.studies.samples.moments import covariance, dissents, rise, second_moments, sigmoid
 
@@ -80,11 +79,19 @@ def risks_to_try(n: int, delta: fmpq) -> Iterator[Risks]:
 
 
 def _enough(shape: Ellipsoid, risks: Risks, n: int) -> arb:
-    """The theorem's size, rounded up."""
+    """An upper bound on the theorem's size."""
     for_gradient = gradient_size(shape.mu, shape.v, shape.b, risks.k, risks.M)
     for_curvature = 2 * shape.L * (n / risks.delta_2).log() / shape.mu
     size: arb = (for_gradient.sqrt() + for_curvature.sqrt()) ** 2
     return size.upper() if shape.mu > 0 and size.is_finite() else arb(inf)
+
+
+def _rounded_up(size: arb) -> int:
+    if not size.is_finite():
+        raise UndecidedError("the constants of the sample bound could not be enclosed")
+    if not size < 10**_MOST_DIGITS:
+        raise LimitError("", f"the bound needs more than 1e{_MOST_DIGITS} comparisons")
+    return int(size.upper().fmpq().ceil())
 
 
 class Bound:
@@ -106,12 +113,7 @@ class Bound:
             return self._on_a_line(delta)
         with ctx.workprec(_BITS):
             size, shape, risks = self._best(sine, list(risks_to_try(self.n, delta)))
-            if not size.is_finite():
-                raise UndecidedError("the constants of the sample bound could not be enclosed")
-            if not size < 10**_MOST_DIGITS:
-                raise LimitError("", f"the bound needs more than 1e{_MOST_DIGITS} comparisons")
-            constants = {"sine": sine, **shape._asdict(), **risks._asdict()}
-            return Size(int(size.ceil().upper().fmpz()), constants)
+            return Size(_rounded_up(size), {"sine": sine, **shape._asdict(), **risks._asdict()})
 
     def _best(self, sine: arb, choices: Sequence[Risks]) -> tuple[arb, Ellipsoid, Risks]:
         """Floats choose the stretch, as any from 1 up is sound."""
@@ -153,9 +155,9 @@ class Bound:
     def _on_a_line(self, delta: fmpq) -> Size:
         """The sign is right if most samples, but not all, come from the heavier side."""
         with ctx.workprec(BITS):
-            tie, heavier = -(self.length / 2).cosh().log(), sigmoid(self.length)
-            size = least_size(lambda k: (k * tie).exp() + (k * heavier.log()).exp(), 1, delta)
-        return Size(size, {"p": heavier})
+            heavier = sigmoid(self.length)
+            rate = (self.length / 2).cosh().log().min(-heavier.log())
+            return Size(_rounded_up(arb(2 / delta).log() / rate), {"p": heavier})
 
 
 def sine_at_distance(epsilon: fmpq) -> arb:
