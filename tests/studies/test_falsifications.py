@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import pytest
 import sympy
+from flint import fmpq
 
 import verify
 from verify.model.instance import Instance
@@ -21,6 +22,7 @@ from verify.studies.claims import (
     networks,
     polynomial,
     rules,
+    sampling,
     section3,
     section4,
     section4_cases,
@@ -31,6 +33,7 @@ from verify.studies.claims import (
 from verify.studies.claims.examples import example
 from verify.studies.claims.polynomial import Construction
 from verify.studies.claims.statement import Cases, certified, changed
+from verify.studies.samples import sizes
 
 BY_ID = {statement.id: statement for statement in ledger.STATEMENTS}
 SMALL = Cases((1,), (Fraction(2, 3),), ("bradley-terry",))
@@ -262,6 +265,54 @@ SECTION_5 = [
     ),
 ]
 
+MIRRORED = [(i, (a, b, side * c), d) for i, (a, b, c), d in sampling._SAMPLES for side in (1, -1)]
+SAMPLES = [
+    Falsification(
+        "axioms.samples-enough",
+        "the voters do not span the space",
+        with_example(
+            sampling, "uniform-3-to-1", voters=voters([1, 0, 0], [0, 1, 0]), features=None
+        ),
+        "inside a solid cone",
+    ),
+    Falsification(
+        "axioms.samples-enough",
+        "the ellipsoid is stretched and not narrowed",
+        [(sizes, "short_axis_squared", lambda length, sine, _: (length * sine) ** 2)],
+        "the ellipsoid touches the cone",
+    ),
+    Falsification(
+        "axioms.samples-enough",
+        "the gradient is taken to be Gaussian",
+        [(sizes, "gradient_size", lambda mu, v, _, k, margin: k**2 * v / (2 * margin * mu**2))],
+        "Bernstein's exponent",
+    ),
+    Falsification(
+        "axioms.samples-enough",
+        "the curvature gets next to none of the risk",
+        [(sizes, "_CURVATURE_SHARES", [fmpq(1, 10**10_000)])],
+        "a tenth of the plain one",
+    ),
+    Falsification(
+        "axioms.samples-never",
+        "the samples come in mirror pairs",
+        [(sampling, "_SAMPLES", MIRRORED)],
+        "off the voters' span",
+    ),
+    Falsification(
+        "axioms.samples-never",
+        "the voters span the space",
+        [(sampling, "_IN_A_PLANE", ((1, 0, 0), (0, 1, 0), (0, 0, 1)))],
+        "span the plane",
+    ),
+    Falsification(
+        "axioms.samples-never",
+        "the voters swap their samples",
+        [(sampling, "_IN_A_PLANE", ((0, 1, 0), (1, 0, 0)))],
+        "that its voter prefers",
+    ),
+]
+
 
 def restated(name, what, formula, value, failure):
     """A true statement is made false. A false one is made true, so that no witness refutes it."""
@@ -479,7 +530,7 @@ NETWORKS = [
         ),
     ]
 ]
-FALSIFICATIONS = [*SECTION_3, *SECTION_4, *SECTION_5, *NETWORKS, *THESIS, *RULES, *MODELS]
+FALSIFICATIONS = [*SECTION_3, *SECTION_4, *SECTION_5, *NETWORKS, *SAMPLES, *THESIS, *RULES, *MODELS]
 
 
 def test_every_statement_has_a_falsification():

@@ -19,6 +19,7 @@ _SHOWN_BY = {
     "Repair": {"text": "repair_report:describe_repair"},
     "ModelComparison": {"text": "comparison_report:describe_comparison"},
     "SampleSizes": {"text": "bound_report:describe_sizes"},
+    "UniformSizes": {"text": "uniform_report:describe_uniform_sizes"},
     "ExperimentResult": {"text": "experiment_report:describe_experiment"},
 }
 

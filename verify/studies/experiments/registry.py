@@ -11,6 +11,7 @@ from verify.studies.experiments import (
     laws,
     majority,
     networks,
+    sample_needs,
     shrinkage,
 )
 from verify.studies.experiments.datasets import Dataset
@@ -30,6 +31,7 @@ EXPERIMENTS = {
         convergence.EXPERIMENT,
         majority.EXPERIMENT,
         cone_angles.EXPERIMENT,
+        sample_needs.EXPERIMENT,
     )
 }
 
