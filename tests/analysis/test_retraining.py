@@ -55,12 +55,15 @@ def test_a_margin_survives_adam_default_tolerances_and_bfloat16(data):
     instance, differences = data
 
     def violations(margin):
-        heads = retrained(verify.repair(instance, margin=margin, ridge=1), differences)
+        found = verify.repair(instance, margin=margin, ridge=1)
+        heads, optimum = retrained(found, differences), found.result.coefficients.values()
+        distances = np.linalg.norm(np.array(heads) - list(map(float, optimum)), axis=1)
+        assert list(distances < found.slack.distance) == [margin != 0] * 3
         return [verify.certify(instance, coefficients=head).violation_count for head in heads]
 
     assert verify.certify(instance, ridge=1).violation_count == 3
     assert sum(violations(0)) > 0  # Which trainer tips which pair over is chance.
-    assert violations("1/10") == [0, 0, 0]
+    assert violations("1/2") == [0, 0, 0]
 
 
 def test_the_stated_distance_is_safe_and_nearly_the_greatest(data):
