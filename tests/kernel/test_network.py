@@ -9,6 +9,7 @@ import verify
 from support.generators import replace_at
 from support.places import FROZEN
 from verify.model.certificate import Certificate
+from verify.model.network_question import NetworkQuestion
 from verify.prove.answer import submit
 
 SAMPLE = json.loads((FROZEN / "certificate-2-network.json").read_text())
@@ -96,8 +97,8 @@ def test_the_least_spill_is_enough():
 def test_convex_position_is_checked_at_its_boundary():
     """Both spreads are taken between the base's points (-1, 250) and (50000, -1)."""
     x, y = 10904062, 44146
-    edge = Fraction(251 * x + 50001 * y, x - 2 * 4 * 50001)
-    assert [accepted(witness__bend=[0, edge + by]) for by in (0, TINY)] == [False, True]
+    edge = Fraction(251 * x + 50001 * y + 1000 * (y + 2 * 4 * 251), x - 2 * 4 * 50001)
+    assert [accepted(witness__bend=[1000, edge + by]) for by in (0, TINY)] == [False, True]
 
 
 def test_the_last_step_must_part_the_copies_too():
@@ -111,3 +112,8 @@ def test_the_first_step_must_part_the_copies_for_each_voter():
     """The second voter looks along x2 alone, over which the base spreads by 251."""
     edge = 251 - 907
     assert [accepted(witness__step=[10904062, edge + by]) for by in (0, TINY)] == [False, True]
+
+
+def test_the_question_at_its_limits():
+    asked = NetworkQuestion.from_dict({"axiom": "po", "widths": [1] * 200}, "")
+    assert (len(asked.widths), asked.breakpoints) == (200, 1)
