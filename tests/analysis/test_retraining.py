@@ -33,13 +33,14 @@ def data():
 
 
 def adam(x, weights):
-    """On batches, so that it never quite settles."""
+    """On batches, with a rate that falls to 0."""
     (theta, mean, square), random = np.zeros((3, x.shape[1])), np.random.default_rng(0)
-    for step in range(1, 2_001):
+    for step in range(1, 4_001):
         batch = random.permutation(len(x))[: len(x) // 2]
         gradient = theta - 2 * (weights[batch] * expit(-x[batch] @ theta)) @ x[batch]
         mean, square = 0.9 * mean + 0.1 * gradient, 0.999 * square + 0.001 * gradient**2
-        theta = theta - 0.004 * mean / (1 - 0.9**step) / np.sqrt(square / (1 - 0.999**step))
+        rate = 0.03 * (1 - step / 4_000) ** 2
+        theta = theta - rate * mean / (1 - 0.9**step) / np.sqrt(square / (1 - 0.999**step))
     return theta
 
 
