@@ -39,6 +39,12 @@ def test_a_frozen_certificate_is_accepted_whole(path):
     assert verify.to_dict(verify.check(path).certificate) == json.loads(path.read_text())
 
 
+@pytest.mark.parametrize("path", sorted(FROZEN.glob("instance-1-*")), ids=lambda path: path.stem)
+def test_the_later_keys_of_an_instance_are_kept(path):
+    assert verify.to_dict(verify.load(path)) == json.loads(path.read_text())
+    SCHEMA.validate(json.loads(path.read_text()))
+
+
 def test_the_frozen_instance_opens_whole():
     instance = verify.load(FROZEN / "instance-1.json")
     assert verify.to_dict(instance) == json.loads((FROZEN / "instance-1.json").read_text())
