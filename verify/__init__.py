@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from verify.analysis.evaluation import Evaluation
     from verify.analysis.prediction import Prediction
     from verify.api.auditing import audit
-    from verify.api.bounding import bound
+    from verify.api.bounding import bound, bound_voters
     from verify.api.checking import check
     from verify.api.claiming import check_claims
     from verify.api.dissection import dissection_table, import_dissection
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from verify.api.exporting import export
     from verify.api.files import instance_schema, list_instances, load, load_model, save
     from verify.api.fitting import certify, fit
+    from verify.api.gating import compare, within_budget
     from verify.api.generating import (
         generate,
         generate_bundled,
@@ -52,22 +53,27 @@ if TYPE_CHECKING:
     from verify.model.instance import Instance, Rule, Voter
     from verify.results.audits import Audit, AxiomAudit, Explanation, Pull
     from verify.results.leaderboards import Fragility, Leaderboard
+    from verify.results.model_comparisons import ModelComparison
     from verify.results.networks import NetworkResult
     from verify.results.region_results import Ball, RegionResult
     from verify.results.relation_results import RelationsResult
     from verify.results.repairs import Repair
     from verify.results.runs import ExperimentResult, ExportResult, SearchResult
     from verify.results.sizes import SampleSizes
+    from verify.results.uniform_sizes import UniformSizes
     from verify.results.verdicts import Cell, Enclosure, Piece, Result, Verdict, Violation
     from verify.studies.claims.ledger import LedgerEntry
 
 __version__ = "0.1.0"
 
 _HOMES = {
-    "api.bounding": "bound",
+    "api.bounding": "bound bound_voters",
+    "results.uniform_sizes": "UniformSizes",
     "results.sizes": "SampleSizes",
     "results.audits": "Audit AxiomAudit Explanation Pull",
     "api.auditing": "audit",
+    "api.gating": "compare within_budget",
+    "results.model_comparisons": "ModelComparison",
     "api.repairing": "repair",
     "results.repairs": "Repair",
     "analysis.coverage": "Coverage",
@@ -127,6 +133,7 @@ __all__ = [
     "LedgerEntry",
     "LimitError",
     "Model",
+    "ModelComparison",
     "NetworkResult",
     "Piece",
     "Prediction",
@@ -141,14 +148,17 @@ __all__ = [
     "SearchResult",
     "TableOptions",
     "UndecidedError",
+    "UniformSizes",
     "Verdict",
     "Violation",
     "Voter",
     "audit",
     "bound",
+    "bound_voters",
     "certify",
     "check",
     "check_claims",
+    "compare",
     "dissection_table",
     "evaluate",
     "export",
@@ -180,6 +190,7 @@ __all__ = [
     "search",
     "sweep",
     "to_dict",
+    "within_budget",
 ]
 
 if not TYPE_CHECKING:

@@ -8,6 +8,7 @@ LISTS = {"--features", "--label", "--ids", "--lower-is-better", "--judges", "--h
 REPEATED = {"--for-all", "--set", "--tie", "--skip"}  # Their values may hold commas.
 LISTS |= {"--widths"}
 LISTS |= {"--axes", "--wins", *REPEATED, ("audit", "--axiom"), ("import", "ratings", "--voters")}
+LISTS |= {("audit", "--text"), ("audit", "--by")}
 
 
 def options_of(command, path=()):

@@ -120,16 +120,18 @@ def _statement(
         whole = {"lower": asked["low"], "upper": asked["high"], "verdict": claim["verdict"]}
         whole |= {"includes_lower": False, "includes_upper": True}
         words = interval(piece_from(whole), shown(asked["parameter"]))
-        parts = (
-            [[x] for x in span.split(words)] if isinstance(span, str) else [[span]] for span in line
-        )
-        line = [
-            x for part in parts for x in joined(part, _span(whole, formula(asked["parameter"])))
-        ]
+        line = _replaced(line, words, _span(whole, formula(asked["parameter"])))
     if tolerance := fraction(for_all["tolerance"]):
         allowed = number(tolerance, digits, _MOST_DIGITS)
         return [*line, " Each other parameter may differ from its value by ", allowed, "."]
     return line
+
+
+def _replaced(line: Line, words: str, math: Math) -> list[str | Math]:
+    spans: list[str | Math] = []
+    for span in line:
+        spans += joined(([x] for x in span.split(words)), math) if isinstance(span, str) else [span]
+    return spans
 
 
 def _span(piece: Mapping[str, Any], name: Math) -> Math:

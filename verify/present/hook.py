@@ -29,6 +29,8 @@ _SHOWN_BY = {
     "Model": {"html": "notebook:model_html"},
     "Evaluation": {"html": "notebook:evaluation_html"},
     "Prediction": {"html": "notebook:prediction_html"},
+    "ModelComparison": {"text": "comparison_report:describe_comparison", "html": _REPORT},
+    "UniformSizes": {"text": "uniform_report:describe_uniform_sizes", "html": _REPORT},
 }
 
 

@@ -114,9 +114,13 @@ class Family:
         named = zip(self.names, point, strict=True)
         return {name: to_fraction(x) for name, x in named if is_setting(self.instance, name)}
 
+    def parameters(self, point: Sequence[Real]) -> dict[str, Real]:
+        given = dict(zip(self.names, point, strict=True))
+        return {name: given.get(name, value) for name, value in self.others.items()}
+
     def at(self, point: Sequence[fmpq]) -> Problem:
-        values = self.others | dict(zip(self.names, point, strict=True))
-        return Problem(_with_rule(self.instance, self.settings(point)), self.question, values)
+        instance = _with_rule(self.instance, self.settings(point))
+        return Problem(instance, self.question, self.parameters(point))
 
     def over(self, box: Box) -> "Varying":
         """Raises UndecidedError unless the comparisons and demands are the same in all the box."""
@@ -157,18 +161,21 @@ class Family:
 
 
 class Varying(Problem):
-    """The problem in all of a box. Of the objective's ridge and bound, only whether it has them
-    counts: their values are ``ridge`` and ``bound`` here."""
+    """The problem in all of a box.
+
+    The objective tells only whether there is a ridge or a bound. Their values are kept here.
+    """
 
     def __init__(self, family: Family, box: Box) -> None:
         self.family, self.variables = family, Variables(box)
-        values = family.others | dict(zip(family.names, self.variables.values, strict=True))
+        values = family.parameters(self.variables.values)
+        ranged = dict(zip(family.names, self.variables.values, strict=True))
         settings = family.settings([span.high for span in box])
         stand_in = {"loss": EXPONENTIAL.name} if family.in_loss else {}
         super().__init__(_with_rule(family.instance, settings | stand_in), Question(None), values)
         objective = self.objective
-        self.ridge = values["ridge"] * objective.divisor if "ridge" in settings else objective.ridge
-        self.bound = values["norm_bound"] if "norm_bound" in settings else objective.bound
+        self.ridge = ranged["ridge"] * objective.divisor if "ridge" in settings else objective.ridge
+        self.bound = ranged["norm_bound"] if "norm_bound" in settings else objective.bound
         self.partials = cache(lambda x: [axis.derivative(x) for axis in self.variables.axes])
         formula = (
             family.derivatives(values, self.variables.atoms)
