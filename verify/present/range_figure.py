@@ -8,7 +8,6 @@ from fractions import Fraction
 from math import ceil
 
 from verify.kernel.axioms import AXIOMS
-from verify.kernel.ranges.family import ranges_of
 from verify.model.errors import InputError
 from verify.model.question import Question
 from verify.model.rationals import to_fmpq, to_fraction
@@ -96,7 +95,7 @@ def range_scene(result: Result) -> Scene:
 def _margins(result: Result, length: Fraction) -> list[list[Exact]]:
     """A curve for each piece, since the margin may jump between two. None of it is checked."""
     question = Question.from_dict(result.question, "question", AXIOMS)
-    probes = Probes(result.instance, question, ranges_of(question))
+    probes = Probes(result.instance, question)
 
     def curve(piece: Piece) -> list[Exact]:
         width, points = piece.upper - piece.lower, []

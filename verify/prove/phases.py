@@ -60,7 +60,7 @@ def _middle(box: Box) -> Point:
 class _Cutter:
     def __init__(self, family: Family) -> None:
         self.family, self.whole = family, whole_box(family)
-        self.probes = Probes(family.instance, family.question, family.ranges)
+        self.probes = Probes(family.instance, family.question)
         self.verdicts: set[str] = set()
 
     def run(self) -> _Node:
@@ -100,7 +100,7 @@ class _Cutter:
         box, sides = node.box, self._sides(node.box)
         node.problem = steady(self.family, box, node.problem)
         node.probe = self.probes.at(_middle(box), node.probe)
-        tangent = node.problem and Tangent(node.problem, box, node.probe)
+        tangent = Tangent(node.problem, box, node.probe) if node.problem else None
         if tangent and (proved := self._proof(tangent, box)):
             self.verdicts.add(proved[0].verdict)
             node.step = Step(None, *proved[1])

@@ -1,6 +1,5 @@
 """Unchecked minimisers at single values of the parameters, each started from the nearest so far."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
@@ -11,13 +10,13 @@ from verify.kernel.kinds import outcome_of
 from verify.kernel.objective import Objective
 from verify.kernel.problem import Problem
 from verify.kernel.ranges.cell import CellWitness
-from verify.kernel.ranges.family import Family
+from verify.kernel.ranges.family import Family, ranges_of
 from verify.kernel.ranges.span import Span
 from verify.kernel.vectors import ball_matrix
 from verify.kernel.witness import Proof
 from verify.model.errors import CertificateError, UndecidedError
 from verify.model.instance import Instance
-from verify.model.question import Question, Range
+from verify.model.question import Question
 from verify.model.symbolic import ZERO
 from verify.prove.proposal import decimal, proof
 from verify.prove.separation import descent_proof
@@ -53,9 +52,10 @@ class Probe:
 
 
 class Probes:
-    def __init__(self, instance: Instance, question: Question, ranges: Sequence[Range]) -> None:
+    def __init__(self, instance: Instance, question: Question) -> None:
         self.question = question
-        self._family = Family(instance, question, [replace(r, tolerance=ZERO) for r in ranges])
+        exact = [replace(asked, tolerance=ZERO) for asked in ranges_of(question)]
+        self._family = Family(instance, question, exact)
         self._known: dict[Point, Probe] = {}
 
     def problem(self, *point: fmpq) -> Problem:

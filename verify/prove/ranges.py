@@ -65,7 +65,7 @@ class _Cover:
 
     def __init__(self, instance: Instance, question: Question, asked: Range) -> None:
         self.instance, self.question, self.asked = instance, question, asked
-        self.probes = Probes(instance, question, [asked])
+        self.probes = Probes(instance, question)
         self.spans = Spans(instance, question, asked)
         self.cells: list[tuple[Cell[Span], Proof | None]] = []
         self.thresholds: list[fmpq] = []

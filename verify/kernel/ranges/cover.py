@@ -35,7 +35,7 @@ from verify.model.question import Question, Range
 from verify.model.rationals import to_fraction
 from verify.model.symbolic import ZERO, variable
 
-_Place = TypeVar("_Place", Span, Box)
+_Place = TypeVar("_Place", bound=Span | Box)
 
 
 class Stretch(NamedTuple):

@@ -182,7 +182,7 @@ class Varying(Problem):
             if family.in_loss
             else objective.loss.formula
         )
-        self._formulas = formula and (formula.first, as_quotient(formula.second))
+        self._formulas = (formula.first, as_quotient(formula.second)) if formula else None
         # How the loss's slope changes with each parameter.
         self.drifts = list(map(as_quotient, self.partials(formula.first if formula else ZERO)))
         if family.in_loss:

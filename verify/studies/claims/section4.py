@@ -117,7 +117,8 @@ def threshold_proof(case: Construction) -> Certificate:
     A bundled proof of the same statement is checked again, which is quicker than finding one.
     """
     high = case.violation[0]
-    instance, probes = case.exact(high), Probes(case.rounded(high), Question("po"), "delta")
+    instance, question = case.exact(high), for_all("delta", high)
+    probes = Probes(case.rounded(high), question)
     with suppress(KeyError, AxiomcertError):
         text = read_text(bundled("proofs")[f"threshold-{case.degree}"])
         stored = Certificate.from_dict(fields.parse_json(text))
