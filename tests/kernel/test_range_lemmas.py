@@ -163,7 +163,7 @@ def test_curvature_is_rounded_down_and_distance_up(monkeypatch):
     def enclose(votes, **rule):
         objective, seen = varying(*setting([0, 1], votes, **rule), span(0, 1)).objective, []
         monkeypatch.setattr(
-            cell, "laplacian", lambda c, size: seen.extend(c.values()) or laplacian(c, size)
+            bowl, "laplacian", lambda c, size: seen.extend(c.values()) or laplacian(c, size)
         )
         table = cell._Moving.of(objective.features.rows, span(0, 1))
         found = cell._enclose(objective, span(0, 1), table, arb_mat([[0]]), ZERO, ZERO)[1]

@@ -98,14 +98,14 @@ def test_a_tie_in_all_of_the_box_is_given_up(monkeypatch):
 
 
 def test_the_command_prints_cells_and_exits_with_3_if_too_few_are_decided(cli, monkeypatch):
-    asked = "certify", "two-parameters", "--for-all", "h=1/2..1", "--for-all", "ridge=1..400"
+    asked = "certify", "six-candidates", "--for-all", "epsilon=0..1/5", "--for-all", "ridge=0..1"
     run = cli(*asked, "--json", "--expect", "mixed")
     assert run.status == 0
-    assert run.json["cells"][0]["ranges"]["ridge"]["lower"] == "1"
+    assert run.json["cells"][0]["ranges"]["ridge"]["lower"] == "0"
     assert {cell["verdict"] for cell in run.json["cells"]} == {"holds", "violated", "undecided"}
     monkeypatch.setattr(phases, "_LEFT_OPEN", phases.ONE / 3)
     run = cli(*asked)
-    assert (run.status, "depends on h and ridge" in run.out) == (3, True)
+    assert (run.status, "on epsilon, on ridge, or on both" in run.out) == (3, True)
 
 
 @pytest.mark.parametrize(

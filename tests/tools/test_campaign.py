@@ -7,6 +7,7 @@ import pytest
 
 import campaign
 import campaign_certificates
+import campaign_truth
 import verify
 from verify.formats import sidecars
 from verify.kernel import outcome, rank, stationary
@@ -198,3 +199,11 @@ def test_an_array_is_not_read_again_past_the_limit(monkeypatch):
     monkeypatch.setattr(limits, "COMPARISONS", limits.COMPARISONS._replace(most=9))
     with pytest.raises(verify.LimitError, match="voters"):
         verify.load(document)
+
+
+def test_the_independent_solver_judges_phase_diagrams_and_ranges_of_the_rule():
+    for name, parts in (("phases", "cells"), ("range-patch", "pieces")):
+        path = campaign_certificates.FROZEN / f"certificate-2-{name}.json"
+        assert campaign_truth.false_part(json.loads(path.read_text())) is None
+        document = json.loads(path.read_text().replace('"violated"', '"vacuous"'))
+        assert campaign_truth.false_part(document) == parts

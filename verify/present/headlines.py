@@ -81,8 +81,9 @@ def headline(result: Result) -> str:
 def _range_headline(result: Result) -> str:
     axiom = AXIOM_WORDS[result.question["axiom"]].title
     axiom = "The list of demands" if "demands" in result.question else axiom
-    name = " and ".join(map(shown, varied(result.question)))
+    first, *second = map(shown, varied(result.question))
     if result.verdict is Verdict.MIXED:
+        name = f"{first}, on {second[0]}, or on both" if second else first
         return f"{axiom} is mixed: the verdict depends on {name}."
     whole = f"for all {whole_ranges(result)}"
     if result.verdict is Verdict.NO_MINIMISER:

@@ -65,7 +65,7 @@ def require_ranges(instance: Instance, ranges: Sequence[Range], place: str) -> N
                 raise InputError(place, f"the range of {name} must not begin below 0")
         elif name not in instance.parameters:
             known = f"the instance has: {', '.join(instance.parameters) or 'none'}"
-            raise InputError(place, f"no parameter {quoted(name)} ({known})")
+            raise InputError(place, f"names no parameter {quoted(name)} ({known})")
     if len({asked.parameter for asked in ranges}) < len(ranges):
         raise InputError(place, f"names {quoted(ranges[0].parameter)} twice; give it one range")
     if len({asked.tolerance for asked in ranges}) > 1:
