@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
-from flint import arb, ctx, fmpq
+from flint import arb, arb_mat, ctx, fmpq
 
 import verify
 from support.generators import places, replace_at
@@ -13,6 +13,7 @@ from support.places import FROZEN
 from verify.kernel.ranges.box import Variables
 from verify.kernel.ranges.cover import judge_box
 from verify.kernel.ranges.family import Family
+from verify.kernel.ranges.patch import Jet
 from verify.kernel.ranges.quotients import as_quotient
 from verify.kernel.ranges.span import Span
 from verify.model.formulas import Formula
@@ -58,6 +59,12 @@ def test_a_quotient_has_the_same_value(text):
     assert abs(ball(as_quotient(value), x) - ball(value, x)) < 1e-12
 
 
+def test_a_product_of_jets_holds_its_second_order_term():
+    x = Jet([arb_mat([[0]]), arb_mat([[1]])])
+    assert (x @ x).whole[0, 0].contains(1)
+    assert not (x @ x).whole[0, 0].contains(3)
+
+
 def family(*ranges, point="1", weight="3", **rule):
     """One feature. The voter holds a over b, and the reward rises from a to b."""
     voters = [
@@ -70,8 +77,8 @@ def family(*ranges, point="1", weight="3", **rule):
     return Family(instance, Question("po", for_all=asked[0], and_for_all=asked[1]), asked)
 
 
-def judged(given, theta, multiplier):
-    box = tuple(Span(asked.low, asked.high, True) for asked in given.ranges)
+def judged(given, theta, multiplier, closed=True):
+    box = tuple(Span(asked.low, asked.high, closed) for asked in given.ranges)
     witness = {"precision": 128, "columns": [0], "theta": [theta], "multiplier": multiplier}
     with ctx.workprec(128):
         return judge_box(given.over(box), box, ("patch/1", witness))
@@ -118,6 +125,7 @@ def test_the_multipliers_must_carry_the_minimiser_across_the_sphere():
     assert judged(given, ["0.1", 1, 0, "-3e-4"], ["39.2", -720, 0, "0.216"]).verdict == "violated"
     for theta, multiplier, reason in [
         (["0.2195", 0, 0, 0], [0, 0, 0, 0], "end inside"),
+        (["0.09", 0, 0, 0], [0, 0, 0, 0], "end inside"),  # The point is, but not the minimiser.
         (["0.1", 0, 0, "-0.0005"], ["39.2", 0, 0, "0.36"], "end inside"),
         (["0.05", 0, 0, 0], ["111.2", 0, 0, 0], "begin outside"),
         (["0.1", 0, 0, "0.003"], ["39.2", 0, 0, "-2.16"], "end inside"),
@@ -141,6 +149,9 @@ def test_a_margin_that_vanishes_at_open_ends_gets_its_sign_from_a_derivative():
     assert judged(given, ["1/4", 0, 0], [0, 0, 0]).verdict == "violated"
     mirrored = family(("s", 0, "1/10"), ("t", 0, "1/10"), point="-s*t^2", loss="squared")
     assert judged(mirrored, ["1/4", 0, 0], [0, 0, 0]).verdict == "holds"
+    upper = family(("s", "9/10", 1), ("t", 0, 1), point="1 - s", loss="squared")
+    assert judged(upper, ["1/4", 0, 0], [0, 0, 0], closed=False).verdict == "violated"
+    assert judged(upper, ["1/4", 0, 0], [0, 0, 0]).verdict == "undecided"
     across = family(("s", "-1/10", "1/10"), ("t", 0, "1/10"), point="s*t^2", loss="squared")
     assert judged(across, ["1/4", 0, 0], [0, 0, 0]).verdict == "undecided"
 

@@ -55,6 +55,9 @@ class Variables:
     def balls(self, box: Box) -> dict[Atom, arb]:
         return {a: span.ball() for a, span in zip(self.atoms, box, strict=True)}
 
+    def partials(self, value: Real) -> list[Real]:
+        return [axis.derivative(value) for axis in self.axes]
+
     def sign(self, value: Real, depth: int = 0) -> int:
         if isinstance(value, fmpq):
             return (value > 0) - (value < 0)

@@ -176,7 +176,7 @@ class Varying(Problem):
         objective = self.objective
         self.ridge = ranged["ridge"] * objective.divisor if "ridge" in settings else objective.ridge
         self.bound = ranged["norm_bound"] if "norm_bound" in settings else objective.bound
-        self.partials = cache(lambda x: [axis.derivative(x) for axis in self.variables.axes])
+        self.partials = cache(self.variables.partials)
         formula = (
             family.derivatives(values, self.variables.atoms)
             if family.in_loss
