@@ -34,9 +34,11 @@ if TYPE_CHECKING:
     from verify.api.learner import CuttingPlaneLearner
     from verify.api.learning import evaluate, learn, predict
     from verify.api.networks import generate_network
+    from verify.api.own import ballots
     from verify.api.regions import Region, feasible_region, load_region, polyhedron
     from verify.api.repairing import repair
     from verify.api.searching import reduce, search, sweep
+    from verify.api.symbolic_forms import to_sympy
     from verify.formats.documents import to_dict
     from verify.formats.models import Model
     from verify.formats.tables import TableOptions
@@ -56,6 +58,7 @@ if TYPE_CHECKING:
     from verify.results.repairs import Repair
     from verify.results.runs import ExperimentResult, ExportResult, SearchResult
     from verify.results.sizes import SampleSizes
+    from verify.results.symbolic_form import SymbolicForm
     from verify.results.verdicts import Enclosure, Piece, Result, Verdict, Violation
     from verify.studies.claims.ledger import LedgerEntry
 
@@ -82,6 +85,9 @@ _HOMES = {
     "api.importing": "import_pairs import_ratings import_wins",
     "api.networks": "generate_network",
     "results.networks": "NetworkResult",
+    "api.own": "ballots",
+    "api.symbolic_forms": "to_sympy",
+    "results.symbolic_form": "SymbolicForm",
     "api.learner": "CuttingPlaneLearner",
     "api.learning": "evaluate learn predict",
     "results.region_results": "Ball RegionResult",
@@ -132,12 +138,14 @@ __all__ = [
     "Rule",
     "SampleSizes",
     "SearchResult",
+    "SymbolicForm",
     "TableOptions",
     "UndecidedError",
     "Verdict",
     "Violation",
     "Voter",
     "audit",
+    "ballots",
     "bound",
     "certify",
     "check",
@@ -172,6 +180,7 @@ __all__ = [
     "search",
     "sweep",
     "to_dict",
+    "to_sympy",
 ]
 
 if not TYPE_CHECKING:

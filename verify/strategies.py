@@ -3,7 +3,9 @@
 A size is a number or a pair (least, most).
 """
 
+from collections.abc import Collection
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 from hypothesis import strategies as st
@@ -25,8 +27,21 @@ def _sizes(size: _Size, name: str, least: int = 1) -> st.SearchStrategy[int]:
     return st.integers(start, fields.integer(high, name, start, 10_000))
 
 
+@cache
 def _vectors(dimension: int, reach: int) -> st.SearchStrategy[tuple[int, ...]]:
     return st.tuples(*[st.integers(-reach, reach)] * dimension)
+
+
+def _unless_zero(vector: tuple[int, ...]) -> tuple[int, ...]:
+    """A filter would do too, but Hypothesis shrinks towards zero, and would be refused each time."""
+    return vector if any(vector) else (1, *vector[1:])
+
+
+def _first_free(point: tuple[int, ...], taken: Collection[object], reach: int) -> tuple[int, ...]:
+    """Likewise in place of a filter: a point that is taken moves along the first axis."""
+    while point in taken:
+        point = point[0] + 1 if point[0] < reach else -reach, *point[1:]
+    return point
 
 
 @st.composite
@@ -35,9 +50,9 @@ def candidates(
 ) -> _Points:
     """Names with distinct integer coordinates, of size up to ``reach``."""
     size, width = draw(_sizes(count, "count")), draw(_sizes(dimension, "dimension"))
-    points = draw(
-        st.lists(_vectors(width, max(reach, size)), min_size=size, max_size=size, unique=True)
-    )
+    reach, points = max(reach, size), dict[tuple[int, ...], None]()
+    for _ in range(size):
+        points[_first_free(draw(_vectors(width, reach)), points, reach)] = None
     return dict(zip(candidate_names(size), points, strict=True))
 
 
@@ -47,7 +62,7 @@ def voters(
 ) -> list[Voter]:
     """Voters with integer directions and weights."""
     return [
-        _voter(draw(_vectors(dimension, 5).filter(any)), draw(st.integers(1, max_weight)))
+        _voter(_unless_zero(draw(_vectors(dimension, 5))), draw(st.integers(1, max_weight)))
         for _ in range(draw(_sizes(count, "count")))
     ]
 
@@ -80,7 +95,7 @@ def instances(
     points = draw(_candidates(count=size, dimension=width))
     if structured is False or (structured is None and draw(st.integers(0, 4)) == 4):
         return Instance(points, draw(_voters(count=voters, dimension=width)), rule=rule)
-    step, other = (draw(_vectors(width, 2).filter(any)) for _ in range(2))
+    step, other = (_unless_zero(draw(_vectors(width, 2))) for _ in range(2))
     across = [
         x * inner(step, step) - s * inner(step, other) for x, s in zip(other, step, strict=True)
     ]

@@ -15,8 +15,11 @@ from hypothesis.errors import InvalidArgument
 
 from verify.api.files import FilePath, InstanceLike, load, save
 from verify.api.fitting import FitOptions, Number, certify, fit, with_options
+from verify.api.own import AxiomLike
+from verify.formats.own import called
 from verify.formats.trained import read_values
 from verify.formats.writing import make_folder
+from verify.kernel.axioms import AXIOMS
 from verify.kernel.problem import Problem
 from verify.model import fields
 from verify.model.instance import Instance
@@ -59,7 +62,7 @@ def training_data(instance: InstanceLike) -> TrainingData:
 
 def assert_holds(
     instance: InstanceLike,
-    axiom: str = "po",
+    axiom: AxiomLike = "po",
     *,
     trainer: Callable[[Instance], Any] | None = None,
     save_to: FilePath | None = "counterexamples",
@@ -67,12 +70,13 @@ def assert_holds(
 ) -> Result:
     """Fail if the axiom is certified to be violated, and save the instance with its certificate.
 
+    The axiom may be your own pairs, or a function that gives them, as in ``certify``.
     ``trainer`` puts your own rule under test: it takes the instance, and gives a reward for each
     candidate, by name or in order. Under Hypothesis, the least margin steers the search.
     """
     __tracebackhide__ = True
     loaded = with_options(load(instance), options)
-    result = certify(loaded, axiom, rewards=None if trainer is None else trainer(loaded), **options)
+    result = certify(loaded, axiom, trainer=trainer, **options)
     _steer(result)
     if result.verdict == "violated":
         raise AssertionError(f"\n{describe_instance(loaded)}\n\n{result}{_saved(result, save_to)}")
@@ -107,7 +111,7 @@ def assert_near_optimum(
         map(
             to_fraction,
             read_values(
-                rewards(loaded) if callable(rewards) else rewards,
+                called("trainer", rewards, loaded) if callable(rewards) else rewards,
                 list(loaded.candidates),
                 "rewards",
                 None,
@@ -137,14 +141,13 @@ def _steer(result: Result) -> None:
     hypothesis.event(f"verdict: {result.verdict}")
     if result.rewards is None or not result.demanded_count:
         return
-    problem = Problem(result.instance, Question(result.question["axiom"]))
+    problem = Problem(result.instance, Question.from_dict(result.question, "question", AXIOMS))
     rewards = list(result.rewards.values())
     sides = ([rewards[c] for c in pair] for pair in problem.demands.pairs)
     least = min((a.midpoint - b.midpoint for a, b in sides if a and b), default=Fraction(0))
+    name = "your demands" if "demands" in result.question else result.question["axiom"]
     with suppress(InvalidArgument):  # A test may set each label only once.
-        hypothesis.target(
-            -float(least / (1 + abs(least))), label=f"violation of {result.question['axiom']}"
-        )
+        hypothesis.target(-float(least / (1 + abs(least))), label=f"violation of {name}")
 
 
 def _saved(result: Result, folder: FilePath | None) -> str:
@@ -160,4 +163,10 @@ def _saved(result: Result, folder: FilePath | None) -> str:
         save(result.certificate, paths[1])
     except (OSError, ValueError) as error:  # The test's own failure matters more.
         return f"\nIt could not be saved: {error}"
-    return f"\nSaved as {paths[0]}, with its proof in {paths[1]}."
+    saved = f"\nSaved as {paths[0]}, with its proof in {paths[1]}."
+    own = {"demands": ", your_axiom", "rewards": ", trainer=your_trainer"}
+    if not own.keys() & result.question.keys():
+        return saved
+    named = "" if "demands" in result.question else f", {result.question['axiom']!r}"
+    arguments = named + "".join(text for key, text in own.items() if key in result.question)
+    return f"{saved}\nverify.reduce({str(paths[0])!r}{arguments}) makes it smaller."

@@ -2,6 +2,7 @@
 
 from verify.api.fitting import Number
 from verify.model import fields, limits
+from verify.model.display import spelt
 from verify.model.rationals import to_fraction
 from verify.studies.claims.ledger import LedgerEntry, run_ledger
 
@@ -18,5 +19,5 @@ def check_claims(
         [fields.text(prefix, "ids") for prefix in ids],
         None if degree is None else fields.integer(degree, "the option degree", 1, limits.DEGREE),
         None if alpha is None else to_fraction(fields.rational(alpha, "the option alpha")),
-        None if loss is None else fields.text(loss, "the option loss"),
+        None if loss is None else fields.text(spelt(loss, "the option loss"), "the option loss"),
     )

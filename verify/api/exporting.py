@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import verify
 from verify.api.arguments import digit_option
 from verify.api.checking import check
 from verify.api.files import InstanceLike, kind_of, load, load_model, origin, save
-from verify.api.fitting import certify
+from verify.api.fitting import certify, with_options
 from verify.api.importing import Columns, optional_list
+from verify.api.own import AxiomLike
 from verify.api.regions import Region, load_system
 from verify.formats.documents import dumps, to_dict
 from verify.formats.models import Model
@@ -55,7 +57,8 @@ def export(
     path: str | Path,
     *,
     standalone: bool = False,
-    axiom: str | None = None,
+    axiom: AxiomLike | None = None,
+    basis: str | Iterable[Any] | None = None,
     axes: Columns | None = None,
     digits: int = 6,
     top: int = 60,
@@ -64,7 +67,8 @@ def export(
 
     A certificate or a result is checked first. For LaTeX, Coq, a figure or a bundle, a region is
     certified, and so is an instance: for ``axiom``, which is "po" unless given, or "none" for
-    the data alone. ``axes`` names the features in a figure. LaTeX has bounds of ``digits``
+    the data alone, and with any ``basis``; both may be your own, as in ``certify``.
+    ``axes`` names the features in a figure. LaTeX has bounds of ``digits``
     digits, and lists of up to ``top`` entries.
     """
     to, target = fields.choice(to, "the option to", FORMATS), Path(path)
@@ -73,18 +77,23 @@ def export(
         ("standalone", standalone, ("latex", "tikz")),
         ("axes", axes is not None, FIGURES),
         ("axiom", axiom is not None, ("latex", *FIGURES, "bundle", "coq")),
+        ("basis", basis is not None, ("latex", *FIGURES, "bundle", "coq")),
     ):
         if given and to not in formats:
             raise InputError(f"the option {name}", f"applies only to {', '.join(formats)}")
     subject, name = _read(source), origin(source)
     refuse_input(target, name)
-    if axiom is not None and not isinstance(subject, Instance):
-        raise InputError("the option axiom", "applies only to an instance")
+    if isinstance(subject, Instance):
+        subject = with_options(subject, {"basis": basis})
+    elif axiom is not None or basis is not None:
+        option = "basis" if axiom is None else "axiom"
+        raise InputError(f"the option {option}", "applies only to an instance")
+    axiom = "po" if axiom is None else axiom
     content: str | bytes
     lacking: tuple[str, ...] = ()
     if to == "bundle":
         with within(name):
-            shown = _certified(subject, axiom or "po", for_figure=False)
+            shown = _certified(subject, axiom, for_figure=False)
         _write_bundle(shown, target)
         return ExportResult(target, lacking := missing(shown), bool(lacking))
     with within(name):
@@ -92,9 +101,9 @@ def export(
             data = subject._analysis.rows.system if isinstance(subject, Region) else subject
             content, notes = data_file(data, to, target.suffix)
         elif to == "coq":
-            content, notes = coq_proof(_certified(subject, axiom or "po", False), target.stem)
+            content, notes = coq_proof(_certified(subject, axiom, False), target.stem)
         else:
-            lacking = missing(shown := _certified(subject, axiom or "po", to in FIGURES))
+            lacking = missing(shown := _certified(subject, axiom, to in FIGURES))
             content, notes = (
                 latex_text(passage(shown, _printable(shown), digits, top), standalone, target.stem)
                 if to == "latex"
@@ -124,8 +133,8 @@ def _read(source: Exportable) -> Shown | System | Region:
     return check(source) if kind == "certificate" else load(source)
 
 
-def _certified(subject: Shown | System | Region, axiom: str, for_figure: bool) -> Shown:
-    if isinstance(subject, Instance) and axiom != "none":
+def _certified(subject: Shown | System | Region, axiom: AxiomLike, for_figure: bool) -> Shown:
+    if isinstance(subject, Instance) and not (isinstance(axiom, str) and axiom == "none"):
         return certify(subject, axiom, data="finite" if subject.candidates else "uniform")
     if for_figure and isinstance(subject, RegionResult) and subject.status != "empty":
         system = subject.certificate.input

@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from copy import copy
 from dataclasses import replace
 from decimal import Decimal
@@ -11,12 +11,15 @@ from typing import Any, TypeAlias, TypedDict, Unpack
 
 from verify.api.arguments import digit_option, require_known
 from verify.api.files import InstanceLike, load, origin
+from verify.api.own import AxiomLike, own_parts
+from verify.formats.own import Function
 from verify.formats.tables import TableOptions
 from verify.formats.trained import read_values
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.features import PolynomialFeatures
 from verify.kernel.rules import RULES
 from verify.model import fields, limits
+from verify.model.display import spelt
 from verify.model.errors import InputError, quoted, within
 from verify.model.instance import Instance, Rule, quantity, read_rule
 from verify.model.question import SCOPES, Question, Range
@@ -33,6 +36,7 @@ class FitOptions(TypedDict, total=False):
     rule: str | None
     loss: str | None
     degree: int | str | None
+    basis: str | Iterable[Any] | None  # Formulas, in a list or with commas, in place of the degree.
     ridge: Number | None
     norm_bound: Number | None  # "none" lifts the instance's bound.
     reduction: str | None
@@ -46,8 +50,9 @@ class FitOptions(TypedDict, total=False):
 
 def certify(
     instance: InstanceLike,
-    axiom: str = "po",
+    axiom: AxiomLike = "po",
     *,
+    trainer: Function | None = None,
     for_all: str | tuple[str, Number, Number] | None = None,
     tolerance: Number = 0,
     rewards: object = None,
@@ -58,6 +63,10 @@ def certify(
     **options: Unpack[FitOptions],
 ) -> Result:
     """Decide whether every optimal reward satisfies the axiom, such as "po" or "pmc".
+
+    Your own axiom is a list of pairs (winner, loser), the ``Path`` of a table of them, or a
+    function from the instance to pairs. A ``trainer`` is a function from the instance to rewards,
+    which are judged in place of the optimal ones.
 
     ``for_all`` is "NAME=LOW..HIGH" or those three values, for every LOW < NAME <= HIGH. With it,
     ``tolerance`` also lets each other parameter be anywhere that near to its value.
@@ -76,10 +85,13 @@ def certify(
         raise InputError("the option tolerance", "applies only with --for-all")
     asked = None if for_all is None else _range(for_all, tolerance)
     fields.choice(scope, "the option scope", SCOPES)
-    loaded, question = prepare(instance, axiom_option(axiom), options)
+    name, own = own_parts(axiom, trainer, table)
+    if trainer is not None and (rewards is not None or coefficients is not None):
+        raise InputError("the option trainer", "cannot be combined with rewards or coefficients")
+    loaded, question = prepare(instance, axiom_option(name), options)
     given = trained(loaded, rewards, coefficients, table)
     question = replace(question, for_all=asked, scope=scope, price=bool(price), **given)
-    return _answer(instance, loaded, question, options)
+    return answered(instance, loaded, own.asking(loaded, question), options)
 
 
 def fit(instance: InstanceLike, **options: Unpack[FitOptions]) -> Result:
@@ -88,7 +100,7 @@ def fit(instance: InstanceLike, **options: Unpack[FitOptions]) -> Result:
     >>> fit("four-candidates", loss="squared").coefficients["x2"].lower
     Fraction(-3, 484)
     """
-    return _answer(instance, *prepare(instance, None, options), options)
+    return answered(instance, *prepare(instance, None, options), options)
 
 
 def axiom_option(axiom: object) -> str:
@@ -108,9 +120,8 @@ def trained(
             raise InputError("the option coefficients", "free rewards have none; use --rewards")
         if instance.strengths is not None:
             raise InputError("the option coefficients", "leaves out the strengths; use --rewards")
-        names = PolynomialFeatures(
-            [[ZERO] * len(instance.features)], instance.features, degree
-        ).names
+        axes = instance.rule.basis or instance.features
+        names = PolynomialFeatures([[ZERO] * len(axes)], axes, degree or 1).names
         given["coefficients"] = read_values(coefficients, names or (), "coefficients", table)
     return given
 
@@ -121,7 +132,7 @@ def _range(given: object, tolerance: object) -> Range:
         if (match := re.fullmatch(r"\s*([^=]+?)\s*=(.+?)\.\.(.+)", given)) is None:
             raise InputError(place, f"{quoted(given)} is not NAME=LOW..HIGH")
         given = match.groups()
-    parts = [*fields.sequence(given, place, 3), tolerance]
+    parts = [spelt(part, place) for part in (*fields.sequence(given, place, 3), tolerance)]
     return Range.from_dict(
         dict(zip(("parameter", "low", "high", "tolerance"), parts, strict=True)), place
     )
@@ -150,7 +161,7 @@ def precision_option(options: FitOptions) -> int | None:
     return fields.integer(bits, "the option max-precision", 64, limits.PRECISION)
 
 
-def _answer(
+def answered(
     source: InstanceLike, instance: Instance, question: Question, options: FitOptions
 ) -> Result:
     started, most_bits = time.perf_counter(), precision_option(options)
@@ -166,15 +177,30 @@ def _answer(
     return result_from(replace(decision, info=info))
 
 
+def _reward_class(changes: Mapping[str, Any]) -> dict[str, object]:
+    """A basis replaces the instance's degree, and a degree its basis."""
+    if (basis := changes.get("basis")) is None:
+        return {"basis": None} if "degree" in changes else {}
+    if "degree" in changes:
+        raise InputError("the option basis", "takes the place of the degree; give only one of them")
+    if isinstance(basis, str):
+        basis = [formula.strip() for formula in basis.split(",")]
+    elif hasattr(basis, "free_symbols"):  # One expression, or SymPy's matrix or tuple.
+        basis = list(basis) if hasattr(basis, "__len__") else [basis]
+    return {"basis": basis, "degree": None}
+
+
 def with_options(instance: Instance, options: Mapping[str, object]) -> Instance:
     """The instance with the rule and the parameters as they are to be used."""
     parameters = dict(instance.parameters)
-    for name, value in fields.mapping(options.get("parameters") or {}, "parameters").items():
+    settings = spelt(options.get("parameters") or {}, "parameters")
+    for name, value in fields.mapping(settings, "parameters").items():
         _require_parameter(instance, name, "the option set")
         parameters[name] = quantity(value, f"the value of {name}", ())
     changes = {key: options[key] for key in vars(Rule()) if options.get(key) is not None}
     if options.get("rule") is not None:
         changes["name"] = fields.choice(options["rule"], "the option rule", sorted(RULES))
+    changes |= _reward_class(changes)
     if isinstance(changes.get("norm_bound"), str) and changes["norm_bound"] == "none":
         changes["norm_bound"] = None
     try:

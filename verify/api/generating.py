@@ -17,6 +17,7 @@ from verify.formats.writing import make_folder, write_whole
 from verify.kernel.objective import make_loss
 from verify.model import fields, limits
 from verify.model.certificate import Certificate
+from verify.model.display import spelt
 from verify.model.errors import AxiomcertError, InputError, quoted, within
 from verify.model.instance import Instance
 from verify.model.rationals import to_fraction
@@ -38,7 +39,7 @@ def generate_polynomial(
     Fraction(1, 1000)
     """
     with within("the option loss"):
-        make_loss(fields.text(loss, ""), {})
+        make_loss(loss := fields.text(spelt(loss, ""), ""), {})
     construction = Construction(
         fields.integer(degree, "the option degree", 1, limits.DEGREE),
         to_fraction(fields.rational(alpha, "the option alpha")),
@@ -96,9 +97,9 @@ def _family(name: str) -> tuple[Callable[..., Instance], dict[str, object]]:
 
 def _value(key: str, given: object) -> Fraction | str:
     place = f"the option {key}"
-    return (
-        fields.text(given, place) if key == "loss" else to_fraction(fields.rational(given, place))
-    )
+    if key == "loss":
+        return fields.text(spelt(given, place), place)
+    return to_fraction(fields.rational(given, place))
 
 
 def generate(family: str, **options: Number | None) -> Instance:

@@ -9,6 +9,7 @@ from verify.analysis.repairer import Repairer, judged_as_before, reweighted, rou
 from verify.api.arguments import seconds_option
 from verify.api.files import InstanceLike, origin
 from verify.api.fitting import FitOptions, Number, axiom_option, precision_option, prepare
+from verify.api.own import AxiomLike, own_parts
 from verify.kernel.axioms import AXIOMS
 from verify.model import fields
 from verify.model.errors import InputError, within
@@ -22,7 +23,7 @@ _MET = ("holds", "vacuous")
 
 def repair(
     instance: InstanceLike,
-    axiom: str = "po",
+    axiom: AxiomLike = "po",
     *,
     method: str = "minimal",
     time: Number = 120,
@@ -41,7 +42,9 @@ def repair(
         METHODS[fields.choice(method, "the option method", METHODS)],
         seconds_option(time),
     )
-    loaded, question = prepare(instance, axiom := axiom_option(axiom), options)
+    name, own = own_parts(axiom)
+    loaded, question = prepare(instance, axiom := axiom_option(name), options)
+    question = own.asking(loaded, question)
     with within(origin(instance)):
         if loaded.rule.name != "loss" or question.data != "finite" or AXIOMS[axiom].cases:
             reason = (

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 import verify
+from verify.cli import options
 from verify.cli.output import Exit, complain, print_json, progress, require_writable
 from verify.cli.parameters import argument, flag, json_flag, list_option, option, output_option
 from verify.present.text import shown
@@ -20,6 +21,9 @@ _FORMATS = "latex, tikz, pdf, svg, png, preflib, ine, lp, coq or bundle."
 @output_option("PATH", "A file, or a bundle's folder.", required=True)
 @flag("--standalone", "LaTeX or TikZ that compiles by itself.")
 @option("--axiom", "A", "To certify an instance for (po); none for its data alone.")
+@options.demands
+@options.with_demands
+@list_option("--basis", "FORMULAS", "To certify an instance with, as x1,x1*x2.")
 @list_option("--axes", "NAMES", "The features that a figure shows.")
 @option("--digits", "N", "Significant digits of the bounds in LaTeX.", default=6)
 @option("--top", "N", "List N entries of each table in LaTeX.", default=60)

@@ -1,7 +1,11 @@
 """The options that ``certify`` shares with other commands."""
 
-from functools import partial
+from collections.abc import Callable
+from functools import partial, wraps
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+import click
 
 import verify
 from verify.cli import table_input
@@ -12,11 +16,14 @@ from verify.cli.parameters import (
     Declaration,
     argument,
     flag,
+    list_option,
     option,
     output_option,
     repeatable,
     together,
 )
+from verify.formats.reading import STANDARD
+from verify.formats.written import refuse_input
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.rules import RULES
 from verify.model import fields
@@ -27,7 +34,7 @@ if TYPE_CHECKING:
     from verify.api.fitting import FitOptions
 
 source = argument("instance", "INSTANCE", "A JSON or PrefLib file, or a bundled name.")
-axiom = option("--axiom", "NAME", f"One of {', '.join(sorted(AXIOMS))}.", default="po")
+demands = option("--demands", "FILE", "Your own axiom: columns winner and loser.", type=PATH)
 digits = option("--digits", "N", "Digits in each enclosure.", default=12)
 top = option("--top", "N", "List N entries (text: 10, JSON: all).", type=COUNT)
 certificate = option("--certificate", "FILE", "Where to save the certificate.", type=PATH)
@@ -37,6 +44,7 @@ rule_group = together(
     option("--rule", "NAME", f"One of {', '.join(sorted(RULES))}."),
     option("--loss", "L", f"{', '.join(NAMED)}, or a formula in x."),
     option("--degree", "D", "Of the polynomial reward, or 'free'."),
+    list_option("--basis", "FORMULAS", "In place of the degree, as x1,x1*x2."),
     option("--ridge", "Q", "Add Q/2 * |theta|^2 to the loss."),
     option("--norm-bound", "Q", "Require |theta| <= Q, or 'none'."),
     option("--reduction", "sum|mean", "Of the comparisons' losses."),
@@ -48,6 +56,33 @@ fit_group = together(
     digits,
     flag("--all-rewards", "List the rewards even of over 5,000 candidates."),
     option("--max-precision", "BITS", "Where to give up.", type=int),
+)
+
+
+def with_demands(command: Callable[..., int]) -> Callable[..., int]:
+    """The command gets the pairs of ``--demands`` as its ``axiom``."""
+
+    @wraps(command)
+    def run(demands: Path | None, **given: Any) -> int:
+        if demands is not None:
+            from verify.formats.demands import read_demands
+
+            source = click.get_current_context().get_parameter_source("axiom")
+            if source is not click.core.ParameterSource.DEFAULT:
+                raise InputError("the option demands", "takes the place of --axiom; give only one")
+            for key in ("output", "certificate", "weights"):
+                if given.get(key) not in (None, STANDARD):
+                    refuse_input(given[key], demands)
+            given["axiom"] = read_demands(demands, "", table_input.table_options(given))
+        return command(**given)
+
+    return run
+
+
+axiom = together(
+    option("--axiom", "NAME", f"One of {', '.join(sorted(AXIOMS))}.", default="po"),
+    demands,
+    with_demands,
 )
 
 

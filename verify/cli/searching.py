@@ -13,7 +13,7 @@ from verify.cli import options
 from verify.cli.instances import instance_output
 from verify.cli.learning import seed_option
 from verify.cli.output import Exit, print_json, progress, require_writable
-from verify.cli.parameters import flag, json_flag, option
+from verify.cli.parameters import flag, json_flag, list_option, option
 from verify.formats.reading import STANDARD
 from verify.present.report import TOP, describe
 from verify.present.terms import describe_instance, rule_in_words
@@ -123,6 +123,7 @@ def _up_to(voters: int) -> str:
 @options.axiom
 @seed_option
 @option("--time", "SECONDS", "Then the best so far is written.", default="60")
+@list_option("--keep", "disagreement|pair", "Two voters who disagree, or the worst violation.")
 @options.top
 @options.certificate
 @options.rule_group
@@ -135,6 +136,7 @@ def reduce(
     axiom: str,
     seed: int,
     time: str,
+    keep: str | None,
     top: int | None,
     certificate: Path | None,
     as_json: bool,
@@ -145,12 +147,16 @@ def reduce(
     require_writable(output, instance)
     require_writable(certificate, instance)
     with progress("verify.hunting"):
-        result = verify.reduce(instance, axiom, time=time, seed=seed, **options.fit_options(given))
+        result = verify.reduce(
+            instance, axiom, keep=keep, time=time, seed=seed, **options.fit_options(given)
+        )
     _save(result, output, certificate)
     if as_json:
         print_json(result.to_dict() | {"instance": verify.to_dict(result.instance)})
     else:
         print(_shown(result, output, top))
+        if len(result.instance.voters) == 1 and result.info["voters_before"] > 1:
+            print("--keep disagreement keeps two voters who disagree, if there are any.")
         if not result.info["finished"]:
             print("The time ran out, so it may shrink further.")
     return options.exit_status(given, result) if result.info["finished"] else Exit.UNDECIDED

@@ -61,6 +61,12 @@ def scattered(
     return Batch(points, np.ones(count, dtype=int), directions, weights)
 
 
+def strict(batch: Batch) -> Any:
+    """The positions of the instances in which no voter ties, so that all candidates differ."""
+    scores = np.sort(batch.directions.astype(float) @ batch.points.transpose(0, 2, 1))
+    return np.flatnonzero((np.diff(scores) > 0).all(axis=(1, 2)))
+
+
 def with_ties(batch: Batch, random: np.random.Generator) -> Batch:
     """About a third of the voters are turned, so that they tie the first two candidates."""
     step = (batch.points[:, 1] - batch.points[:, 0])[:, None, :]

@@ -29,6 +29,8 @@ _PAIRWISE_RULES = ("loss", "majority-loss", "leximax-copeland", "lcpo", "kemeny"
 
 def _signature(shape: Shape, rule: Rule) -> Hashable:
     """Equal for two lists of points if a map that the rule cannot see takes one to the other."""
+    if rule.basis is not None:  # A formula may see any change.
+        return shape
     if unpenalised(rule) or rule.degree == "free":  # Any affine map.
         columns = [[1] * len(shape), *map(list, zip(*shape, strict=True))]
         return str(fmpq_mat(columns).rref()[0].entries())

@@ -13,6 +13,7 @@ from verify.hunting import families
 from verify.hunting.screen import can_screen, margins
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.rules import RULES
+from verify.model.errors import InputError
 from verify.model.instance import Instance, Rule
 from verify.model.question import Question
 from verify.prove.answer import answer
@@ -63,7 +64,12 @@ def first_violation(instances: Iterable[Instance], question: Question) -> dict[s
     """The count of each verdict up to the first violation, and that instance's JSON form."""
     counts = Counter[str]()
     for instance in instances:
-        verdict = verdict_of(instance, question)
+        try:
+            verdict = verdict_of(instance, question)
+        except InputError:
+            if instance.rule.basis is None:
+                raise
+            verdict = "undecided"  # Such as log(x1), at a candidate with x1 = 0.
         counts.update(["tried", verdict])
         if verdict != "undecided":
             counts["decided"] += 1
@@ -74,7 +80,8 @@ def first_violation(instances: Iterable[Instance], question: Question) -> dict[s
 
 def batch_size(size: int, dimension: int, rule: Rule) -> int:
     """So that a round takes a fraction of a second."""
-    width = size if rule.degree == "free" else comb(dimension + rule.degree, dimension)
+    width = size if rule.degree == "free" else comb(dimension + (rule.degree or 0), dimension)
+    width += len(rule.basis or ())
     return max(4, min(512, 100_000 // (size * (size + width) + width * width // 4)))
 
 
@@ -90,7 +97,7 @@ def hunt(target: Target, seed: int, round_number: int) -> dict[str, Any]:
         batch = batch.joined(families.scattered(*sizes, random)).take(slice(None, None, 2))
     if target.draws_ties:
         batch = families.with_ties(batch, random)
-    if rule.ridge or rule.norm_bound:
+    if rule.ridge or rule.norm_bound or (rule.basis and round_number % 2):
         batch = families.rescaled(batch, random)
     scores, tried = margins(batch, rule, target.axiom), count
     for _ in range(_GENERATIONS):
@@ -113,9 +120,8 @@ def _unscreened(target: Target, random: np.random.Generator) -> dict[str, Any]:
     voters = int(random.integers(min(2, target.voters), target.voters + 1))
     family = families.scattered if random.random() < 0.7 else families.varied
     batch = family(8 * _UNSCREENED_PER_ROUND, target.candidates, target.dimension, voters, random)
-    scores = np.sort(batch.directions.astype(float) @ batch.points.transpose(0, 2, 1))
     # This also keeps out equal candidates, which a rule that ranks refuses.
-    strict = np.flatnonzero((np.diff(scores) > 0).all(axis=(1, 2)))[:_UNSCREENED_PER_ROUND].tolist()
+    strict = families.strict(batch)[:_UNSCREENED_PER_ROUND].tolist()
     if target.draws_ties:
         batch = families.with_ties(batch, random)
     return first_violation((batch.instance(k, target.rule) for k in strict), target.question)

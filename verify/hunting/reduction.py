@@ -1,9 +1,8 @@
 """Making a counterexample small. A step is kept only if the kernel confirms the violation."""
 
 import logging
-import re
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
@@ -15,11 +14,13 @@ from typing import Any
 
 from flint import fmpq
 
+from verify.formats.own import Own, OwnCodeError
 from verify.hunting.coordinates import moves, reframings, roundings
 from verify.hunting.hunt import verdict_of
-from verify.hunting.reshaping import Breeder, whole_weight
+from verify.hunting.keeping import Trait
+from verify.hunting.reshaping import Breeder, used_parameters, whole_weight
 from verify.kernel.profile import parameter_values, real_value
-from verify.model.errors import InputError
+from verify.model.errors import InputError, UndecidedError
 from verify.model.instance import Instance, Quantity, Voter
 from verify.model.question import Question
 from verify.model.rationals import to_fraction
@@ -56,8 +57,8 @@ def size_of(instance: Instance) -> tuple[Any, ...]:
     )
 
 
-def _in_numbers(instance: Instance) -> Instance:
-    """With each formula worked out, and rounded if it is irrational."""
+def _in_numbers(instance: Instance, used: Collection[str]) -> Instance:
+    """With each formula worked out, and rounded if it is irrational. The ``used`` names stay."""
     values = parameter_values(instance)
 
     def number(x: Quantity) -> Fraction:
@@ -69,7 +70,6 @@ def _in_numbers(instance: Instance) -> Instance:
         scores = v.scores and {name: number(x) for name, x in v.scores.items()}
         return replace(v, weight=number(v.weight), direction=direction, scores=scores)
 
-    used = re.findall(r"\w+", instance.rule.loss)
     return replace(
         instance,
         candidates={name: tuple(map(number, x)) for name, x in instance.candidates.items()},
@@ -194,10 +194,29 @@ def _rounded(x: Fraction | int) -> str:
 
 
 class Reduction:
-    """``best`` has only rational numbers. It gives way only to a smaller certified violation."""
+    """``best`` has only rational numbers. It gives way only to a smaller certified violation.
 
-    def __init__(self, start: Instance, question: Question, seconds: float, seed: int) -> None:
-        self.best, self.question = _in_numbers(start), question
+    That must have all the ``traits``. ``question`` is the one about ``best``.
+    """
+
+    def __init__(
+        self,
+        start: Instance,
+        question: Question,
+        seconds: float,
+        seed: int,
+        own: Own | None = None,
+        traits: Sequence[Trait] = (),
+    ) -> None:
+        self._own, self._traits, self._failures = own or Own(), traits, list[OwnCodeError]()
+        # A user's function may read any parameter.
+        used = start.parameters if self._own.runs_code else used_parameters(start)
+        self.best, self.question = _in_numbers(start, used), question
+        if self._own.runs_code and (self.best.candidates, self.best.voters) != (
+            start.candidates,
+            start.voters,
+        ):
+            self.question = self._own.asking(self.best, question)
         self._breeder = Breeder(str(question.axiom), seed, self._goes_on)
         self.deadline, self.finished = time.monotonic() + seconds, True
         self._size, self._words = size_of(self.best), _in_words(self.best)
@@ -212,10 +231,27 @@ class Reduction:
             instance = replace(self.best, **changes)
             if (size := size_of(instance)) >= self._size:
                 return False
-            if verdict_of(instance, self.question) == "violated":
+            if (question := self._violated(instance)) is not None:
                 self.best, self._size, self._words = instance, size, _in_words(instance)
+                self.question = question
                 return True
         return False
+
+    def _violated(self, instance: Instance) -> Question | None:
+        """A listed demand goes with its candidates. A user's function is asked again."""
+        question = self.question
+        if question.demands is not None:
+            left = (pair for pair in question.demands if set(pair) <= instance.candidates.keys())
+            question = replace(question, demands=tuple(left))
+        try:
+            question = self._own.asking(instance, question)
+            kept = all(trait(instance, question) for trait in self._traits)
+        except OwnCodeError as error:
+            self._failures.append(error)
+            return None
+        except UndecidedError:
+            return None
+        return question if kept and verdict_of(instance, question) == "violated" else None
 
     def _first(self, offers: Iterable[Mapping[str, Any]]) -> bool:
         return any(map(self._offer, takewhile(lambda _: self._goes_on(), offers)))
@@ -242,4 +278,8 @@ class Reduction:
         ):
             pass
         self._goes_on()
-        return self.best if self.best is start else _lettered(self.best)
+        if self._failures:
+            note = "Your code failed on %s smaller instances, which were passed over. First, %s"
+            _log.warning(note, f"{len(self._failures):,}", self._failures[0])
+        names_matter = self._own or self._traits or self.question.demands is not None
+        return self.best if self.best is start or names_matter else _lettered(self.best)

@@ -12,6 +12,7 @@ import numpy as np
 from verify.hunting import families
 from verify.hunting.hunt import SUSPECT, batch_size
 from verify.hunting.screen import Batch, can_screen, margins
+from verify.model.basis import names_in
 from verify.model.instance import Instance
 from verify.solvers.threads import one_thread
 
@@ -46,6 +47,18 @@ def _plans(instance: Instance) -> Iterator[tuple[_Plan, int]]:
         yield from ((_Plan(size, lighter, grid), 1) for grid in _GRIDS)
 
 
+def used_parameters(instance: Instance) -> set[str]:
+    """Those in the rule's formulas."""
+    formulas = " ".join([instance.rule.loss, *(instance.rule.basis or ())])
+    return instance.parameters.keys() & names_in(formulas)
+
+
+def _is_portable(instance: Instance) -> bool:
+    """Whether the rule means the same on a bred instance, which has no names of its own."""
+    plain = tuple(f"x{i + 1}" for i in range(len(instance.features)))
+    return not used_parameters(instance) and (not instance.rule.basis or instance.features == plain)
+
+
 class Breeder:
     """It remembers what it has tried, since most plans ask for what does not exist."""
 
@@ -62,6 +75,7 @@ class Breeder:
             and len(instance.voters) <= _MOST_VOTERS
             and all(voter.direction for voter in instance.voters)
             and can_screen(instance.rule, self._axiom)
+            and _is_portable(instance)
         )
 
     def reshaped(self, instance: Instance) -> Iterator[dict[str, object]]:

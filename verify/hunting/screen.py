@@ -12,11 +12,17 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 
+from verify.kernel.axioms import AXIOMS
 from verify.kernel.objective import make_loss
+from verify.kernel.problem import Problem
 from verify.model.instance import Instance, Rule
-from verify.solvers.floats import Elementwise, float_derivatives
+from verify.model.losses import NAMED
+from verify.model.symbolic import ONE
+from verify.solvers.floats import Elementwise, float_derivatives, to_floats
 
 _STEPS = 16
+_LARGEST = 1e150
+_MOST_CELLS = 40_000
 _HINGE_SHARPNESS = 12
 PARETO = ("po", "po-strict", "po-ranking")
 MAJORITY = ("pmc", "pmc-strict", "pmc-counts", "pmc-feasible")
@@ -75,21 +81,38 @@ def _derivatives(loss: str) -> tuple[Elementwise, Elementwise]:
 
 
 def _features(points: Any, rule: Rule) -> Any:
-    """Without a penalty only the span matters, so it is given an orthonormal basis."""
     count, size, dimension = points.shape
     if rule.degree == "free":
         return np.broadcast_to(np.eye(size), (count, size, size))
+    if rule.basis is not None:
+        from verify.solvers.formula_algebra import float_basis  # It loads SymPy.
+
+        axes = points.transpose(2, 0, 1)
+        columns = np.broadcast_arrays(axes[0], *float_basis(rule.basis, dimension)(*axes))[1:]
+        return _conditioned(np.stack(columns, axis=2).real, rule)
     if unpenalised(rule):
         points = points - points.mean(axis=1, keepdims=True)
         points = points / np.maximum(abs(points).max(axis=1, keepdims=True), 1e-300)
-    degrees = range(1, rule.degree + 1)
+    degrees = range(1, (rule.degree or 0) + 1)
     powers = (f for d in degrees for f in combinations_with_replacement(range(dimension), d))
     table = np.stack([points[:, :, factors].prod(axis=2) for factors in powers], axis=2)
-    table -= table.mean(axis=1, keepdims=True)
-    if not unpenalised(rule):
-        return table
-    left, values, _ = np.linalg.svd(table, full_matrices=False)
-    return left * (values > 1e-11 * values[:, :1])[:, None, :]
+    return _conditioned(table, rule)
+
+
+def _conditioned(table: Any, rule: Rule) -> Any:
+    """Without a penalty only the span matters, so it is given an orthonormal basis.
+
+    Where a formula is undefined or overflows, the instance's table is nan.
+    """
+    table = table - table.mean(axis=1, keepdims=True)
+    usable = (abs(table) < _LARGEST).all(axis=(1, 2), keepdims=True)
+    if unpenalised(rule):
+        table = np.where(usable, table, 0)
+        if rule.basis is not None:  # Its formulas may have any scales.
+            table /= np.maximum(abs(table).max(axis=1, keepdims=True), 1e-300)
+        left, values, _ = np.linalg.svd(table, full_matrices=False)
+        table = left * (values > 1e-11 * values[:, :1])[:, None, :]
+    return np.where(usable, table, np.nan)
 
 
 def _rewards(table: Any, held: Any, rule: Rule) -> Any:
@@ -153,3 +176,33 @@ def margins(batch: Batch, rule: Rule, axiom: str) -> Any:
         rates = gaps / distances * distances.max(axis=(1, 2), keepdims=True)
         found[usable] = np.where(demanded[usable], rates, np.inf).min(axis=(1, 2))
     return np.nan_to_num(found, nan=np.inf, posinf=np.inf)
+
+
+@np.errstate(all="ignore")
+def least_margin(problem: Problem) -> float:
+    """The same for one instance of any kind. It is nan where only the kernel can tell."""
+    instance, question, features = problem.profile.instance, problem.question, problem.features
+    if (
+        AXIOMS[question.axiom or ""].cases
+        or features.size * max(features.size, features.width) > _MOST_CELLS
+    ):
+        return np.nan
+    if not problem.demands.pairs:
+        return np.inf
+    rule, table = instance.rule, [features.combine({c: ONE}) for c in range(features.size)]
+    points = np.array(list(map(to_floats, table)))
+    if question.rewards is not None:
+        rewards = to_floats(question.rewards)
+    elif can_screen(rule, PARETO[0]) and (rule.loss in NAMED or not instance.parameters):
+        held = np.zeros((1, features.size, features.size))
+        for (a, b), weight in zip(
+            problem.objective.pairs, to_floats(problem.objective.weights), strict=True
+        ):
+            held[0, a, b] = weight
+        (rewards,) = _rewards(_conditioned(points[None], rule), held, rule)
+    else:
+        return np.nan
+    winners, losers = np.array(problem.demands.pairs).T
+    distances = np.linalg.norm(points[winners] - points[losers], axis=1)
+    reach = np.linalg.norm(np.ptp(points, axis=0))
+    return float(((rewards[winners] - rewards[losers]) / distances * reach).min())

@@ -9,9 +9,11 @@ from itertools import count
 from typing import Any
 
 from verify.formats.documents import to_dict
+from verify.formats.own import Own
 from verify.hunting import grid
 from verify.hunting.hunt import Target, hunt
 from verify.hunting.reduction import with_plainest_voters
+from verify.hunting.sieve import hunt_own
 from verify.hunting.workers import OutOfTimeError, Workers
 from verify.model import fields
 from verify.model.instance import Instance
@@ -24,8 +26,11 @@ _log = logging.getLogger(__name__)
 class Search:
     """An exhaustive search of the grids up to ``largest``, or with None a random one."""
 
-    def __init__(self, target: Target, largest: int | None, seed: int) -> None:
-        self.target, self.largest, self.seed = target, largest, seed
+    def __init__(
+        self, target: Target, largest: int | None, seed: int, own: Own | None = None
+    ) -> None:
+        self.target, self.largest, self.seed, self.own = target, largest, seed, own or Own()
+        self.asked: object = None  # About the find, with what a user's functions gave for it.
         self.complete = False
         self._started = time.perf_counter()
         self._counts = Counter[str]()
@@ -35,7 +40,7 @@ class Search:
     @property
     def job(self) -> tuple[object, ...]:
         """What a progress file must match. One that was made without ties does not."""
-        job = self.target, self.largest, self.seed
+        job = self.target, self.largest, self.seed, *([self.own] if self.own else [])
         return (*job, "ties") if self.largest or self.target.draws_ties else job
 
     def run(self, workers: Workers) -> Instance | None:
@@ -44,6 +49,10 @@ class Search:
         with suppress(OutOfTimeError):
             if self.largest:
                 found = self._exhaustively(self.largest, workers)
+            elif self.own:
+                task = self.target, self.own, time.time() + workers.seconds_left(), self.seed
+                results = workers.results(hunt_own, ((*task, k) for k in count()))
+                found = self._first_find(results, "Random search")
             else:
                 rounds = ((self.target, self.seed, k) for k in count())
                 found = self._first_find(workers.results(hunt, rounds), "Random search")
@@ -52,9 +61,10 @@ class Search:
 
     def _first_find(self, results: Iterable[Mapping[str, Any]], stage: str) -> Instance | None:
         for result in results:
-            for key in result.keys() - {"found"}:
+            for key in result.keys() - {"found", "asked"}:
                 self._counts[key] += fields.integer(result[key], key, 0, 2**62)
             if "found" in result:
+                self.asked = result.get("asked")
                 return Instance.from_dict(result["found"])
             _log.info("%s: %s instances so far", stage, f"{self._counts['tried']:,}")
         return None

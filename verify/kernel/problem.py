@@ -31,16 +31,20 @@ def reward_class(profile: Profile) -> Features:
         from verify.kernel.free import FreeFeatures
 
         return FreeFeatures(len(profile.names))
+    points, axes, degree = profile.points, instance.features, instance.rule.degree or 1
+    if instance.rule.basis is not None:  # The reward is linear in the values of these formulas.
+        from verify.kernel.basis import basis_table
+
+        points, axes = basis_table(profile, instance.rule.basis), instance.rule.basis
     if instance.strengths is not None:
         from verify.kernel.strengths import StrengthFeatures
 
-        ids = list(instance.strengths.values())
-        return StrengthFeatures(profile.points, instance.features, instance.rule.degree, ids)
+        return StrengthFeatures(points, axes, degree, list(instance.strengths.values()))
     if instance.rule.degree == 1 and isinstance(instance.candidates, Points):
         from verify.kernel.stored import StoredFeatures
 
         return StoredFeatures(instance.candidates.array, instance.features)
-    return PolynomialFeatures(profile.points, instance.features, instance.rule.degree)
+    return PolynomialFeatures(points, axes, degree)
 
 
 class Problem:

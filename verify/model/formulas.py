@@ -22,9 +22,8 @@ from verify.model.symbolic import (
     varies,
 )
 
-_TOKEN = re.compile(
-    rf"((?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?|{NAME})|(\*\*|[-+*/^()])|(\S)"
-)
+WORD = rf"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?|{NAME}"
+_TOKEN = re.compile(rf"({WORD})|(\*\*|[-+*/^()])|(\S)")
 
 
 class Formula:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from verify.model import fields, limits
 from verify.model.arrays import Listed, Points
-from verify.model.display import display
+from verify.model.display import display, spelt
 from verify.model.errors import InputError, quoted, within
 from verify.model.fields import FrozenDict
 from verify.model.losses import NAMED
@@ -35,11 +35,12 @@ class Rule:
     """How the reward is fitted."""
 
     loss: str = "bradley-terry"
-    degree: int | Literal["free"] = 1
+    degree: int | Literal["free"] | None = 1  # None if a basis takes its place.
     ridge: Fraction = Fraction(0)
     norm_bound: Fraction | None = None
     reduction: str = "sum"
     name: str = "loss"
+    basis: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -188,7 +189,7 @@ class Instance:
         if value is None:
             return tuple(f"x{i + 1}" for i in range(size))
         names = fields.sequence(value, "features", size)
-        return _distinct([fields.text(name, "features") for name in names], "features")
+        return _distinct([fields.text(spelt(x, "features"), "features") for x in names], "features")
 
     def _voter(self, value: object, place: str, group_of: Mapping[str, int]) -> Voter:
         keys = fields.record(_given(value), place, [], ["name", "weight", *_TIES, *VOTER_KINDS])
@@ -262,7 +263,7 @@ def _array(pin: Mapping[str, object], place: str, folder: Path | None) -> Array:
 
 
 def quantity(value: object, place: str, parameters: Collection[str]) -> Quantity:
-    if (number := fields.number_or_none(value, place)) is not None:
+    if (number := fields.number_or_none(value := spelt(value, place), place)) is not None:
         return to_fraction(number)
     if not isinstance(value, str):
         raise fields.expected("a finite number or a formula", value, place)
@@ -275,7 +276,7 @@ def quantity(value: object, place: str, parameters: Collection[str]) -> Quantity
 
 def read_rule(value: object, place: str, parameters: Collection[str]) -> Rule:
     keys = {**vars(Rule()), **fields.record(_given(value), place, [], list(vars(Rule())))}
-    loss = fields.text(keys["loss"], f"{place}.loss")
+    loss = fields.text(spelt(keys["loss"], f"{place}.loss"), f"{place}.loss")
     if loss not in NAMED:
         from verify.model.loss_formulas import parse_loss
 
@@ -284,20 +285,27 @@ def read_rule(value: object, place: str, parameters: Collection[str]) -> Rule:
     degree, bound = keys["degree"], keys["norm_bound"]
     if (ridge := fields.rational(keys["ridge"], f"{place}.ridge")) < 0:
         raise fields.expected("a number that is not negative", keys["ridge"], f"{place}.ridge")
-    if degree != "free" and fields.number_or_none(degree, f"{place}.degree") is None:
-        raise fields.expected("a positive whole number or 'free'", degree, f"{place}.degree")
+    if (basis := keys["basis"]) is not None:
+        from verify.model.basis import read_basis
+
+        degree, basis = None, read_basis(basis, degree, f"{place}.basis")
+    elif degree != "free":
+        if fields.number_or_none(degree, f"{place}.degree") is None:
+            raise fields.expected("a positive whole number or 'free'", degree, f"{place}.degree")
+        degree = fields.integer(degree, f"{place}.degree", 1, limits.DEGREE)
     return Rule(
         loss,
-        "free" if degree == "free" else fields.integer(degree, f"{place}.degree", 1, limits.DEGREE),
+        degree,
         to_fraction(ridge),
         None if bound is None else to_fraction(fields.positive(bound, f"{place}.norm_bound")),
         fields.choice(keys["reduction"], f"{place}.reduction", ["sum", "mean"]),
         fields.text(keys["name"], f"{place}.name"),
+        basis,
     )
 
 
 def _parameters(value: object) -> Mapping[str, Quantity]:
-    given = fields.mapping(value, "parameters")
+    given = fields.mapping(spelt(value, "parameters"), "parameters")
     for name in given:
         if not fullmatch(NAME, name) or name in (*FUNCTIONS, "pi"):
             raise InputError("parameters", f"{quoted(name)} cannot be the name of a parameter")

@@ -5,11 +5,12 @@ import re
 from collections.abc import Sequence
 from itertools import count
 
+from verify.model.formulas import WORD
 from verify.model.symbolic import NAME
 from verify.present.blocks import Math
 from verify.present.tex import GREEK, escaped
 
-_WORD = re.compile(rf"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?|{NAME}")
+_WORD = re.compile(WORD)
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)  # How tightly a part holds together.
 
 

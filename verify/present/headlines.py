@@ -3,7 +3,7 @@
 from verify.formats.documents import number_form
 from verify.formats.titles import AXIOM_WORDS
 from verify.kernel.axioms import AXIOMS
-from verify.present.terms import class_in_words, is_given
+from verify.present.terms import basis_in_words, class_in_words, is_given
 from verify.present.text import counted, shown
 from verify.results.verdicts import Piece, Result, Verdict
 
@@ -48,7 +48,9 @@ def headline(result: Result) -> str:
         return f"{axiom} is vacuous here: {unmet}."
     if verdict in (Verdict.ATTAINABLE, Verdict.UNATTAINABLE):
         some = "some" if verdict is Verdict.ATTAINABLE else "no"
-        rewards = f"{some} {class_in_words(result.instance)} reward"
+        rewards = (
+            f"{some} {class_in_words(result.instance)} reward{basis_in_words(result.instance)}"
+        )
         return f"{axiom} is {verdict}: {rewards} respects {every}."
     if result.case is not None:
         return f"{axiom} is {verdict} in this case: {shown(result.case)}."

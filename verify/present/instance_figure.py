@@ -144,6 +144,9 @@ def _reward(
     if instance.strengths is not None:
         scene.notes.append("Each id adds a strength of its own, so there are no level curves.")
         return None
+    if instance.rule.degree is None:
+        scene.notes.append("The reward has a basis of its own, so there are no level curves.")
+        return None
     reward = Reward.read(coefficients, instance.features, instance.rule.degree)
     if reward is None:
         scene.notes.append("The optimal reward is not unique, so there are no level curves.")
@@ -334,6 +337,8 @@ def _captions(scene: Scene, subject: _Subject) -> None:
         scene.caption(["A tie goes to the candidate listed first"])
     if "rewards" in question or "coefficients" in question:
         scene.caption(["The reward was given, not fitted"])
+    if (basis := subject.instance.rule.basis) is not None:
+        scene.caption([short(f"Basis: {', '.join(basis)}", 60)])
     if (rule := subject.instance.rule.name) != "loss":
         scene.caption([f"Rule: {rule}"])
     for assumption in claim.get("assumptions", ()):

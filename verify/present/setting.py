@@ -98,6 +98,10 @@ def _rewards(instance: Instance) -> Prose:
     if degree == "free":
         return prose(r"A reward gives each candidate $i$ a number of its own, $r(i) = \theta_i$.")
     strength = " It adds a free strength for the candidate's id." * bool(instance.strengths)
+    if degree is None:
+        listed = joined(([formula(text)] for text in instance.rule.basis or ()), ", ")
+        text = "A reward $r$ is a linear combination of these functions of the features: <basis>."
+        return prose(rf"{text}{strength} Its coefficients form the vector $\theta$.", basis=listed)
     if comb(size + degree, degree) - 1 > _MOST_TERMS or not size or strength:
         kind = "linear function" if degree == 1 else f"polynomial of degree at most {degree}"
         text = f"A reward $r$ is a {kind} in the features, with no constant term.{strength}"

@@ -14,6 +14,7 @@ from verify.results.verdicts import Result
 
 _MOST_LISTED = 40
 _MOST_PARAMETERS = 5
+_MOST_FORMULAS = 12
 
 
 def is_given(result: Result) -> bool:
@@ -50,12 +51,20 @@ def describe_instance(instance: Instance) -> str:
 
 def class_in_words(instance: Instance) -> str:
     degree = instance.rule.degree
-    words = {1: "linear", "free": "free"}.get(degree, f"degree-{degree}")
+    words = {1: "linear", "free": "free", None: "basis"}.get(degree, f"degree-{degree}")
     return f"strength-plus-{words}" if instance.strengths and degree != "free" else words
+
+
+def basis_in_words(instance: Instance) -> str:
+    if (basis := instance.rule.basis) is None:
+        return ""
+    rest = f" and {len(basis) - _MOST_FORMULAS:,} more" if basis[_MOST_FORMULAS:] else ""
+    return f" ({', '.join(map(shown, basis[:_MOST_FORMULAS]))}{rest})"
 
 
 def rule_in_words(instance: Instance, varying: str | None = None) -> str:
     rule, rewards = instance.rule, f"{class_in_words(instance)} rewards"
+    rewards += basis_in_words(instance)
     method = RULES.get(rule.name)
     title = RULE_TITLES.get(rule.name, shown(rule.name))
     if method is None or method.ranks:

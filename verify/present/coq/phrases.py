@@ -141,6 +141,16 @@ Definition features (c : string) : list Q :=
   | _ => []
   end."""
 
+TABLE = """\
+(* Coq takes this table as it is. It does not check that these are the values of the basis. *)
+Definition basis_values : list (string * list Q) :=
+  {table}.
+Definition features (c : string) : list Q :=
+  match find (fun entry => same (fst entry) c) basis_values with
+  | Some (_, row) => row
+  | None => []
+  end."""
+
 FREE = """\
 (* Each candidate has a reward of its own. *)
 Definition features (c : string) : list Q :=

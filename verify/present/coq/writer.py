@@ -9,9 +9,11 @@ from pathlib import Path
 from string import Template
 
 from verify.formats.written import Written
+from verify.kernel.problem import Problem
 from verify.kernel.profile import Profile, real_value
 from verify.model.errors import InputError
 from verify.model.instance import Instance, Voter
+from verify.model.symbolic import ONE
 from verify.present.coq import phrases
 from verify.present.gap_terms import GapTerms, Term, fractions
 from verify.present.numerals import magnitude, nearest
@@ -44,6 +46,8 @@ def coq_text(terms: GapTerms, stem: str) -> Written:
         pairs = (_tuple(*map(_string, problem.named(pair))) for pair in problem.demands.pairs)
         axiom, demands = "meets_demands", phrases.LISTED.format(pairs=_list(pairs))
         notes.append("The demanded pairs are listed as data: Coq does not derive them.")
+    if rule.basis is not None:
+        notes.append("The values of the basis are listed as data: Coq does not derive them.")
     if instance.parameters:
         notes.append("Each parameter is replaced by its value.")
     if not re.fullmatch(r"[^\W\d]\w*", stem):
@@ -61,7 +65,7 @@ def coq_text(terms: GapTerms, stem: str) -> Written:
         voters=_list(f"Voter ({w}) (by_{kind} {data})" for w, (kind, data) in voters),
         weights=phrases.WEIGHTS[rule.reduction],
         demands=demands,
-        features=_features(instance),
+        features=_features(terms.problem),
         loss=loss.loss,
         ridge=rule.ridge,
         allowed=phrases.ALLOWED.format(width=len(terms.best), bound=inside),
@@ -125,9 +129,14 @@ def _ballot(profile: Profile, voter: Voter) -> tuple[str, str]:
     return "scores", _list(map(_tuple, names, fractions(list(scores.values()))))
 
 
-def _features(instance: Instance) -> str:
+def _features(problem: Problem) -> str:
+    instance = problem.profile.instance
     if (degree := instance.rule.degree) == "free":
         return phrases.FREE
+    if degree is None:
+        rows = (fractions(problem.features.combine({c: ONE})) for c in range(len(problem.names)))
+        table = map(_tuple, map(_string, problem.names), map(_numbers, rows))
+        return phrases.TABLE.format(table=_list(table))
     axes = [f"x{i + 1}" for i in range(len(instance.features))]
     factors = (m for n in range(1, degree + 1) for m in combinations_with_replacement(axes, n))
     return phrases.POLYNOMIAL.format(axes="; ".join(axes), monomials=_list(map("*".join, factors)))
