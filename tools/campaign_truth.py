@@ -53,6 +53,13 @@ def numeric(document, **changed):
     rule = {"loss": "bradley-terry", "degree": 1, "name": "loss"} | (document.get("rule") or {})
     rule["degree"] = "free" if rule["degree"] == "free" else int(number(rule["degree"]))
     points = {name: exact(point) for name, point in document["candidates"].items()}
+    if rule.get("basis"):
+        size = len(next(iter(points.values())))
+        axes = document.get("features") or [f"x{i + 1}" for i in range(size)]
+        rule["table"] = {
+            name: [number(x, (*parameters, *zip(axes, point, strict=True))) for x in rule["basis"]]
+            for name, point in points.items()
+        }
     kept = {key: document[key] for key in ("groups", "features") if document.get(key) is not None}
     return kept | {"candidates": points, "voters": voters, "rule": rule}
 

@@ -33,7 +33,7 @@ def _vectors(dimension: int, reach: int) -> st.SearchStrategy[tuple[int, ...]]:
 
 
 def _unless_zero(vector: tuple[int, ...]) -> tuple[int, ...]:
-    """A filter would do too, but Hypothesis shrinks towards zero, and would be refused each time."""
+    """Not a filter: Hypothesis shrinks towards zero, and would be refused each time."""
     return vector if any(vector) else (1, *vector[1:])
 
 

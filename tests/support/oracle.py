@@ -85,6 +85,8 @@ def demanded_pairs(document, axiom):
 
 def feature_map(document):
     points, degree = document["candidates"], document["rule"]["degree"]
+    if "table" in document["rule"]:  # The values of a basis.
+        return document["rule"]["table"]
     if degree == "free":
         return {name: [Fraction(name == other) for other in points] for name in points}
     size = len(next(iter(points.values())))

@@ -90,7 +90,11 @@ class Repairer:
         self, problem: Problem, before: Decision, seconds: float, most_bits: int | None
     ) -> None:
         self.problem, self._before, self._most_bits = problem, before, most_bits
-        self._demanded = [problem.objective.position[pair] for pair in problem.demands.pairs]
+        position = problem.objective.position
+        self._others = [pair for pair in problem.demands.pairs if pair not in position]
+        self._pairs = [*problem.objective.pairs, *self._others]  # A listed pair may have no weight.
+        place = {pair: j for j, pair in enumerate(self._pairs)}
+        self._demanded = [place[pair] for pair in problem.demands.pairs]
         self._deadline = time.monotonic() + seconds
 
     def _seconds_left(self) -> float:
@@ -114,7 +118,7 @@ class Repairer:
     def _linearised(self, proof: Certificate) -> Iterator[Array]:
         """Log factors that seem to do. Each round linearises stationarity at the new optimum."""
         objective, demanded = self.problem.objective, np.array(self._demanded)
-        at, logs = Influence.at(objective, proof), np.zeros(len(objective.pairs))
+        at, logs = Influence.at(objective, proof, self._others), np.zeros(len(objective.pairs))
         watched, reach, previous = np.zeros(0, dtype=int), 0.5, logs
         for number in range(_ROUNDS):
             _log.info("Reweighting, round %d", number + 1)
@@ -145,22 +149,38 @@ class Repairer:
         factors = map(to_fmpq, rounded_factors(np.exp(logs)))
         weights = {p: w * f for p, w, f in zip(old.pairs, old.weights, factors, strict=True)}
         new = Objective(old.features, weights, old.loss, problem.profile.instance.rule)
-        return Influence(new, *rough_minimiser(new, problem.question.digits, near.theta, near.bits))
+        found = rough_minimiser(new, problem.question.digits, near.theta, near.bits)
+        return Influence(new, *found, self._others)
+
+    def _push(self, chosen: Sequence[int]) -> Array:
+        """More weight for these pairs, or less for the reverse of one that has none."""
+        position, push = (
+            self.problem.objective.position,
+            np.zeros(len(self.problem.objective.pairs)),
+        )
+        for pair in map(self._pairs.__getitem__, chosen):
+            if pair in position:
+                push[position[pair]] = 1
+            elif pair[::-1] in position:
+                push[position[pair[::-1]]] = -1
+        return push
 
     def _boosted(self, claim: Mapping[str, Any]) -> Array | None:
         """Raise the failing pairs' weights until none fails, then scale them back."""
         problem, logs = self.problem, np.zeros(len(self.problem.objective.pairs))
-        position = {problem.named(problem.objective.pairs[j]): j for j in self._demanded}
+        position = {problem.named(self._pairs[j]): j for j in self._demanded}
         step = 0.05
         while claim["verdict"] != "holds":
             failing = [*claim["violations"], *claim["undecided_pairs"]]
             chosen = [position[pair["winner"], pair["loser"]] for pair in failing]
-            logs[chosen or self._demanded] += step
+            if not (push := self._push(chosen or self._demanded)).any():
+                return None
+            logs += step * push
             _log.info("Raising the weights of %d pairs", len(failing))
             step, proof = min(1.5 * step, 1.0), self._decide(logs).certificate
             if (
                 proof is None
-                or logs.max() > 100
+                or abs(logs).max() > 100
                 or (self._seconds_left() < 0 and proof.claim["verdict"] != "holds")
             ):
                 return None

@@ -257,7 +257,7 @@ def _reduced(
     start: Result, own: Own, keep: Sequence[str | Function], seconds: float, seed: int, place: str
 ) -> Result:
     asked = Question.from_dict(start.question, "question", AXIOMS)
-    traits = [keeping.trait(kept, start) for kept in keep]
+    traits = keeping.traits(keep, start)
     functions = Own(own.demands if callable(own.demands) else None, own.trainer)
     with within(place):
         quick = replace(asked, digits=Question.digits)

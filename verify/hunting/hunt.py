@@ -22,7 +22,7 @@ SUSPECT = 1e-9  # A float margin below this may be a violation or an exact tie.
 _GENERATIONS = 3
 _CERTIFIED_PER_ROUND = 3
 _UNSCREENED_PER_ROUND = 12
-_MOST_BITS = 1024
+MOST_BITS = 1024
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Target:
 
 def verdict_of(instance: Instance, question: Question) -> str:
     """Every verdict in this package comes from here. What has no certificate is undecided."""
-    return answer(instance, question, most_bits=_MOST_BITS).verdict
+    return answer(instance, question, most_bits=MOST_BITS).verdict
 
 
 def first_violation(instances: Iterable[Instance], question: Question) -> dict[str, Any]:

@@ -1,16 +1,17 @@
 """What a counterexample is about, so that a reduction does not lose it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeAlias
 
 from verify.formats.own import Function, called
+from verify.hunting.hunt import MOST_BITS
 from verify.kernel.profile import Pair, Profile
 from verify.model.errors import InputError
 from verify.model.instance import Instance
 from verify.model.question import Question
 from verify.prove.answer import answer
-from verify.results.verdicts import Result
+from verify.results.verdicts import Result, Violation, result_from
 
 Trait: TypeAlias = Callable[[Instance, Question], bool]
 TRAITS = ("disagreement", "pair")
@@ -26,12 +27,27 @@ def _has_disagreement(instance: Instance) -> bool:
     return any(pair[::-1] in firm for pair in firm)
 
 
+def _violations(instance: Instance, question: Question) -> Sequence[Violation]:
+    return result_from(answer(instance, question, most_bits=MOST_BITS)).violations
+
+
 def _fails(pair: tuple[str, str], instance: Instance, question: Question) -> bool:
-    if not set(pair) <= instance.candidates.keys():
-        return False
-    checked = answer(instance, question).checked
-    violations = checked.claim["violations"] if checked else ()
-    return any((entry["winner"], entry["loser"]) == pair for entry in violations)
+    present = set(pair) <= instance.candidates.keys()
+    return present and any((v.winner, v.loser) == pair for v in _violations(instance, question))
+
+
+def _reverses(instance: Instance, question: Question) -> bool:
+    return any(v.margin.upper < 0 for v in _violations(instance, question))
+
+
+def traits(keep: Sequence[str | Function], start: Result) -> list[Trait]:
+    """Under a user's own demands or rewards, a reversed pair must not become a mere tie.
+
+    Otherwise nearly every such example would end as two equal candidates.
+    """
+    own = bool({"demands", "rewards"} & start.question.keys())
+    strict = own and bool(start.violations) and start.violations[0].margin.upper < 0
+    return [_trait(kept, start) for kept in keep] + ([_reverses] if strict else [])
 
 
 def has(kept: str | Function, instance: Instance) -> bool:
@@ -41,7 +57,7 @@ def has(kept: str | Function, instance: Instance) -> bool:
     return kept != "disagreement" or _has_disagreement(instance)
 
 
-def trait(kept: str | Function, start: Result) -> Trait:
+def _trait(kept: str | Function, start: Result) -> Trait:
     """Raises InputError if the start itself lacks it."""
     if kept != "pair":
         if not has(kept, start.instance):

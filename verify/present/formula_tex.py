@@ -64,6 +64,8 @@ def _word(word: str) -> tuple[str, int]:
         return (rf"{mantissa} \cdot 10^{{{int(power)}}}", _PRODUCT) if power else (word, _ATOM)
     if word in GREEK:
         return f"\\{word} ", _ATOM
+    if re.fullmatch(r"x[0-9]+", word):
+        return f"x_{{{word[1:]}}}", _ATOM
     if not word.isascii():
         return rf"\mbox{{\itshape {escaped(word)}}}", _ATOM
     if len(word) == 1 and word.isalpha():

@@ -1,5 +1,6 @@
 """A result in words: the verdict, the offending pairs, the reward, and what to try next."""
 
+import re
 from collections.abc import Mapping, Sequence
 from decimal import ROUND_FLOOR
 from fractions import Fraction
@@ -224,13 +225,15 @@ def _components(
 
 
 def _formula(result: Result, most: int) -> list[str]:
-    """The reward as a polynomial. A coefficient that the data leave open is a question mark."""
+    """The reward as a formula. A coefficient that the data leave open is a question mark."""
     coefficients = list((result.coefficients or {}).items())
     parts = []
     for monomial, value in coefficients[:most]:
         size = "?" if value is None else _number(result, value)
+        compound = result.instance.rule.basis and not re.fullmatch(r"[\w.*^]+", monomial)
+        factor = f"({shown(monomial)})" if compound else shown(monomial)
         # A no-break space keeps a sign with its term when the formula is wrapped.
-        parts.append(f"{'-' if size[0] == '-' else '+'}\xa0{size.lstrip('-')}*{shown(monomial)}")
+        parts.append(f"{'-' if size[0] == '-' else '+'}\xa0{size.lstrip('-')}*{factor}")
     formula = " ".join(parts).removeprefix("+\xa0")
     formula = "-" + formula[2:] if formula.startswith("-") else formula
     lines = wrapped(f"Reward: r = {formula}{' + strength' * bool(result.strengths)}", 10) + more(

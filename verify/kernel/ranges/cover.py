@@ -16,6 +16,7 @@ from verify.kernel.outcome import Judgement
 from verify.kernel.problem import Problem
 from verify.kernel.profile import parameter_values
 from verify.kernel.ranges.cell import check_cell
+from verify.kernel.ranges.listed import require_shared_margins
 from verify.kernel.ranges.span import Span
 from verify.kernel.values import as_ball
 from verify.kernel.witness import Proof, Unread, read, refusing, require
@@ -60,6 +61,9 @@ def varying(instance: Instance, question: Question, asked: Range, span: Span) ->
     }
     values[asked.parameter] = span.low if span.low == span.high else variable(span.sign)
     problem = Problem(instance, question, values)
+    if question.demands is not None:
+        require_shared_margins(problem)
+        return problem
     for pair in problem.demands.pairs:
         if pair not in problem.objective.position:
             names = " over ".join(map(quoted, problem.named(pair)))
