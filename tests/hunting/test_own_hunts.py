@@ -92,7 +92,7 @@ def test_a_function_that_fails_on_smaller_instances_is_passed_over(caplog):
         return [("b", "a")] * len(instance.candidates["d"] + instance.candidates["c"])
 
     assert len(verify.reduce(FOUR, needs_all).instance.candidates) == 4
-    assert "passed over" in caplog.text and "needs_all" in caplog.text
+    assert re.search("passed over.*needs_all", caplog.text)
 
 
 def test_reduce_keeps_what_it_is_told_to(cli):

@@ -201,6 +201,7 @@ def with_options(instance: Instance, options: Mapping[str, object]) -> Instance:
     if options.get("rule") is not None:
         changes["name"] = fields.choice(options["rule"], "the option rule", sorted(RULES))
     changes |= _reward_class(changes)
+    changes = {key: spelt(value, f"the option {key}") for key, value in changes.items()}
     if isinstance(changes.get("norm_bound"), str) and changes["norm_bound"] == "none":
         changes["norm_bound"] = None
     try:

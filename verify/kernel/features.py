@@ -14,8 +14,7 @@ from verify.kernel.profile import Pair
 from verify.kernel.vectors import Vector, ball_inverse, ball_matrix, dot, length
 from verify.model import limits
 from verify.model.errors import InputError
-from verify.model.rationals import digit_count
-from verify.model.symbolic import ONE, ZERO, Real, terms
+from verify.model.symbolic import ONE, ZERO, Real
 
 Combination: TypeAlias = Mapping[int, Real]
 """Candidate to coefficient. It stands for the sum of coefficient * phi(candidate)."""
@@ -114,7 +113,11 @@ class PolynomialFeatures(Features):
         ]
         if len(set(self.names)) < self.width:
             raise InputError("features", "two monomials would share a name; avoid * and ^ in names")
-        self.rows = points if degree == 1 else _monomial_table(points, monomials)
+        self.rows = points
+        if degree > 1:
+            from verify.kernel.monomials import monomial_table
+
+            self.rows = monomial_table(points, monomials)
         self._balls = 0, arb_mat(0, 0)
 
     def balls(self) -> arb_mat:
@@ -169,16 +172,3 @@ class PolynomialFeatures(Features):
     def orthogonal(self, left: Sequence[Combination], right: Sequence[Combination]) -> bool:
         columns = [self.combine(v) for v in right]
         return all(dot(row, column) == 0 for row in map(self.combine, left) for column in columns)
-
-
-def _monomial_table(points: Sequence[Vector], monomials: list[tuple[int, ...]]) -> list[Vector]:
-    degree = len(monomials[-1])
-    longest = (max(digit_count(c) + 1 for x in p for c in terms(x).values()) for p in points)
-    limits.MATRIX_DIGITS.enforce(sum(longest) * degree * len(monomials), "rule.degree")
-    table: list[Vector] = []
-    for point in points:
-        values: dict[tuple[int, ...], Real] = {(): ONE}
-        for factors in monomials:
-            values[factors] = values[factors[:-1]] * point[factors[-1]]
-        table.append(list(values.values())[1:])
-    return table

@@ -263,9 +263,9 @@ def _array(pin: Mapping[str, object], place: str, folder: Path | None) -> Array:
 
 
 def quantity(value: object, place: str, parameters: Collection[str]) -> Quantity:
-    if (number := fields.number_or_none(value := spelt(value, place), place)) is not None:
+    if (number := fields.number_or_none(value, place)) is not None:
         return to_fraction(number)
-    if not isinstance(value, str):
+    if not isinstance(value := spelt(value, place), str):
         raise fields.expected("a finite number or a formula", value, place)
     from verify.model.formulas import Formula
 
