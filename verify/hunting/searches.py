@@ -13,6 +13,7 @@ from verify.formats.own import Own
 from verify.hunting import grid
 from verify.hunting.hunt import Target, hunt
 from verify.hunting.reduction import with_plainest_voters
+from verify.hunting.screen import takes_ties
 from verify.hunting.sieve import hunt_own
 from verify.hunting.workers import OutOfTimeError, Workers
 from verify.model import fields
@@ -112,6 +113,6 @@ class Search:
             "dimension": self.target.dimension,
             "grids": [{"grid": size, "most_voters": voters} for voters, size in largest.items()],
             "voter_weight": 1,
-            "ties": True,
+            "ties": takes_ties(self.target.rule),
             "undecided": self._covered_undecided,
         }
