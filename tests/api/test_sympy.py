@@ -63,6 +63,7 @@ def test_what_a_formula_cannot_say_is_refused(value, words):
     ("name", "options"),
     [
         ("one-copy", {}),
+        (FOUR, {"loss": "plackett-luce", "reduction": "mean", "basis": "x1,x2^2"}),
         (FOUR, {"loss": "probit", "degree": 2, "ridge": "1/3", "reduction": "mean"}),
         (FOUR, {"loss": "exponential", "degree": "free", "ridge": 1}),
         (FOUR, {"loss": "sqrt(1 + x^2) + x/2", "basis": "x1,log(1 + x2)"}),

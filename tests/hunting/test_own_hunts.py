@@ -9,7 +9,10 @@ from hypothesis import strategies as st
 import verify
 from verify.hunting import grid, reshaping
 from verify.hunting.hunt import Target
+from verify.hunting.screen import least_margin
 from verify.hunting.workers import Workers
+from verify.kernel.problem import Problem
+from verify.model.question import Question
 from verify.strategies import instances
 from verify.testing import assert_holds, training_data
 
@@ -133,6 +136,14 @@ def test_a_strategy_is_screened_certified_and_reduced():
     )
     assert (len(drawn.candidates), drawn.rule.loss, found.info["reduced"]) == (5, "squared", True)
     assert len(found.instance.candidates) < 5
+
+
+@pytest.mark.parametrize("loss", ["bradley-terry", "plackett-luce"])
+def test_the_screen_for_one_instance_is_near_the_kernel(loss):
+    result = verify.fit(FOUR, loss=loss, basis="x1+x2,x2", ridge=1, reduction="mean")
+    problem = Problem(result.instance, Question("po"))
+    # The features span a box of 4 by 3, and those of b and a differ by (1, 1).
+    assert least_margin(problem) == pytest.approx(float(result.rewards["b"]) * 5 / 2**0.5)
 
 
 def test_a_finite_strategy_ends_and_proves_nothing():

@@ -1,6 +1,6 @@
 """Handing a loss, its gradient and exact results to SymPy."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from itertools import combinations_with_replacement
 from typing import Any, Unpack
@@ -12,14 +12,13 @@ from verify.api.files import InstanceLike, origin
 from verify.api.fitting import FitOptions, prepare
 from verify.kernel.basis import axes_in
 from verify.kernel.problem import Problem
-from verify.kernel.profile import Pair
+from verify.kernel.profile import Pair, Profile
 from verify.kernel.witness import real
 from verify.model.certificate import Certificate
 from verify.model.errors import InputError, quoted, within
 from verify.model.fields import FrozenDict
 from verify.model.instance import Instance
 from verify.model.limits import Limit
-from verify.model.losses import NAMED
 from verify.model.question import Question
 from verify.model.symbolic import ZERO
 from verify.results.symbolic_form import SymbolicForm
@@ -122,10 +121,24 @@ def _weights(problem: Problem, named: Mapping[str, Any]) -> dict[Pair, Any]:
     return weights
 
 
+def _stages(profile: Profile, rewards: list[Any], named: Mapping[str, Any]) -> Iterator[Any]:
+    """What each voter's choice of a candidate over all those below it costs."""
+    for i, voter in enumerate(profile.instance.voters):
+        odds: dict[int, list[Any]] = {}
+        for a, b in profile.held(voter, f"voters[{i}]"):
+            odds.setdefault(a, []).append(sympy.exp(rewards[b] - rewards[a]))
+        weight = expression(voter.weight, named)
+        yield from (weight * sympy.log(sympy.Add(1, *others)) for others in odds.values())
+
+
 def _total_loss(problem: Problem, rewards: list[Any], named: Mapping[str, Any]) -> Any:
     rule, weights, x = problem.profile.instance.rule, _weights(problem, named), sympy.Dummy("x")
-    one = _LOSSES[rule.loss](x) if rule.loss in NAMED else expression(rule.loss, {**named, "x": x})
-    terms = (w * one.xreplace({x: rewards[b] - rewards[a]}) for (a, b), w in weights.items())
+    if rule.loss == "plackett-luce":
+        terms = list(_stages(problem.profile, rewards, named))
+    else:
+        known = _LOSSES.get(rule.loss)
+        one = known(x) if known else expression(rule.loss, {**named, "x": x})
+        terms = [w * one.xreplace({x: rewards[b] - rewards[a]}) for (a, b), w in weights.items()]
     divisor = sympy.Add(*weights.values()) if rule.reduction == "mean" and weights else 1
     return sympy.Add(*terms) / divisor
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
-from itertools import combinations_with_replacement
+from itertools import combinations, combinations_with_replacement
 from string import ascii_lowercase
 from typing import Any
 
@@ -15,6 +15,7 @@ from scipy.special import expit
 
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.objective import make_loss
+from verify.kernel.plackett_luce import rankings
 from verify.kernel.problem import Problem
 from verify.model.instance import Instance, Rule
 from verify.model.losses import NAMED
@@ -204,6 +205,15 @@ def margins(batch: Batch, rule: Rule, axiom: str) -> Any:
     return np.nan_to_num(found, nan=np.inf, posinf=np.inf)
 
 
+def _ranking_pulls(problem: Problem) -> Callable[[Any], tuple[Any, Any]]:
+    given, size = rankings(problem.profile), problem.features.size
+    prefers = np.zeros((1, len(given), size, size), dtype=bool)
+    for k, ranking in enumerate(given):
+        for a, b in combinations(ranking, 2):
+            prefers[0, k, a, b] = True
+    return partial(_on_rankings, prefers, to_floats(list(given.values()))[None])
+
+
 @np.errstate(all="ignore")
 def least_margin(problem: Problem) -> float:
     """The same for one instance of any kind. It is nan where only the kernel can tell."""
@@ -224,8 +234,9 @@ def least_margin(problem: Problem) -> float:
         for (a, b), weight in zip(
             problem.objective.pairs, to_floats(problem.objective.weights), strict=True
         ):
-            held[0, a, b] = weight
-        (rewards,) = _rewards(_conditioned(points[None], rule), held, rule)
+            held[0, a, b] += weight
+        pulls = partial(_on_pairs, held, rule.loss) if takes_ties(rule) else _ranking_pulls(problem)
+        (rewards,) = _rewards(_conditioned(points[None], rule), held, rule, pulls)
     else:
         return np.nan
     winners, losers = np.array(problem.demands.pairs).T
