@@ -6,7 +6,7 @@ import pytest
 from verify.cli.main import _application
 
 LISTS = {"--features", "--label", "--ids", "--lower-is-better", "--judges", "--human", "--only"}
-LISTS |= {"--basis", "--keep"}
+LISTS |= {"--basis", ("reduce", "--keep")}
 REPEATED = {"--set", "--tie", "--skip"}  # Their values may hold commas.
 LISTS |= {"--widths"}
 LISTS |= {"--axes", "--wins", *REPEATED, ("audit", "--axiom"), ("import", "ratings", "--voters")}
