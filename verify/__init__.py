@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from verify.analysis.evaluation import Evaluation
     from verify.analysis.prediction import Prediction
     from verify.api.auditing import audit
-    from verify.api.bounding import bound
+    from verify.api.bounding import bound, bound_voters
     from verify.api.checking import check
     from verify.api.claiming import check_claims
     from verify.api.dissection import dissection_table, import_dissection
@@ -61,13 +61,15 @@ if TYPE_CHECKING:
     from verify.results.runs import ExperimentResult, ExportResult, SearchResult
     from verify.results.sizes import SampleSizes
     from verify.results.symbolic_form import SymbolicForm
+    from verify.results.uniform_sizes import UniformSizes
     from verify.results.verdicts import Enclosure, Piece, Result, Verdict, Violation
     from verify.studies.claims.ledger import LedgerEntry
 
 __version__ = "0.1.0"
 
 _HOMES = {
-    "api.bounding": "bound",
+    "api.bounding": "bound bound_voters",
+    "results.uniform_sizes": "UniformSizes",
     "results.sizes": "SampleSizes",
     "results.audits": "Audit AxiomAudit Explanation Pull",
     "api.auditing": "audit",
@@ -147,12 +149,14 @@ __all__ = [
     "SymbolicForm",
     "TableOptions",
     "UndecidedError",
+    "UniformSizes",
     "Verdict",
     "Violation",
     "Voter",
     "audit",
     "ballots",
     "bound",
+    "bound_voters",
     "certify",
     "check",
     "check_claims",

@@ -15,6 +15,7 @@ from verify.studies.claims import (
     models,
     networks,
     rules,
+    sampling,
     section3,
     section4,
     section5,
@@ -25,7 +26,8 @@ from verify.studies.claims.hypotheses import kinds_of
 from verify.studies.claims.statement import Cases, Outcome, Run, Statement, insist
 
 _log = logging.getLogger(__name__)
-_PARTS = section3, section4, section5, networks, thesis_gaussian, thesis_discrete, rules, models
+_PAPER = section3, section4, section5, networks, sampling
+_PARTS = *_PAPER, thesis_gaussian, thesis_discrete, rules, models
 STATEMENTS = tuple(statement for part in _PARTS for statement in part.STATEMENTS)
 DEGREES = (1, 2, 3, 4, 5, 6)
 ALPHAS = (Fraction(2, 3), Fraction(3, 5), Fraction(9, 10))

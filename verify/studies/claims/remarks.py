@@ -128,6 +128,18 @@ REMARKS = {
         "Other shapes, which 'generate network' certifies one by one. That every shape has such "
         "an instance rests on a written argument.",
     ),
+    "axioms.samples-enough": Remark(
+        "c2d19ea18a6a",
+        "For the voters (1, 0) and (0, 1) with weights 3 and 1: the limit of uniform data, from "
+        "which their number of samples is computed, and that it satisfies PO.",
+        "That any number of samples is enough, which rests on a written argument.",
+    ),
+    "axioms.samples-never": Remark(
+        "4d9167bf2b22",
+        "For six samples that the voters (1, 0, 0) and (0, 1, 0) can give: the enclosure of the "
+        "minimiser's x3, which --json lists, excludes 0. So it is off the voters' span.",
+        "That this happens almost surely, or for other voters. Both rest on a written argument.",
+    ),
     "cppl.mean-minimax": Remark(
         "68a2e5ad6cea",
         "That five numbers are below 2/3, and three are not. They stand for the least cosines of "
