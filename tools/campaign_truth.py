@@ -183,7 +183,9 @@ class Election:
         elif question.get("coefficients") is not None:
             names = quick.monomials(self.document)
             # By degree, and within one degree the reverse of the oracle's order.
-            listed = sorted(names, key=lambda name: (degree_of(name), -names.index(name)))
+            listed = rule.get("basis") or sorted(
+                names, key=lambda name: (degree_of(name), -names.index(name))
+            )
             theta = dict(zip(listed, map(number, question["coefficients"]), strict=True))
             rewards = {c: oracle.dot(map(theta.get, names), x) for c, x in self.phi.items()}
         elif rule["name"] not in ("loss", "majority-loss"):

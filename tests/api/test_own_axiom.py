@@ -149,6 +149,20 @@ def test_repair_meets_own_demands(instance, axiom, options):
     assert verify.certify(fixed.instance, axiom).verdict == "holds"
 
 
+def test_own_demands_and_basis_serve_held_out_data_and_comparisons(cli, tmp_path):
+    own = {"axiom": [("b", "a")], "basis": "x1+x2,x2"}
+    held_out, plain = verify.certify(FOUR, trained_on=FOUR, **own), verify.certify(FOUR)
+    assert float(held_out.violations[0].margin) == pytest.approx(float(plain.violations[0].margin))
+    assert str(held_out).startswith("The list of demands")
+    for name, text in {"d.csv": "winner,loser\na,d\n", "old": "-1\n", "new": "1\n"}.items():
+        (tmp_path / name).write_text(text)
+    run = cli("compare", FOUR, "old", "new", "--demands", "d.csv", "--basis", "x1^3")
+    assert (run.status, "Pareto" in run.out, "unanimous" in run.out) == (0, False, False)
+    run = cli("certify", FOUR, "--demands", "d.csv", "--max-violations", 0)
+    assert "demands: 0 violations" in run.err
+    assert verify.compare(FOUR, [-1], [1], [("a", "d")], basis="x1^3").new == (("a", "d"),)
+
+
 def test_repair_proves_that_opposite_demands_cannot_be_met():
     assert verify.repair(FOUR, [("a", "b"), ("b", "a")]).outcome == "impossible"
 

@@ -10,6 +10,7 @@ LISTS |= {"--basis", ("reduce", "--keep")}
 REPEATED = {"--set", "--tie", "--skip"}  # Their values may hold commas.
 LISTS |= {"--widths"}
 LISTS |= {"--axes", "--wins", *REPEATED, ("audit", "--axiom"), ("import", "ratings", "--voters")}
+LISTS |= {("audit", "--text"), ("audit", "--by")}
 
 
 def options_of(command, path=()):

@@ -1,5 +1,6 @@
 """Certifying axioms and optimal rewards."""
 
+import logging
 import re
 import time
 from collections.abc import Iterable, Mapping
@@ -7,7 +8,7 @@ from copy import copy
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, TypeAlias, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
 
 from verify.api.arguments import digit_option, require_known
 from verify.api.files import InstanceLike, load, origin
@@ -24,9 +25,13 @@ from verify.model.errors import InputError, quoted, within
 from verify.model.instance import Instance, Rule, quantity, read_rule
 from verify.model.question import SCOPES, Question, Range
 from verify.model.symbolic import ZERO
-from verify.prove.answer import answer
+from verify.prove.answer import Prover, answer
 from verify.results.verdicts import Result, result_from
 
+if TYPE_CHECKING:
+    from verify.analysis.training import Training
+
+_log = logging.getLogger(__name__)
 Number: TypeAlias = int | float | str | Fraction | Decimal
 
 
@@ -60,6 +65,7 @@ def certify(
     scope: str = "pairs",
     table: TableOptions | None = None,
     price: bool = False,
+    trained_on: InstanceLike | None = None,
     **options: Unpack[FitOptions],
 ) -> Result:
     """Decide whether every optimal reward satisfies the axiom, such as "po" or "pmc".
@@ -73,7 +79,8 @@ def certify(
     ``rewards`` or ``coefficients``, by name, in order or in a file, are judged as they are, and
     nothing is fitted. The ``scope`` "class" asks whether any reward of the class meets the
     axiom, and "space" whether a linear reward is PO in every direction. With ``price``, the result
-    also encloses how much more loss a reward must have if it is to meet the axiom.
+    also encloses how much more loss a reward must have if it is to meet the axiom. With
+    ``trained_on``, the rule and the optimum are that instance's, and the demands are this one's.
 
     >>> result = certify("four-candidates")
     >>> result.verdict, result.violations[0].winner, round(float(result.violations[0].margin), 6)
@@ -88,10 +95,17 @@ def certify(
     name, own = own_parts(axiom, trainer, table)
     if trainer is not None and (rewards is not None or coefficients is not None):
         raise InputError("the option trainer", "cannot be combined with rewards or coefficients")
-    loaded, question = prepare(instance, axiom_option(name), options)
+    loaded, question, data = prepare_held_out(instance, trained_on, axiom_option(name), options)
     given = trained(loaded, rewards, coefficients, table)
     question = replace(question, for_all=asked, scope=scope, price=bool(price), **given)
-    return answered(instance, loaded, own.asking(loaded, question), options)
+    question = own.asking(loaded, question)
+    if data is not None and question.gives_model:
+        _log.warning("The model is given, so --trained-on changes no verdict; 'audit' uses it.")
+    elif data is not None:
+        training = training_for(loaded, data, trained_on, [question], options)
+        with within(origin(instance)):
+            return result_from(training.answer(Prover(loaded).problem(question)))
+    return answered(instance, loaded, question, options)
 
 
 def fit(instance: InstanceLike, **options: Unpack[FitOptions]) -> Result:
@@ -153,6 +167,40 @@ def prepare(
     data = fields.choice(options.get("data") or "finite", "the option data", ["finite", "uniform"])
     question = Question(axiom, digits, bool(options.get("assume_convex")), data)
     return with_options(load(source), options), question
+
+
+def prepare_held_out(
+    source: InstanceLike, trained_on: InstanceLike | None, axiom: str, options: FitOptions
+) -> tuple[Instance, Question, Instance | None]:
+    """Also the training data, if any. Then both instances have its rule."""
+    if trained_on is None:
+        return *prepare(source, axiom, options), None
+    judged, data = load(source), load(trained_on)
+    settings = fields.mapping(spelt(options.get("parameters") or {}, "parameters"), "parameters")
+    own = {name: x for name, x in settings.items() if name in judged.parameters}
+    others: Any = {
+        name: x for name, x in settings.items() if name in data.parameters or name not in own
+    }
+    data, question = prepare(data, axiom, options | {"parameters": others})
+    judged = copy(with_options(judged, {"parameters": own}))
+    parameters = fields.FrozenDict({**data.parameters, **judged.parameters})  # A loss may use them.
+    vars(judged).update(rule=data.rule, parameters=parameters)
+    return judged, question, data
+
+
+def training_for(
+    judged: Instance,
+    data: Instance,
+    source: object,
+    questions: Iterable[Question],
+    options: FitOptions,
+) -> "Training":
+    from verify.analysis.training import Training, require_pairs_to_judge
+
+    for question in questions:
+        require_pairs_to_judge(question, data)
+    title, listed = origin(source) or "the training data", options.get("all_rewards", False)
+    return Training(judged, data, title, all_rewards=listed, most_bits=precision_option(options))
 
 
 def precision_option(options: FitOptions) -> int | None:

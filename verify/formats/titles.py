@@ -64,6 +64,7 @@ AXIOM_WORDS = {
         "no two parts of the voters get outcomes that agree on a pair",
     ),
 }
+LISTED_WORDS = AxiomWords("The list of demands", "listed pair", "it is empty")
 RULE_TITLES = {
     "loss": "the loss over all comparisons",
     "majority-loss": "the loss over the majority pairs",

@@ -136,6 +136,13 @@ class Result:
         return display(self, "html")
 
 
+def axiom_name(result: Result) -> str:
+    """It is "demands" for a list that does not stand for the named axiom's own pairs."""
+    derived = "trained_on" in result.info and "own_demands" not in result.info
+    listed = "demands" in result.question and not derived
+    return "demands" if listed else str(result.question["axiom"])
+
+
 def _unproved(question: Mapping[str, Any]) -> dict[str, Any]:
     pairs = {"demanded_count": None, "violation_count": 0, "violations": (), "undecided_pairs": ()}
     return {"verdict": "undecided", **(pairs if question["axiom"] else {}), "assumptions": ()}
