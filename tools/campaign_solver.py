@@ -63,6 +63,8 @@ def counts(document):
 
 def monomials(document):
     """The names of the coefficients, in the order of ``oracle.feature_map``."""
+    if basis := document["rule"].get("basis"):
+        return list(basis)
     if (degree := document["rule"]["degree"]) == "free":
         return []
     size = len(next(iter(document["candidates"].values())))

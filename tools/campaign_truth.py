@@ -55,6 +55,13 @@ def numeric(document, **changed):
     rule |= {key: x for key, x in changed.items() if key not in given}  # A ridge, or a bound.
     rule["degree"] = "free" if rule["degree"] == "free" else int(number(rule["degree"]))
     points = {name: exact(point) for name, point in document["candidates"].items()}
+    if rule.get("basis"):
+        size = len(next(iter(points.values())))
+        axes = document.get("features") or [f"x{i + 1}" for i in range(size)]
+        rule["table"] = {
+            name: [number(x, (*parameters, *zip(axes, point, strict=True))) for x in rule["basis"]]
+            for name, point in points.items()
+        }
     kept = {key: document[key] for key in ("groups", "features") if document.get(key) is not None}
     return kept | {"candidates": points, "voters": voters, "rule": rule}
 
@@ -178,7 +185,9 @@ class Election:
         elif question.get("coefficients") is not None:
             names = quick.monomials(self.document)
             # By degree, and within one degree the reverse of the oracle's order.
-            listed = sorted(names, key=lambda name: (degree_of(name), -names.index(name)))
+            listed = rule.get("basis") or sorted(
+                names, key=lambda name: (degree_of(name), -names.index(name))
+            )
             theta = dict(zip(listed, map(number, question["coefficients"]), strict=True))
             rewards = {c: oracle.dot(map(theta.get, names), x) for c, x in self.phi.items()}
         elif rule["name"] not in ("loss", "majority-loss"):

@@ -5,6 +5,7 @@ import click
 from verify.cli.main import _application
 
 LISTS = {"--features", "--label", "--ids", "--lower-is-better", "--judges", "--human", "--only"}
+LISTS |= {"--basis", ("reduce", "--keep")}
 REPEATED = {"--for-all", "--set", "--tie", "--skip"}  # Their values may hold commas.
 LISTS |= {"--widths"}
 LISTS |= {"--axes", "--wins", *REPEATED, ("audit", "--axiom"), ("import", "ratings", "--voters")}

@@ -5,9 +5,13 @@ from fractions import Fraction
 from itertools import combinations
 
 import pytest
+from flint import fmpq
 
 import verify
 from support.places import FROZEN
+from verify.kernel.ranges.family import Family
+from verify.kernel.ranges.span import Span
+from verify.model.question import Question, Range
 from verify.prove import phases
 
 DIAGRAM = FROZEN / "certificate-2-phases.json"
@@ -71,6 +75,24 @@ def test_a_bound_may_begin_to_bite_within_a_range():
         assert truth.violations[0].margin.midpoint in result.violations[0].margin
     assert "violated for all 0.25 < norm_bound <= 0.5 and 0.5 < h <= 0.6." in str(result)
     assert "norm bound as in its range" in str(result)
+
+
+def test_listed_demands_and_a_basis_work_in_a_box():
+    box = ["h=1/4..1/3", "ridge=1..1.1"]
+    for pairs, terms in ([("a", "b")], {}), ([("b", "a")], {"basis": ["x1", "h*x2"]}):
+        result = verify.certify("two-parameters", pairs, for_all=box, **terms)
+        truth = verify.certify("two-parameters", pairs, parameters={"h": "1/3"}, ridge=1, **terms)
+        assert result.verdict == truth.verdict != "undecided"
+    # Nobody compares c, so without a ridge its reward is open.
+    points, voters = (
+        {"a": [0, 0], "b": ["s", 0], "c": ["t", 1]},
+        [{"comparisons": [["a", "b"], ["b", "a", 2]]}],
+    )
+    instance = verify.Instance(points, voters, parameters={"s": 1, "t": 1})
+    question = Question("po", demands=(("c", "a"),))
+    ranges = [Range(name, fmpq(1), fmpq(2), fmpq(0)) for name in "st"]
+    with pytest.raises(verify.UndecidedError, match="leave a listed pair open"):
+        Family(instance, question, ranges).over((Span(fmpq(1), fmpq(2), True),) * 2)
 
 
 def test_a_parameter_called_ridge_keeps_its_meaning():

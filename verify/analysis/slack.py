@@ -45,8 +45,9 @@ def _balls(bounds: Sequence[tuple[fmpq, fmpq]]) -> list[arb]:
 def least_margins(problem: Problem, claim: Mapping[str, Any]) -> list[fmpq] | None:
     """A lower bound on each demanded margin, or None if the claim leaves the rewards open."""
     rewards = _bounds(claim.get("rewards"))
-    if rewards is None and (within := claim.get("component_rewards")):
-        # A demanded pair is a comparison, so its two sides are in one component.
+    compared = all(pair in problem.objective.position for pair in problem.demands.pairs)
+    if rewards is None and compared and (within := claim.get("component_rewards")):
+        # The two sides of a comparison are in one component. Those of a listed pair need not be.
         rewards = _bounds({name: within[name] for name in problem.names})
     if rewards is None and (theta := _bounds(claim.get("coefficients"))):
         with ctx.workprec(_BITS):

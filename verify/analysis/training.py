@@ -46,7 +46,8 @@ class Training:
         """The verdict of the training data's optimum on this problem's demands."""
         demands = tuple(map(held_out.named, held_out.demands.pairs))
         decision = self.prover.answer(replace(held_out.question, demands=demands))
-        return replace(decision, info={**decision.info, "trained_on": self.title})
+        own = {} if held_out.question.demands is None else {"own_demands": True}
+        return replace(decision, info={**decision.info, "trained_on": self.title, **own})
 
     def twin(self, pair: Pair) -> Pair | None:
         """The training comparison that no reward of the class can tell from this judged pair."""

@@ -151,7 +151,7 @@ def audit(
     with within(origin(instance)):
         base = prover.problem(Question(None))
     # Scores could come from any model, unless the user names its class.
-    knows_class = rewards is None or options.get("degree") is not None
+    knows_class = rewards is None or any(options.get(k) is not None for k in ("degree", "basis"))
     auditor = _Auditor(prover, training, _details(details, prover, text, by, table), knows_class)
     with within(origin(instance)):
         if (

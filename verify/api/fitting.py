@@ -12,12 +12,15 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
 
 from verify.api.arguments import digit_option, require_known
 from verify.api.files import InstanceLike, load, origin
+from verify.api.own import AxiomLike, own_parts
+from verify.formats.own import Function
 from verify.formats.tables import TableOptions
 from verify.formats.trained import read_values
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.features import PolynomialFeatures
 from verify.kernel.rules import RULES
 from verify.model import fields, limits
+from verify.model.display import spelt
 from verify.model.errors import InputError, quoted, within
 from verify.model.instance import Instance, Rule, quantity, read_rule
 from verify.model.question import SCOPES, Question, Range
@@ -41,6 +44,7 @@ class FitOptions(TypedDict, total=False):
     rule: str | None
     loss: str | None
     degree: int | str | None
+    basis: str | Iterable[Any] | None  # Formulas, in a list or with commas, in place of the degree.
     ridge: Number | None
     norm_bound: Number | None  # "none" lifts the instance's bound.
     reduction: str | None
@@ -54,8 +58,9 @@ class FitOptions(TypedDict, total=False):
 
 def certify(
     instance: InstanceLike,
-    axiom: str = "po",
+    axiom: AxiomLike = "po",
     *,
+    trainer: Function | None = None,
     for_all: Ranges | None = None,
     tolerance: Number = 0,
     rewards: object = None,
@@ -67,6 +72,10 @@ def certify(
     **options: Unpack[FitOptions],
 ) -> Result:
     """Decide whether every optimal reward satisfies the axiom, such as "po" or "pmc".
+
+    Your own axiom is a list of pairs (winner, loser), the ``Path`` of a table of them, or a
+    function from the instance to pairs. A ``trainer`` is a function from the instance to rewards,
+    which are judged in place of the optimal ones.
 
     ``for_all`` is "NAME=LOW..HIGH" or those three values, for every LOW < NAME <= HIGH. NAME is
     a parameter, "ridge" or "norm_bound". A list of two ranges gives a phase diagram, in ``cells``.
@@ -87,18 +96,22 @@ def certify(
         raise InputError("the option tolerance", "applies only with --for-all")
     ranges = [] if for_all is None else _ranges(for_all, tolerance)
     fields.choice(scope, "the option scope", SCOPES)
+    name, own = own_parts(axiom, trainer, table)
+    if trainer is not None and (rewards is not None or coefficients is not None):
+        raise InputError("the option trainer", "cannot be combined with rewards or coefficients")
     declared = _with_constants(instance, ranges, options.get("loss"))
-    loaded, question, data = prepare_held_out(declared, trained_on, axiom_option(axiom), options)
+    loaded, question, data = prepare_held_out(declared, trained_on, axiom_option(name), options)
     given = trained(loaded, rewards, coefficients, table)
     given |= dict(zip(("for_all", "and_for_all"), ranges, strict=False))
     question = replace(question, scope=scope, price=bool(price), **given)
+    question = own.asking(loaded, question)
     if data is not None and question.gives_model:
         _log.warning("The model is given, so --trained-on changes no verdict; 'audit' uses it.")
     elif data is not None:
         training = training_for(loaded, data, trained_on, [question], options)
         with within(origin(instance)):
             return result_from(training.answer(Prover(loaded).problem(question)))
-    return _answer(instance, loaded, question, options)
+    return answered(instance, loaded, question, options)
 
 
 def fit(instance: InstanceLike, **options: Unpack[FitOptions]) -> Result:
@@ -107,7 +120,7 @@ def fit(instance: InstanceLike, **options: Unpack[FitOptions]) -> Result:
     >>> fit("four-candidates", loss="squared").coefficients["x2"].lower
     Fraction(-3, 484)
     """
-    return _answer(instance, *prepare(instance, None, options), options)
+    return answered(instance, *prepare(instance, None, options), options)
 
 
 def axiom_option(axiom: object) -> str:
@@ -127,9 +140,8 @@ def trained(
             raise InputError("the option coefficients", "free rewards have none; use --rewards")
         if instance.strengths is not None:
             raise InputError("the option coefficients", "leaves out the strengths; use --rewards")
-        names = PolynomialFeatures(
-            [[ZERO] * len(instance.features)], instance.features, degree
-        ).names
+        axes = instance.rule.basis or instance.features
+        names = PolynomialFeatures([[ZERO] * len(axes)], axes, degree or 1).names
         given["coefficients"] = read_values(coefficients, names or (), "coefficients", table)
     return given
 
@@ -137,7 +149,7 @@ def trained(
 def _ranges(given: object, tolerance: object) -> list[Range]:
     place = "the option for-all"
     listed = [given] if isinstance(given, str) else fields.sequence(given, place)
-    if len(listed) == 3 and isinstance(listed[0], str) and "=" not in listed[0]:
+    if len(listed) == 3 and not isinstance(listed[0], list | tuple) and "=" not in str(listed[0]):
         listed = [given]
     if len(listed) not in (1, 2):
         raise InputError(place, f"takes one range or two, not {len(listed)}")
@@ -146,7 +158,7 @@ def _ranges(given: object, tolerance: object) -> list[Range]:
 
 def _with_constants(source: InstanceLike, ranges: Sequence[Range], loss: object) -> InstanceLike:
     """A range declares a constant that only the option's loss has."""
-    if not ranges or not isinstance(loss, str):
+    if not ranges or not isinstance(loss := spelt(loss, "the option loss"), str):
         return source
     from verify.kernel.ranges.family import is_in_loss
 
@@ -168,8 +180,8 @@ def _range(given: object, tolerance: object) -> Range:
         if (match := re.fullmatch(r"\s*([^=]+?)\s*=(.+?)\.\.(.+)", given)) is None:
             raise InputError(place, f"{quoted(given)} is not NAME=LOW..HIGH")
         given = match.groups()
-    name, *ends = fields.sequence(given, place, 3)
-    parts = ["norm_bound" if name == "norm-bound" else name, *ends, tolerance]
+    parts = [spelt(part, place) for part in (*fields.sequence(given, place, 3), tolerance)]
+    parts[0] = "norm_bound" if parts[0] == "norm-bound" else parts[0]
     return Range.from_dict(
         dict(zip(("parameter", "low", "high", "tolerance"), parts, strict=True)), place
     )
@@ -199,7 +211,7 @@ def prepare_held_out(
     if trained_on is None:
         return *prepare(source, axiom, options), None
     judged, data = load(source), load(trained_on)
-    settings = fields.mapping(options.get("parameters") or {}, "parameters")
+    settings = fields.mapping(spelt(options.get("parameters") or {}, "parameters"), "parameters")
     own = {name: x for name, x in settings.items() if name in judged.parameters}
     others: Any = {
         name: x for name, x in settings.items() if name in data.parameters or name not in own
@@ -232,7 +244,7 @@ def precision_option(options: FitOptions) -> int | None:
     return fields.integer(bits, "the option max-precision", 64, limits.PRECISION)
 
 
-def _answer(
+def answered(
     source: InstanceLike, instance: Instance, question: Question, options: FitOptions
 ) -> Result:
     started, most_bits = time.perf_counter(), precision_option(options)
@@ -250,15 +262,31 @@ def _answer(
     return result_from(replace(decision, info=info))
 
 
+def _reward_class(changes: Mapping[str, Any]) -> dict[str, object]:
+    """A basis replaces the instance's degree, and a degree its basis."""
+    if (basis := changes.get("basis")) is None:
+        return {"basis": None} if "degree" in changes else {}
+    if "degree" in changes:
+        raise InputError("the option basis", "takes the place of the degree; give only one of them")
+    if isinstance(basis, str):
+        basis = [formula.strip() for formula in basis.split(",")]
+    elif hasattr(basis, "free_symbols"):  # One expression, or SymPy's matrix or tuple.
+        basis = list(basis) if hasattr(basis, "__len__") else [basis]
+    return {"basis": basis, "degree": None}
+
+
 def with_options(instance: Instance, options: Mapping[str, object]) -> Instance:
     """The instance with the rule and the parameters as they are to be used."""
     parameters = dict(instance.parameters)
-    for name, value in fields.mapping(options.get("parameters") or {}, "parameters").items():
+    settings = spelt(options.get("parameters") or {}, "parameters")
+    for name, value in fields.mapping(settings, "parameters").items():
         _require_parameter(instance, name, "the option set")
         parameters[name] = quantity(value, f"the value of {name}", ())
     changes = {key: options[key] for key in vars(Rule()) if options.get(key) is not None}
     if options.get("rule") is not None:
         changes["name"] = fields.choice(options["rule"], "the option rule", sorted(RULES))
+    changes |= _reward_class(changes)
+    changes = {key: spelt(value, f"the option {key}") for key, value in changes.items()}
     if isinstance(changes.get("norm_bound"), str) and changes["norm_bound"] == "none":
         changes["norm_bound"] = None
     try:

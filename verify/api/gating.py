@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from verify.api.files import InstanceLike, origin
 from verify.api.fitting import Number, axiom_option, prepare, trained
+from verify.api.own import AxiomLike, own_parts
 from verify.formats.tables import TableOptions
 from verify.model import fields
 from verify.model.errors import InputError, LimitError, UndecidedError, within
@@ -42,10 +43,11 @@ def compare(
     instance: InstanceLike,
     old: object,
     new: object,
-    axiom: str = "po",
+    axiom: AxiomLike = "po",
     *,
     kind: str | None = None,
     degree: int | str | None = None,
+    basis: str | Sequence[Any] | None = None,
     parameters: Mapping[str, Number] | None = None,
     table: TableOptions | None = None,
 ) -> ModelComparison:
@@ -58,8 +60,10 @@ def compare(
     (('b', 'a'),)
     """
     kinds = _KINDS if kind is None else [fields.choice(kind, "the option kind", _KINDS)]
-    options: Any = {"degree": degree, "parameters": parameters}
-    loaded, question = prepare(instance, axiom_option(axiom), options)
+    options: Any = {"degree": degree, "basis": basis, "parameters": parameters}
+    name, own = own_parts(axiom, None, table)
+    loaded, question = prepare(instance, axiom_option(name), options)
+    question = own.asking(loaded, question)
     models = [_model(loaded, given, kinds, table) for given in (old, new)]
     with within(origin(instance)):
         prover = Prover(loaded)

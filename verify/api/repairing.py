@@ -10,6 +10,7 @@ from verify.analysis.slack import least_margins, slack
 from verify.api.arguments import seconds_option
 from verify.api.files import InstanceLike, origin
 from verify.api.fitting import FitOptions, Number, axiom_option, precision_option, prepare
+from verify.api.own import AxiomLike, own_parts
 from verify.formats.origins import read_origins
 from verify.kernel.axioms import AXIOMS
 from verify.model import fields
@@ -25,7 +26,7 @@ METHODS = {"minimal": None, "length": inverse_lengths, "direction": inverse_dens
 
 def repair(
     instance: InstanceLike,
-    axiom: str = "po",
+    axiom: AxiomLike = "po",
     *,
     method: str = "minimal",
     margin: Number = 0,
@@ -48,7 +49,9 @@ def repair(
     )
     if (least := fields.rational(margin, "the option margin")) < 0:
         raise fields.expected("a number that is not negative", margin, "the option margin")
-    loaded, question = prepare(instance, axiom := axiom_option(axiom), options)
+    name, own = own_parts(axiom)
+    loaded, question = prepare(instance, axiom := axiom_option(name), options)
+    question = own.asking(loaded, question)
     with within(origin(instance)):
         if loaded.rule.name != "loss" or question.data != "finite" or AXIOMS[axiom].cases:
             reason = (

@@ -9,7 +9,7 @@ import click
 import verify
 from verify.cli import options, table_input
 from verify.cli.output import Exit, complain, print_json, progress, require_writable
-from verify.cli.parameters import COUNT, PATH, argument, json_flag, option, repeatable
+from verify.cli.parameters import COUNT, PATH, argument, json_flag, list_option, option, repeatable
 from verify.formats.writing import make_folder
 from verify.present.report import TOP
 from verify.present.text import counted
@@ -19,17 +19,18 @@ if TYPE_CHECKING:
 
 
 def violation_budget(
-    given: Mapping[str, Any], axioms: str, scope: str = "pairs"
+    given: Mapping[str, Any], axioms: object, scope: str = "pairs"
 ) -> "Budget | None":
     """It is checked before the work starts."""
     if given["max_violations"] is None:
         return None
     from verify.api.fitting import axiom_option
     from verify.api.importing import column_list
+    from verify.api.own import STRICT
     from verify.results.budgets import Budget, require_countable
 
-    others = given["for_all"] is not None or given["data"] == "uniform" or scope != "pairs"
-    for name in column_list(axioms):
+    others = given["for_all"] or given["data"] == "uniform" or scope != "pairs"
+    for name in column_list(axioms if isinstance(axioms, str) else STRICT):
         require_countable(axiom_option(name), has_other_terms=others)
     return Budget.read(given["max_violations"], "the option max-violations")
 
@@ -61,6 +62,7 @@ def gated(status: Exit, spendings: Iterable["Spending"], noun: str = "violation"
 @option("--max-new", "N|P%", "Exit 1 if the new model adds more violations.")
 @option("--kind", "rewards|coefficients", "What OLD and NEW hold, if it could be either.")
 @option("--degree", "D", "Of the polynomial that coefficients define.")
+@list_option("--basis", "FORMULAS", "In place of the degree, as x1,x1*x2.")
 @repeatable("--set settings", "NAME=Q", "Set a parameter. Repeatable.")
 @option("--certificates", "FOLDER", "Save the certificates here.", type=PATH)
 @option("--top", "N", "List N pairs of each kind (10). JSON has all.", type=COUNT)

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from verify.formats.titles import AXIOM_WORDS
+from verify.formats.titles import AXIOM_WORDS, LISTED_WORDS
 from verify.present.numerals import approximately
 from verify.present.text import brief, columns, counted, more
 from verify.results.model_comparisons import ModelComparison
-from verify.results.verdicts import Result
+from verify.results.verdicts import Result, axiom_name
 
 
 def _listed(title: str, pairs: Sequence[tuple[str, str]], failing: Result, top: int) -> list[str]:
@@ -22,7 +22,7 @@ def _listed(title: str, pairs: Sequence[tuple[str, str]], failing: Result, top: 
 
 def describe_comparison(found: ModelComparison, top: int) -> str:
     before, after = found.before, found.after
-    title, noun, unmet = AXIOM_WORDS[after.question["axiom"]]
+    title, noun, unmet = AXIOM_WORDS.get(axiom_name(after), LISTED_WORDS)
     old, new = (
         "rewards" if "rewards" in result.question else "coefficients" for result in (before, after)
     )

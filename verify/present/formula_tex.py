@@ -5,11 +5,12 @@ import re
 from collections.abc import Sequence
 from itertools import count
 
+from verify.model.formulas import WORD
 from verify.model.symbolic import NAME
 from verify.present.blocks import Math
 from verify.present.tex import GREEK, escaped
 
-_WORD = re.compile(rf"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?|{NAME}")
+_WORD = re.compile(WORD)
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)  # How tightly a part holds together.
 
 
@@ -63,6 +64,8 @@ def _word(word: str) -> tuple[str, int]:
         return (rf"{mantissa} \cdot 10^{{{int(power)}}}", _PRODUCT) if power else (word, _ATOM)
     if word in GREEK:
         return f"\\{word} ", _ATOM
+    if re.fullmatch(r"x[0-9]+", word):
+        return f"x_{{{word[1:]}}}", _ATOM
     if not word.isascii():
         return rf"\mbox{{\itshape {escaped(word)}}}", _ATOM
     if len(word) == 1 and word.isalpha():

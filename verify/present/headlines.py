@@ -1,13 +1,13 @@
 """A verdict in one sentence."""
 
 from verify.formats.documents import number_form
-from verify.formats.titles import AXIOM_WORDS
+from verify.formats.titles import AXIOM_WORDS, LISTED_WORDS
 from verify.kernel.axioms import AXIOMS
 from verify.present.lottery_report import lottery_headline
 from verify.present.numerals import fraction
-from verify.present.terms import class_in_words, is_given, ranges_asked, varied
+from verify.present.terms import basis_in_words, class_in_words, is_given, ranges_asked, varied
 from verify.present.text import counted, shown
-from verify.results.verdicts import Piece, Result, Verdict
+from verify.results.verdicts import Piece, Result, Verdict, axiom_name
 
 _AGREEING = {"po": "all voters agree", "pmc": "a majority agrees"}
 _OVER_ALL_SPACE = {
@@ -33,9 +33,7 @@ def headline(result: Result) -> str:
             return "The solver found this ranking."
         return f"The {'ranking' if result.ranking else 'optimal reward'} is certified."
     name = result.question["axiom"]
-    axiom, noun, unmet = AXIOM_WORDS[name]
-    if "demands" in result.question and "trained_on" not in result.info:
-        axiom, noun, unmet = "The list of demands", "listed pair", "it is empty"
+    axiom, noun, unmet = AXIOM_WORDS.get(axiom_name(result), LISTED_WORDS)
     if result.question.get("data") == "uniform" or result.question.get("scope") == "space":
         sentence = f"{axiom} {_OVER_ALL_SPACE[verdict].format(_AGREEING[name])}."
         return sentence.replace("optimal", "given") if is_given(result) else sentence
@@ -54,7 +52,9 @@ def headline(result: Result) -> str:
         return f"{axiom} is vacuous here: {unmet}."
     if verdict in (Verdict.ATTAINABLE, Verdict.UNATTAINABLE):
         some = "some" if verdict is Verdict.ATTAINABLE else "no"
-        rewards = f"{some} {class_in_words(result.instance)} reward"
+        rewards = (
+            f"{some} {class_in_words(result.instance)} reward{basis_in_words(result.instance)}"
+        )
         return f"{axiom} is {verdict}: {rewards} respects {every}."
     if result.case is not None:
         return f"{axiom} is {verdict} in this case: {shown(result.case)}."

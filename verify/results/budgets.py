@@ -11,7 +11,7 @@ from verify.model import fields
 from verify.model.errors import InputError
 from verify.model.rationals import to_fraction
 from verify.results.model_comparisons import ModelComparison
-from verify.results.verdicts import Result
+from verify.results.verdicts import Result, axiom_name
 
 if TYPE_CHECKING:
     from verify.results.audits import Audit
@@ -62,7 +62,7 @@ class Budget:
     def _spending(self, result: Result, least: int, most: int | None) -> Spending:
         share = self.amount * (result.demanded_count or 0) / 100
         allowed = floor(share if self.is_percentage else self.amount)
-        return Spending(result.question["axiom"], least, most, allowed)
+        return Spending(axiom_name(result), least, most, allowed)
 
 
 def require_countable(axiom: str | None, *, has_other_terms: bool) -> None:

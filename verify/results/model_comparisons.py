@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from verify.model.certificate import Certificate
 from verify.model.display import display
-from verify.results.verdicts import Result
+from verify.results.verdicts import Result, axiom_name
 
 _Pairs: TypeAlias = tuple[tuple[str, str], ...]
 
@@ -62,7 +62,7 @@ class ModelComparison:
             for key in ("new", "fixed", "kept", "undecided")
         }
         return {
-            "axiom": self.after.question["axiom"],
+            "axiom": axiom_name(self.after),
             "demanded_count": self.after.demanded_count,
             "verdict_before": self.before.verdict.value,
             "verdict_after": self.after.verdict.value,

@@ -15,6 +15,7 @@ from verify.kernel.positivity import is_convex
 from verify.kernel.problem import Problem
 from verify.kernel.profile import parameter_values
 from verify.kernel.ranges.box import Box, Variables
+from verify.kernel.ranges.listed import require_shared_margins
 from verify.kernel.ranges.quotients import as_quotient
 from verify.kernel.ranges.span import Span
 from verify.model.errors import InputError, UndecidedError, quoted, within
@@ -81,6 +82,10 @@ def loosened(instance: Instance, tolerance: fmpq) -> dict[str, Real]:
 
 
 def require_compared(problem: Problem) -> None:
+    """The comparisons must settle the margin of each demand."""
+    if problem.question.demands is not None:
+        require_shared_margins(problem)
+        return
     for pair in problem.demands.pairs:
         if pair not in problem.objective.position:
             names = " over ".join(map(quoted, problem.named(pair)))
