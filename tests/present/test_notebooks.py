@@ -32,7 +32,8 @@ def without_display(public):
     return [
         name
         for name, x in public.items()
-        if inspect.isclass(x) and not issubclass(x, Exception) and not hasattr(x, "_repr_html_")
+        if inspect.isclass(x) and not issubclass(x, Exception)
+        if not (hasattr(x, "_repr_html_") or hasattr(x, "_repr_latex_"))
         if name not in NOT_RESULTS or re.search(rf"\b{name}\b", returned)
     ]
 
@@ -95,6 +96,8 @@ def test_a_learner_shows_its_answers_and_its_estimate():
 def test_the_other_results_show_their_caveats(tmp_path):
     sizes = verify.bound(2, "1/2", "1/10")
     assert words(sizes) == " ".join(str(sizes).split())
+    change = verify.compare("four-candidates", [0, 1, 2, 3], [1, 0, 2, 3], kind="rewards")
+    assert words(change) == " ".join(str(change).split())
     assert "relations hold" in words(verify.check(FROZEN / "certificate-1-relations.json"))
     [entry] = verify.check_claims("axioms.six-candidates")
     assert f"status {entry.status} evidence {entry.evidence}" in words(entry)
