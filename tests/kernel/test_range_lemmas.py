@@ -9,7 +9,7 @@ from flint import arb, arb_mat, ctx, fmpq
 from support.small import ends, exact, instance, lowered, matrix, named, needs, question, refused
 from verify.kernel.claim import Bounded
 from verify.kernel.free import laplacian
-from verify.kernel.ranges import cell
+from verify.kernel.ranges import bowl, cell
 from verify.kernel.ranges.cover import (
     Cell,
     Spans,
@@ -140,7 +140,7 @@ def plain_frame(monkeypatch):
         size = range(hessian.nrows())
         return arb_mat([[i == j for j in size] for i in size])
 
-    monkeypatch.setattr(cell, "_frame", identity)
+    monkeypatch.setattr(bowl, "_frame", identity)
 
 
 @pytest.mark.usefixtures("plain_frame")
@@ -163,7 +163,7 @@ def test_curvature_is_rounded_down_and_distance_up(monkeypatch):
     def enclose(votes, **rule):
         objective, seen = varying(*setting([0, 1], votes, **rule), span(0, 1)).objective, []
         monkeypatch.setattr(
-            cell, "laplacian", lambda c, size: seen.extend(c.values()) or laplacian(c, size)
+            bowl, "laplacian", lambda c, size: seen.extend(c.values()) or laplacian(c, size)
         )
         table = cell._Moving.of(objective.features.rows, span(0, 1))
         found = cell._enclose(objective, span(0, 1), table, arb_mat([[0]]), ZERO, ZERO)[1]

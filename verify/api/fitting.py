@@ -3,7 +3,7 @@
 import logging
 import re
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from decimal import Decimal
@@ -24,7 +24,8 @@ from verify.model.display import spelt
 from verify.model.errors import InputError, quoted, within
 from verify.model.instance import Instance, Rule, quantity, read_rule
 from verify.model.question import SCOPES, Question, Range
-from verify.model.symbolic import ZERO
+from verify.model.rationals import to_fraction
+from verify.model.symbolic import FUNCTIONS, ZERO
 from verify.prove.answer import Prover, answer
 from verify.results.verdicts import Result, result_from
 
@@ -33,6 +34,8 @@ if TYPE_CHECKING:
 
 _log = logging.getLogger(__name__)
 Number: TypeAlias = int | float | str | Fraction | Decimal
+_Range: TypeAlias = str | tuple[str, Number, Number]
+Ranges: TypeAlias = _Range | Sequence[_Range]
 
 
 class FitOptions(TypedDict, total=False):
@@ -58,7 +61,7 @@ def certify(
     axiom: AxiomLike = "po",
     *,
     trainer: Function | None = None,
-    for_all: str | tuple[str, Number, Number] | None = None,
+    for_all: Ranges | None = None,
     tolerance: Number = 0,
     rewards: object = None,
     coefficients: object = None,
@@ -74,8 +77,9 @@ def certify(
     function from the instance to pairs. A ``trainer`` is a function from the instance to rewards,
     which are judged in place of the optimal ones.
 
-    ``for_all`` is "NAME=LOW..HIGH" or those three values, for every LOW < NAME <= HIGH. With it,
-    ``tolerance`` also lets each other parameter be anywhere that near to its value.
+    ``for_all`` is "NAME=LOW..HIGH" or those three values, for every LOW < NAME <= HIGH. NAME is
+    a parameter, "ridge" or "norm_bound". A list of two ranges gives a phase diagram, in ``cells``.
+    ``tolerance`` then also lets each other parameter be anywhere that near to its value.
     ``rewards`` or ``coefficients``, by name, in order or in a file, are judged as they are, and
     nothing is fitted. The ``scope`` "class" asks whether any reward of the class meets the
     axiom, and "space" whether a linear reward is PO in every direction. With ``price``, the result
@@ -90,15 +94,16 @@ def certify(
     """
     if for_all is None and fields.rational(tolerance, "the option tolerance"):
         raise InputError("the option tolerance", "applies only with --for-all")
-    asked = None if for_all is None else _range(for_all, tolerance)
+    ranges = [] if for_all is None else _ranges(for_all, tolerance)
     fields.choice(scope, "the option scope", SCOPES)
     name, own = own_parts(axiom, trainer, table)
     if trainer is not None and (rewards is not None or coefficients is not None):
         raise InputError("the option trainer", "cannot be combined with rewards or coefficients")
-    loaded, question, data = prepare_held_out(instance, trained_on, axiom_option(name), options)
+    declared = _with_constants(instance, ranges, options.get("loss"))
+    loaded, question, data = prepare_held_out(declared, trained_on, axiom_option(name), options)
     given = trained(loaded, rewards, coefficients, table)
-    question = replace(question, for_all=asked, scope=scope, price=bool(price), **given)
-    question = own.asking(loaded, question)
+    given |= dict(zip(("for_all", "and_for_all"), ranges, strict=False))
+    question = own.asking(loaded, replace(question, scope=scope, price=bool(price), **given))
     if data is not None and question.gives_model:
         _log.warning("The model is given, so --trained-on changes no verdict; 'audit' uses it.")
     elif data is not None:
@@ -140,13 +145,42 @@ def trained(
     return given
 
 
+def _ranges(given: object, tolerance: object) -> list[Range]:
+    place = "the option for-all"
+    listed = [given] if isinstance(given, str) else fields.sequence(given, place)
+    if len(listed) == 3 and isinstance(name := spelt(listed[0], place), str) and "=" not in name:
+        listed = [given]
+    if len(listed) not in (1, 2):
+        raise InputError(place, f"takes one range or two, not {len(listed)}")
+    return [_range(one, tolerance) for one in listed]
+
+
+def _with_constants(source: InstanceLike, ranges: Sequence[Range], loss: object) -> InstanceLike:
+    """A range declares a constant that only the option's loss has."""
+    if not ranges or not isinstance(loss := spelt(loss, "the option loss"), str):
+        return source
+    from verify.kernel.ranges.family import is_in_loss
+
+    instance = load(source)
+    taken = (*instance.parameters, *FUNCTIONS, "pi", "x")
+    new = {
+        asked.parameter: to_fraction(asked.high)
+        for asked in ranges
+        if asked.parameter not in taken and is_in_loss(loss, asked.parameter)
+    }
+    changed = copy(instance)
+    vars(changed)["parameters"] = fields.FrozenDict({**instance.parameters, **new})
+    return changed if new else instance
+
+
 def _range(given: object, tolerance: object) -> Range:
     place = "the option for-all"
     if isinstance(given, str):
         if (match := re.fullmatch(r"\s*([^=]+?)\s*=(.+?)\.\.(.+)", given)) is None:
             raise InputError(place, f"{quoted(given)} is not NAME=LOW..HIGH")
         given = match.groups()
-    parts = [spelt(part, place) for part in (*fields.sequence(given, place, 3), tolerance)]
+    name, *ends = (spelt(part, place) for part in (*fields.sequence(given, place, 3), tolerance))
+    parts = ["norm_bound" if name == "norm-bound" else name, *ends]
     return Range.from_dict(
         dict(zip(("parameter", "low", "high", "tolerance"), parts, strict=True)), place
     )
@@ -219,7 +253,9 @@ def answered(
     )
     with within(origin(source)):
         if question.for_all is not None:
-            _require_parameter(instance, question.for_all.parameter, "the option for-all")
+            from verify.kernel.ranges.family import ranges_of, require_ranges
+
+            require_ranges(instance, ranges_of(question), "the option for-all")
         decision = answer(instance, question, all_rewards=listed, most_bits=most_bits)
     info = {**decision.info, "seconds": round(time.perf_counter() - started, 3)}
     return result_from(replace(decision, info=info))

@@ -1,6 +1,7 @@
 """The options that ``certify`` shares with other commands."""
 
 from collections.abc import Callable
+from fractions import Fraction
 from functools import partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -33,6 +34,9 @@ from verify.model.losses import NAMED
 
 if TYPE_CHECKING:
     from verify.api.fitting import FitOptions
+
+_ENOUGH_OF_A_BOX = Fraction(95, 100)  # Cells on a border between two verdicts are never decided.
+_FOR_ALL = "Of a parameter, ridge or norm_bound. Twice: a phase diagram."
 
 source = argument("instance", "INSTANCE", "A JSON or PrefLib file, or a bundled name.")
 demands = option("--demands", "FILE", "Your own axiom: columns winner and loser.", type=PATH)
@@ -90,7 +94,7 @@ axiom = together(
 def _question_group(hidden: bool) -> Declaration:
     listed = partial(option, hidden=hidden)
     return together(
-        listed("--for-all", "NAME=LOW..HIGH", "Cover a range of a parameter."),
+        repeatable("--for-all", "NAME=LOW..HIGH", _FOR_ALL, hidden=hidden),
         listed("--tolerance", "Q", "With it, let the others vary by Q.", default="0"),
         listed("--rewards", "FILE", "Judge any model's scores: columns id and reward."),
         listed("--coefficients", "FILE", "Judge a head: table, .npy or .safetensors[:NAME]."),
@@ -131,7 +135,7 @@ def question_options(given: dict[str, Any]) -> dict[str, Any]:
         known = [verdict.value for verdict in verify.Verdict if verdict != "fitted"]
         fields.choice(given["expect"], "the option expect", known)
     asked = {key: given[key] for key in ("for_all", "tolerance", "rewards", "coefficients")}
-    return asked | {"table": table_input.table_options(given)}
+    return asked | {"for_all": given["for_all"] or None, "table": table_input.table_options(given)}
 
 
 def require_one_fit(given: dict[str, Any]) -> None:
@@ -152,6 +156,8 @@ def inputs(given: dict[str, Any], instance: str) -> list[str]:
 def exit_status(given: dict[str, Any], *results: "verify.Result") -> Exit:
     """``--expect`` is compared with the first result."""
     if any("undecided" in (r.verdict, *(piece.verdict for piece in r.pieces)) for r in results):
+        return Exit.UNDECIDED
+    if any(result.cells and result.decided_share < _ENOUGH_OF_A_BOX for result in results):
         return Exit.UNDECIDED
     if given.get("expect") not in (None, results[0].verdict):
         complain(f"expected {given['expect']!r}, but the verdict is {results[0].verdict!r}")

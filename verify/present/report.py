@@ -12,6 +12,7 @@ from verify.kernel.rules import RULES
 from verify.present.headlines import headline, interval
 from verify.present.lottery_report import lottery_lines
 from verify.present.numerals import approximately, between, rounded
+from verify.present.phase_report import cell_lines
 from verify.present.terms import is_given, terms
 from verify.present.text import brief, columns, counted, more, shown
 from verify.results.relation_results import RelationsResult
@@ -24,6 +25,7 @@ def describe(result: Result, top: int = TOP) -> str:
     blocks = [
         [headline(result), *_not_statistical(result), *_see_rank(result)],
         _pieces(result),
+        cell_lines(result),
         direction_lines(result),
         _violations(result, top),
         lottery_lines(result, top),
@@ -132,6 +134,7 @@ def summary(result: Result) -> list[str]:
         headline(result),
         *_not_statistical(result),
         *_pieces(result),
+        *cell_lines(result),
         *price_lines(result),
         *terms(result),
     ]
@@ -179,7 +182,7 @@ def _violations(result: Result, top: int) -> list[str]:
     for violation in result.violations[:top]:
         tie = violation.margin == Enclosure(Fraction(0), Fraction(0))
         margin = "0 (an exact tie)" if tie else _number(result, violation.margin)
-        if result.pieces and not tie:
+        if "for_all" in result.question and not tie:
             margin = between(violation.margin.lower, violation.margin.upper, 6)
         rows.append((brief(violation.winner), brief(violation.loser), margin))
     before = ["Without the copy, the first of each pair is above the second, or ties with it:"]
@@ -194,7 +197,8 @@ def _pairs(heading: str, pairs: Sequence[tuple[str, str]], top: int) -> list[str
 
 def _undecided(result: Result, top: int) -> list[str]:
     heading = "The sign of these margins is unresolved (--max-precision tries harder):"
-    heading = "These may be violated in all of the range:" if result.pieces else heading
+    if "for_all" in result.question:
+        heading = f"These may be violated in all of the {'box' if result.cells else 'range'}:"
     return _pairs(heading, result.undecided_pairs, top)
 
 

@@ -75,3 +75,6 @@ class ModelComparison:
 
     def __str__(self) -> str:
         return self.describe()
+
+    def _repr_html_(self) -> str:
+        return display(self, "html")

@@ -84,6 +84,9 @@ class Repair:
     def __str__(self) -> str:
         return self.describe()
 
+    def _repr_html_(self) -> str:
+        return display(self, "html")
+
 
 def _by_row(terms: Sequence[_Term], origins: Origins, names: Sequence[str]) -> Iterator[_Term]:
     """The rows that a voter's count came from share it, in the proportions that they gave."""

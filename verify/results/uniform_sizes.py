@@ -54,3 +54,6 @@ class UniformSizes:
 
     def __str__(self) -> str:
         return display(self, "text")
+
+    def _repr_html_(self) -> str:
+        return display(self, "html")
