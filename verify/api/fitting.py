@@ -103,8 +103,7 @@ def certify(
     loaded, question, data = prepare_held_out(declared, trained_on, axiom_option(name), options)
     given = trained(loaded, rewards, coefficients, table)
     given |= dict(zip(("for_all", "and_for_all"), ranges, strict=False))
-    question = replace(question, scope=scope, price=bool(price), **given)
-    question = own.asking(loaded, question)
+    question = own.asking(loaded, replace(question, scope=scope, price=bool(price), **given))
     if data is not None and question.gives_model:
         _log.warning("The model is given, so --trained-on changes no verdict; 'audit' uses it.")
     elif data is not None:
@@ -149,7 +148,7 @@ def trained(
 def _ranges(given: object, tolerance: object) -> list[Range]:
     place = "the option for-all"
     listed = [given] if isinstance(given, str) else fields.sequence(given, place)
-    if len(listed) == 3 and not isinstance(listed[0], list | tuple) and "=" not in str(listed[0]):
+    if len(listed) == 3 and isinstance(name := spelt(listed[0], place), str) and "=" not in name:
         listed = [given]
     if len(listed) not in (1, 2):
         raise InputError(place, f"takes one range or two, not {len(listed)}")
@@ -180,8 +179,8 @@ def _range(given: object, tolerance: object) -> Range:
         if (match := re.fullmatch(r"\s*([^=]+?)\s*=(.+?)\.\.(.+)", given)) is None:
             raise InputError(place, f"{quoted(given)} is not NAME=LOW..HIGH")
         given = match.groups()
-    parts = [spelt(part, place) for part in (*fields.sequence(given, place, 3), tolerance)]
-    parts[0] = "norm_bound" if parts[0] == "norm-bound" else parts[0]
+    name, *ends = (spelt(part, place) for part in (*fields.sequence(given, place, 3), tolerance))
+    parts = ["norm_bound" if name == "norm-bound" else name, *ends]
     return Range.from_dict(
         dict(zip(("parameter", "low", "high", "tolerance"), parts, strict=True)), place
     )
