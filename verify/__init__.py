@@ -175,11 +175,18 @@ __all__ = [
 ]
 
 if not TYPE_CHECKING:
+    _handed_out = {}
 
     def __getattr__(name: str) -> object:
+        if name in _handed_out:
+            return _handed_out[name]
         for home, names in _HOMES.items():
             if name in names.split():
-                return getattr(import_module(f"verify.{home}"), name)
+                found = getattr(import_module(f"verify.{home}"), name)
+                if not isinstance(found, type):
+                    found = import_module("verify.api.public").public(found)
+                    found.__module__ = __name__  # Where pickle will look for it.
+                return _handed_out.setdefault(name, found)  # Two threads must get the same one.
         raise AttributeError(f"module 'verify' has no attribute {name!r}")
 
     def __dir__() -> list[str]:

@@ -1,5 +1,5 @@
 """``python -m verify`` is the ``axiomcert`` command."""
 
-from verify.cli.main import main
+from verify.cli.start import start
 
-main()
+start()

@@ -15,6 +15,8 @@ from hypothesis.errors import InvalidArgument
 
 from verify.api.files import FilePath, InstanceLike, load, save
 from verify.api.fitting import FitOptions, Number, certify, fit, with_options
+from verify.api.public import public
+from verify.formats.drafts import all_or_none
 from verify.formats.trained import read_values
 from verify.formats.writing import make_folder
 from verify.kernel.problem import Problem
@@ -48,6 +50,7 @@ class TrainingData(NamedTuple):
     weights: Any
 
 
+@public
 def training_data(instance: InstanceLike) -> TrainingData:
     objective = Problem(load(instance), Question(None)).objective
     table = np.array(
@@ -72,7 +75,8 @@ def assert_holds(
     """
     __tracebackhide__ = True
     loaded = with_options(load(instance), options)
-    result = certify(loaded, axiom, rewards=None if trainer is None else trainer(loaded), **options)
+    rewards = None if trainer is None else trainer(loaded)
+    result = public(certify)(loaded, axiom, rewards=rewards, **options)
     _steer(result)
     if result.verdict == "violated":
         raise AssertionError(f"\n{describe_instance(loaded)}\n\n{result}{_saved(result, save_to)}")
@@ -99,7 +103,7 @@ def assert_near_optimum(
     loaded = with_options(load(instance), options)
     digits = max(options.get("digits", 12), len(str(int(1 / most))) + 6)
     options["digits"], options["all_rewards"] = digits, True
-    result = fit(loaded, **options)
+    result = public(fit)(loaded, **options)
     if result.rewards is None:
         _warn(result)
         return result
@@ -131,6 +135,7 @@ def _warn(result: Result, reason: str | None = None) -> None:
     warnings.warn(f"this case was not tested: {summary}", UndecidedWarning, stacklevel=3)
 
 
+@public
 def _steer(result: Result) -> None:
     if not hypothesis.currently_in_test_context():
         return
@@ -155,9 +160,10 @@ def _saved(result: Result, folder: FilePath | None) -> str:
     stem = re.sub(r"[^\w-]+", "-", test.rpartition("/")[2].replace(".py::", "-")).strip("-")[:150]
     paths = [Path(folder, f"{stem}{part}.json") for part in ("", ".certificate")]
     try:
-        make_folder(Path(folder))
-        save(result.instance, paths[0])
-        save(result.certificate, paths[1])
+        with all_or_none():
+            make_folder(Path(folder))
+            save(result.instance, paths[0])
+            save(result.certificate, paths[1])
     except (OSError, ValueError) as error:  # The test's own failure matters more.
         return f"\nIt could not be saved: {error}"
     return f"\nSaved as {paths[0]}, with its proof in {paths[1]}."

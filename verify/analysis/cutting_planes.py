@@ -1,6 +1,7 @@
 """The cutting-plane learner: from the region of the comparisons to a model."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
@@ -28,10 +29,12 @@ def model_of(region: Analysis, estimator: str, seed: int) -> Model:
     )
 
 
-def tolerant_model(region: Analysis, estimator: str, seed: int, seconds: float) -> Model:
-    """The model of an empty region's rows, less as few as can be found in the time."""
+def tolerant_model(
+    region: Analysis, estimator: str, seed: int, seconds: float, weights: Sequence[Fraction] | None
+) -> Model:
+    """The model of an empty region's rows, less as little weight as can be found in the time."""
     with one_thread():
-        dropped, bound = fewest_to_drop(region.constraints, seconds, seed)
+        dropped, bound = fewest_to_drop(region.constraints, seconds, seed, weights)
     system, gone = region.rows.system, set(dropped)
     blank = ((0,) * len(system.features), 1)
     rows = tuple(blank if i in gone else row for i, row in enumerate(system.rows, start=1))

@@ -72,7 +72,8 @@ def evaluation(
         lower += level[1]
     return Evaluation(
         accuracy=_ratio(tn + tp, negatives + positives),
-        precision=_ratio(tp, tp + fp),
+        # With one class only, it would be 0 or 1 whatever the model.
+        precision=_ratio(tp, tp + fp) if positives and negatives else None,
         recall=_ratio(tp, positives),
         balanced_accuracy=_ratio(tp * negatives + tn * positives, 2 * positives * negatives),
         roc_auc=_ratio(ordered, 2 * positives * negatives),

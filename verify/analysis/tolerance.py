@@ -6,36 +6,50 @@ far, which is a lower bound, and the exact method finds the conflicts that those
 
 import logging
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from fractions import Fraction
 from math import ceil
 from typing import Any
 
 import numpy as np
 
 from verify.kernel.regions.linear import negated
-from verify.model.system import Integers, primitive
+from verify.model.system import Integers, primitive, scaled
 from verify.prove.regions.hull import Constraints, find_hull, minimal_conflict
 from verify.solvers.covering import Covering
 from verify.solvers.halfspaces import popular_direction
 
 _log = logging.getLogger(__name__)
+_MOST_COST = 10**6
 
 
-def fewest_to_drop(constraints: Constraints, seconds: float, seed: int) -> tuple[list[int], int]:
-    """The rows to drop, and a number below which the solver says that none will do."""
+def _costs(weights: Sequence[Fraction]) -> list[int]:
+    """Whole numbers in the weights' proportions, rounded if those need large ones."""
+    costs = primitive(scaled(weights)[0])
+    if (most := max(costs)) <= _MOST_COST:
+        return list(costs)
+    return [-(-cost * _MOST_COST // most) for cost in costs]
+
+
+def fewest_to_drop(
+    constraints: Constraints, seconds: float, seed: int, weights: Sequence[Fraction] | None = None
+) -> tuple[list[int], int]:
+    """The rows to drop, and a number of rows below which the solver says that none will do."""
     copies: dict[tuple[Integers, bool], list[int]] = {}
     for i in constraints.forms.nonzero[1:].tolist():
         copies.setdefault((constraints.forms.exact(i), bool(constraints.strict[i])), []).append(i)
     groups = [[], *copies.values()]
     distinct = constraints.pick([group[0] for group in groups[1:]])
-    search = _Search(distinct, list(map(len, groups)), time.monotonic() + seconds, seed)
+    costs = [0, *(_costs(weights) if weights else [1] * len(constraints.strict))]
+    totals = [sum(costs[i] for i in group) for group in groups]
+    search = _Search(distinct, totals, time.monotonic() + seconds, seed)
     numbers = {key: k for k, key in enumerate(copies, start=1)}
     for (row, strict), k in numbers.items():
         for other in (negated(row), True), (negated(row), False):
             if strict and other in numbers:
                 search.covering.require([k, numbers[other]])
     search.run()
-    return sorted(i for k in search.best for i in groups[k]), search.bound
+    return sorted(i for k in search.best for i in groups[k]), -(-search.bound // max(costs))
 
 
 class _Search:

@@ -8,10 +8,15 @@ from verify.model import fields, limits
 from verify.model.errors import InputError
 
 
+class ArgumentError(InputError, TypeError):
+    """An argument is unknown, missing or of a wrong type. Python's own word for it is TypeError."""
+
+
 def require_known(options: Mapping[str, object], known: Collection[str]) -> None:
     """Refuse a misspelt keyword argument, as Python would for a plain signature."""
-    for name in options.keys() - known:
-        raise TypeError(f"unexpected keyword argument {name!r}{fields.suggestion(name, known)}")
+    for name in sorted(options.keys() - known):
+        hint = fields.suggestion(name, known) or f"; the options are {', '.join(sorted(known))}"
+        raise ArgumentError("", f"unexpected keyword argument {name!r}{hint}")
 
 
 def chance_option(value: object, name: str) -> fmpq:

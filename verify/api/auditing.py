@@ -18,6 +18,7 @@ from verify.api.fitting import (
     trained,
 )
 from verify.api.importing import column_list
+from verify.api.timing import time_limited
 from verify.formats.tables import TableOptions
 from verify.kernel.axioms import AXIOMS
 from verify.model import fields
@@ -50,6 +51,7 @@ def _axiom(prover: Prover, explainer: Explainer, question: Question) -> AxiomAud
     return AxiomAudit(result, optimum, conflicts, explanations, tuple(margins))
 
 
+@time_limited()
 def audit(
     instance: InstanceLike,
     axioms: str | Sequence[str] = ("po", "dominance", "pmc"),
@@ -59,12 +61,13 @@ def audit(
     rewards: object = None,
     coefficients: object = None,
     table: TableOptions | None = None,
+    time: Number | None = None,
     **options: Unpack[FitOptions],
 ) -> Audit:
     """Decide the axioms for the optimal reward or a given one, and explain each violation.
 
     The arguments are those of ``certify``. A range or uniform data adds that verdict for the
-    first axiom, as ``extra``.
+    first axiom, as ``extra``. After ``time`` seconds, it raises UndecidedError.
 
     >>> report = audit("four-candidates")
     >>> report.axioms["po"].explanations[0].cause, report.space.verdict

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from verify.api.files import FilePath, locate, origin
+from verify.api.timing import time_limited
 from verify.formats.bundled import bundled
 from verify.formats.documents import plain
 from verify.formats.reading import read_json
@@ -21,15 +22,18 @@ from verify.results.verdicts import Result, result_from
 from verify.studies.claims.remarks import REMARKS, Remark, fingerprint
 
 
+@time_limited()
 def check(
     certificate: Certificate | Mapping[str, Any] | FilePath,
     *,
     exact: bool = False,
+    time: float | None = None,
 ) -> Result | NetworkResult | RegionResult | RelationsResult:
     """Re-derive a certificate's claim, given the certificate, its JSON form or its path.
 
     Raises CertificateError if the claim does not follow, and InputError if it is unreadable.
     With ``exact``, even a large array of floats is checked with FLINT alone, and without NumPy.
+    After ``time`` seconds it raises UndecidedError, which neither accepts nor rejects.
 
     >>> check("four-candidates").verdict  # One of the bundled proofs.
     'violated'

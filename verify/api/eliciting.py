@@ -11,6 +11,7 @@ from verify.api.arguments import seed_option
 from verify.api.files import FilePath, load_model, origin
 from verify.api.importing import Columns, optional_list
 from verify.api.learning import ModelLike
+from verify.api.public import public_methods
 from verify.api.regions import Region
 from verify.formats.comparisons import difference
 from verify.formats.models import Model
@@ -25,6 +26,7 @@ from verify.prove.regions.analysis import Analysis
 from verify.prove.regions.rows import Rows
 
 
+@public_methods
 class Elicitation:
     """Questions about candidates, given as a table or as names with their features.
 

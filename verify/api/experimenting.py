@@ -10,6 +10,7 @@ from verify.api.arguments import seed_option
 from verify.api.files import FilePath, origin
 from verify.api.importing import Columns, column_list, optional_list
 from verify.formats.dissection import read_dissection
+from verify.formats.drafts import all_or_none
 from verify.formats.tables import TableOptions
 from verify.formats.writing import make_folder, write_whole
 from verify.formats.written import refuse_input
@@ -106,8 +107,9 @@ def run_experiment(
         contents = study.files()
         for file in contents:
             refuse_input(Path(folder, file), origin(data))
-        for file, content in contents.items():
-            write_whole(Path(folder, file), content)
+        with all_or_none(at_once=True):  # A later experiment's failure must not cost this one.
+            for file, content in contents.items():
+                write_whole(Path(folder, file), content)
         files += contents
     notes = list(dict.fromkeys(note for study in studies for note in study.notes))
     if name == "all" and dataset is None:

@@ -15,6 +15,7 @@ from verify.api.fitting import certify
 from verify.api.importing import Columns, optional_list
 from verify.api.regions import Region, load_system
 from verify.formats.documents import dumps, to_dict
+from verify.formats.drafts import all_or_none
 from verify.formats.models import Model
 from verify.formats.writing import write_whole
 from verify.formats.written import Written, refuse_input
@@ -175,7 +176,7 @@ def _write_bundle(shown: Shown, target: Path) -> None:
         raise InputError("the option axiom", "cannot be none, since a bundle needs a certificate")
     if (proof := shown.certificate) is None:
         raise UndecidedError(f"there is no certificate to bundle. {missing(shown)[0]}")
-    with new_folder(target) as folder:
+    with new_folder(target) as folder, all_or_none(at_once=True):
         save(proof, folder / "certificate.json")
         if isinstance(proof.input, Instance):
             save(proof.input, folder / "instance.json")

@@ -10,6 +10,7 @@ from typing import Any, Literal, TypeAlias
 from verify.formats import models, preflib
 from verify.formats.bundled import INSTANCE_SCHEMA, bundled
 from verify.formats.documents import dumps, to_dict
+from verify.formats.drafts import all_or_none
 from verify.formats.frames import is_frame
 from verify.formats.models import Model
 from verify.formats.reading import STANDARD, is_standard_input, read_data, read_json, suffix_of
@@ -114,13 +115,14 @@ def load_model(source: Model | Mapping[str, Any] | FilePath) -> Model:
 
 
 def save(document: Instance | Certificate | Model, path: FilePath) -> None:
-    """Write a document as JSON, and its arrays beside it. Each is written whole or not at all."""
+    """Write a document as JSON, and its arrays beside it. They are written all or none."""
     if not isinstance(document, Instance | Certificate | Model):
         raise fields.expected("an instance, a certificate or a model", document, "document")
     subject = document.input if isinstance(document, Certificate) else document
-    if isinstance(subject, Instance):
-        write_arrays(subject, Path(path))
-    write_whole(Path(path), dumps(to_dict(document)) + "\n")
+    with all_or_none():
+        if isinstance(subject, Instance):
+            write_arrays(subject, Path(path))
+        write_whole(Path(path), dumps(to_dict(document)) + "\n")
 
 
 def list_instances() -> tuple[Instance, ...]:

@@ -1,16 +1,17 @@
 """Certifying axioms and optimal rewards."""
 
 import re
-import time
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
+from time import perf_counter
 from typing import Any, TypeAlias, TypedDict, Unpack
 
 from verify.api.arguments import digit_option, require_known
 from verify.api.files import InstanceLike, load, origin
+from verify.api.timing import so_far, time_limited
 from verify.formats.tables import TableOptions
 from verify.formats.trained import read_values
 from verify.kernel.axioms import AXIOMS
@@ -22,6 +23,7 @@ from verify.model.instance import Instance, Rule, quantity, read_rule
 from verify.model.question import SCOPES, Question, Range
 from verify.model.symbolic import ZERO
 from verify.prove.answer import answer
+from verify.prove.decision import Decision
 from verify.results.verdicts import Result, result_from
 
 Number: TypeAlias = int | float | str | Fraction | Decimal
@@ -44,6 +46,7 @@ class FitOptions(TypedDict, total=False):
     max_precision: int | None  # In bits. The default depends on the size of the problem.
 
 
+@time_limited()
 def certify(
     instance: InstanceLike,
     axiom: str = "po",
@@ -55,6 +58,7 @@ def certify(
     scope: str = "pairs",
     table: TableOptions | None = None,
     price: bool = False,
+    time: Number | None = None,
     **options: Unpack[FitOptions],
 ) -> Result:
     """Decide whether every optimal reward satisfies the axiom, such as "po" or "pmc".
@@ -65,6 +69,7 @@ def certify(
     nothing is fitted. The ``scope`` "class" asks whether any reward of the class meets the
     axiom, and "space" whether a linear reward is PO in every direction. With ``price``, the result
     also encloses how much more loss a reward must have if it is to meet the axiom.
+    After ``time`` seconds, the verdict is "undecided".
 
     >>> result = certify("four-candidates")
     >>> result.verdict, result.violations[0].winner, round(float(result.violations[0].margin), 6)
@@ -82,7 +87,10 @@ def certify(
     return _answer(instance, loaded, question, options)
 
 
-def fit(instance: InstanceLike, **options: Unpack[FitOptions]) -> Result:
+@time_limited()
+def fit(
+    instance: InstanceLike, *, time: Number | None = None, **options: Unpack[FitOptions]
+) -> Result:
     """Enclose the optimal reward and the least loss, with no axiom.
 
     >>> fit("four-candidates", loss="squared").coefficients["x2"].lower
@@ -153,7 +161,7 @@ def precision_option(options: FitOptions) -> int | None:
 def _answer(
     source: InstanceLike, instance: Instance, question: Question, options: FitOptions
 ) -> Result:
-    started, most_bits = time.perf_counter(), precision_option(options)
+    started, most_bits = perf_counter(), precision_option(options)
     # Free rewards are all that a fit has to show.
     listed = options.get("all_rewards", False) or (
         question.axiom is None and instance.rule.degree == "free"
@@ -161,8 +169,10 @@ def _answer(
     with within(origin(source)):
         if question.for_all is not None:
             _require_parameter(instance, question.for_all.parameter, "the option for-all")
+        stopped = Decision(instance, question, None, {"reason": "the time ran out"})
+        so_far(certify if question.axiom else fit, lambda: result_from(stopped))
         decision = answer(instance, question, all_rewards=listed, most_bits=most_bits)
-    info = {**decision.info, "seconds": round(time.perf_counter() - started, 3)}
+    info = {**decision.info, "seconds": round(perf_counter() - started, 3)}
     return result_from(replace(decision, info=info))
 
 

@@ -13,6 +13,7 @@ from verify.api.checking import check
 from verify.api.files import FilePath, save
 from verify.api.fitting import Number, certify, with_options
 from verify.formats.documents import dumps, number_form, plain, to_dict
+from verify.formats.drafts import all_or_none
 from verify.formats.writing import make_folder, write_whole
 from verify.kernel.objective import make_loss
 from verify.model import fields, limits
@@ -179,6 +180,7 @@ def _label(value: Fraction | str, among: list[Fraction | str]) -> str:
 _IN_COQ = ("four-candidates", "six-candidates", "polynomial-1", "polynomial-2", "polynomial-3")
 
 
+@all_or_none()
 def generate_bundled(folder: FilePath) -> tuple[Path, ...]:
     """Write instances/ and proofs/ in the folder, and give the files that changed.
 

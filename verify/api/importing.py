@@ -124,7 +124,7 @@ def import_ratings(
             features=optional_list(features),
             id_column=id,
             group=group,
-            lower_is_better=column_list(lower_is_better or ()),
+            lower_is_better=optional_list(lower_is_better) or [],
             options=table,
         )
 

@@ -1,13 +1,14 @@
 """Learning a preference vector from comparisons, and using it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from typing import Any, TypeAlias, Unpack
 
 from verify.analysis.cutting_planes import model_of, tolerant_model
 from verify.analysis.evaluation import Evaluation, evaluation
 from verify.analysis.prediction import Prediction, predictions
-from verify.api.arguments import seconds_option, seed_option
+from verify.api.arguments import require_known, seconds_option, seed_option
 from verify.api.files import FilePath, InstanceLike, load_model, origin
 from verify.api.importing import PairsOptions, TableLike, pairs_layout, table_source
 from verify.api.regions import Region, load_region
@@ -45,21 +46,35 @@ def learn(
     >>> [round(x, 4) for x in learn(feasible_region([[0, 1], [1, -1]])).estimate]
     [0.9239, 0.3827]
     """
-    fields.choice(estimator, "the option estimator", ESTIMATORS)
-    seconds = seconds_option(time)
-    seed = seed_option(seed)
+    require_known(options, PairsOptions.__optional_keys__)
+    settings = learning_options(estimator, time, seed)
     region = data if isinstance(data, Region) else load_region(data, strict=strict, **options)
-    analysis = region._analysis
+    return learned(region, origin(data), settings, tolerate)
+
+
+def learning_options(estimator: str, time: float, seed: int) -> tuple[str, float, int]:
+    fields.choice(estimator, "the option estimator", ESTIMATORS)
+    return estimator, seconds_option(time), seed_option(seed)
+
+
+def learned(
+    region: Region,
+    place: str,
+    settings: tuple[str, float, int],
+    tolerate: bool,
+    weights: Sequence[Fraction] | None = None,
+) -> Model:
+    (estimator, seconds, seed), analysis = settings, region._analysis
     if not analysis.constraints.comparisons:
-        raise InputError(origin(data), "learning needs comparisons, and these are inequalities")
+        raise InputError(place, "learning needs comparisons, and these are inequalities")
     conflict = region.certify("status").conflict
     if conflict is not None and not tolerate:
         remedy = "--tolerate drops as few rows as it can, and 'axiomcert region' shows the conflict"
-        raise InputError(origin(data), f"{rows_named(conflict)} contradict each other; {remedy}")
+        raise InputError(place, f"{rows_named(conflict)} contradict each other; {remedy}")
     try:
         if conflict is None:
             return model_of(analysis, estimator, seed)
-        return tolerant_model(analysis, estimator, seed, seconds)
+        return tolerant_model(analysis, estimator, seed, seconds, weights)
     except LimitError as error:
         raise UndecidedError(f"the {estimator} is {error.reason}; try another estimator") from None
 

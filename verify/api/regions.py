@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
+from time import perf_counter
 from typing import Unpack, cast
 
 from verify.api.arguments import digit_option
@@ -20,6 +20,8 @@ from verify.api.importing import (
     pairs_layout,
     table_source,
 )
+from verify.api.public import public_methods
+from verify.api.timing import time_limited
 from verify.formats.comparisons import instance_system, read_samples
 from verify.formats.enclosures import steady_enclosure
 from verify.formats.ine import read_ine
@@ -43,6 +45,7 @@ _ALWAYS = ("status", "dimension", "conflict")
 _QUICK_FEATURES = 5  # With more, showing a region should not wait for its vertices.
 
 
+@public_methods
 @dataclass(frozen=True, eq=False)
 class Region:
     """A region whose parts are computed exactly, each when it is first asked for.
@@ -159,12 +162,14 @@ class Region:
         exact = scaled(exact_row(row, "row", len(self.features) + (not comparisons)))
         return Region(self._analysis.cut(exact, strict), self._digits)
 
-    def certify(self, only: Columns | None = None) -> RegionResult:
+    @time_limited()
+    def certify(self, only: Columns | None = None, *, time: float | None = None) -> RegionResult:
         """Have the kernel confirm the status and these parts, or all.
 
         A part that is too large is left out, and ``info["left_out"]`` says why.
+        After ``time`` seconds, it raises UndecidedError.
         """
-        started, known = time.perf_counter(), [*_ALWAYS, *_PART_OF]
+        started, known = perf_counter(), [*_ALWAYS, *_PART_OF]
         names = known if only is None else column_list(only)
         wanted = {
             _PART_OF.get(fields.choice(name.lower(), "the option only", known), "")
@@ -175,7 +180,7 @@ class Region:
         if self._pairs:
             named = checked.claim.get("conflict") or checked.claim.get("facets", ())
             info["pairs"] = {str(number): self._pairs[number - 1] for number in named}
-        info |= {"left_out": left_out, "seconds": round(time.perf_counter() - started, 3)}
+        info |= {"left_out": left_out, "seconds": round(perf_counter() - started, 3)}
         return region_result(checked, info)
 
     @cached_property

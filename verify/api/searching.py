@@ -12,7 +12,8 @@ from verify.api.arguments import require_known, seconds_option, seed_option
 from verify.api.checking import check
 from verify.api.files import FilePath, InstanceLike, origin
 from verify.api.fitting import FitOptions, Number, axiom_option, certify, prepare, with_options
-from verify.formats.documents import to_dict
+from verify.api.timing import so_far, time_limited
+from verify.formats.documents import plain, to_dict
 from verify.hunting.hunt import Target
 from verify.hunting.reduction import Reduction
 from verify.hunting.screen import can_screen
@@ -20,6 +21,7 @@ from verify.hunting.searches import Search
 from verify.hunting.workers import Workers
 from verify.kernel.problem import Problem
 from verify.model import fields, limits
+from verify.model.certificate import Certificate
 from verify.model.errors import CertificateError, InputError, UndecidedError, within
 from verify.model.instance import Instance, Rule
 from verify.model.question import Question
@@ -28,6 +30,7 @@ from verify.results.runs import SearchResult
 from verify.results.verdicts import Result
 
 _PATIENCE = 2.0  # Seconds of work before local workers are worth starting.
+_PROOF = ("kind", "question", "claim", "witness")
 _MOST = {"candidates": 200, "dimension": 50, "voters": 50, "grid": 1_000, "workers": 1_000}
 _MOST_ON_A_GRID = {"candidates": 8, "dimension": 4, "grid": 20}
 
@@ -122,6 +125,7 @@ def search(
     return hunt.report(result, problem.assumptions)
 
 
+@time_limited(at_least=4)
 def reduce(
     instance: InstanceLike,
     axiom: str = "po",
@@ -146,21 +150,33 @@ def reduce(
     question = Question(start.question["axiom"], assume_convex=assumed)
     with within(origin(instance)):
         reduction = Reduction(start.instance, question, seconds_option(time), seed_option(seed))
-    result = certify(reduction.run(), axiom, assume_convex=assumed, digits=start.question["digits"])
-    if result.verdict != "violated":
+
+    def certified(small: Instance) -> Result:
+        return certify(small, axiom, assume_convex=assumed, digits=start.question["digits"])
+
+    def marked(result: Result, finished: bool) -> Result:
+        return replace(result, info=fields.FrozenDict({**result.info, "finished": finished}))
+
+    def unfinished(small: Instance) -> Result | None:
+        return marked(r, False) if (r := certified(small)).verdict == "violated" else None
+
+    so_far(reduce, lambda: marked(start, False))
+    reduction.on_smaller = lambda small: so_far(reduce, lambda: unfinished(small))
+    if (result := certified(reduction.run())).verdict != "violated":
         raise UndecidedError("the violation does not survive the rounding of irrational numbers")
-    return replace(result, info=fields.FrozenDict({**result.info, "finished": reduction.finished}))
+    return marked(result, reduction.finished)
 
 
-def _certified(document: dict[str, Any], axiom: str, options: FitOptions) -> dict[str, Any]:
-    result = certify(document, axiom, **options)
-    return {} if result.certificate is None else to_dict(result.certificate)
+def _certified(instance: Instance, axiom: str, options: FitOptions) -> dict[str, Any]:
+    """The certificate without its input, which the caller has, arrays and all."""
+    proof = certify(instance, axiom, **options).certificate
+    return {} if proof is None else {key: plain(getattr(proof, key)) for key in _PROOF}
 
 
 def _accepted(proof: Mapping[str, Any], instance: Instance, question: Question) -> Result | None:
     """What a worker's certificate proves, if it answers just this question on this instance."""
-    with suppress(CertificateError):
-        result = check(proof) if proof else None
+    with suppress(CertificateError, InputError, KeyError):
+        result = check(Certificate(input=instance, **{key: proof[key] for key in _PROOF}))
         asked = instance, question.to_dict()
         if isinstance(result, Result) and (result.instance, result.question) == asked:
             return result
@@ -178,9 +194,12 @@ def sweep(
 ) -> tuple[Result, ...]:
     """``certify`` for each instance, in order. The workers' certificates are checked again here."""
     require_known(options, FitOptions.__optional_keys__)
+    if origin(instances) or isinstance(instances, Instance | Mapping):
+        raise InputError("instances", "expected a list of instances, found one; put it in [ ]")
     asked = [prepare(instance, axiom_option(axiom), options) for instance in instances]
-    tasks = [(to_dict(instance), axiom, options) for instance, _ in asked]
-    with _workers(tasks, 10**9, workers, scheduler, progress, patience=0) as pool:
+    tasks = [(instance, axiom, options) for instance, _ in asked]
+    job = [(to_dict(instance), axiom, options) for instance, _ in asked]
+    with _workers(job, 10**9, workers, scheduler, progress, patience=0) as pool:
         proofs = list(pool.results(_certified, tasks))
         pool.finish()
     return tuple(

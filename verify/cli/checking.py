@@ -24,7 +24,8 @@ _LANES = {
 @json_flag
 def check(files: tuple[str, ...], exact: bool, as_json: bool) -> int:
     """Re-derive each certificate's claim, with no solver."""
-    reports, status = [], Exit.ANSWER
+    reports: list[dict[str, object]] = []
+    status, unchecked = Exit.ANSWER, False
     for file in files:
         try:
             result = verify.check(file, exact=exact)
@@ -36,6 +37,10 @@ def check(files: tuple[str, ...], exact: bool, as_json: bool) -> int:
             complain(str(error))
             reports.append({"file": file, "accepted": False, "reason": str(error)})
             status = Exit.BAD_INPUT
+        except verify.UndecidedError as error:
+            complain(f"{file}: not checked: {error}")
+            reports.append({"file": file, "accepted": None, "reason": str(error)})
+            unchecked = True
         else:
             remark = remark_on(file)
             reports.append({"file": file, "accepted": True, **result.to_dict(), **_keys(remark)})
@@ -43,7 +48,7 @@ def check(files: tuple[str, ...], exact: bool, as_json: bool) -> int:
                 print(f"{shown(file)}: accepted.", *_outline(result), *_lines(remark), sep="\n  ")
     if as_json:
         print_json(reports[0] if len(files) == 1 else reports)
-    return status
+    return Exit.UNDECIDED if unchecked and not status else status
 
 
 def _outline(result: object) -> list[str]:

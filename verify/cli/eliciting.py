@@ -12,6 +12,7 @@ from verify.cli import table_input
 from verify.cli.learning import estimate_lines, model_output, outline, seed_option
 from verify.cli.output import Exit, complain, print_json, progress, require_writable
 from verify.cli.parameters import argument, flag, json_flag, list_option, option
+from verify.formats.drafts import all_or_none
 from verify.formats.reading import is_standard_input
 from verify.formats.writing import require_file
 from verify.present.numerals import rounded
@@ -122,7 +123,8 @@ def _record(asking: "verify.Elicitation", pair: tuple[str, ...], output: Path) -
     try:
         asking.answer(*pair)
         if asking.model is not None:
-            verify.save(asking.model, output)
+            with all_or_none(at_once=True):
+                verify.save(asking.model, output)
     finally:
         signal.signal(signal.SIGINT, usual)
     if interrupts:

@@ -167,8 +167,6 @@ def network(output: Path | None, certificate: Path | None, as_json: bool, **give
     """An instance on which the best ReLU networks of a given shape violate PO."""
     require_writable(output, given["base"])
     require_writable(certificate, given["base"])
-    if output and certificate and output.resolve() == certificate.resolve():
-        raise verify.InputError(str(output), "cannot hold both the instance and the certificate")
     result = verify.generate_network(**given)
     instance, lines = result.instance if output else None, [str(result)]
     if output and instance:

@@ -122,6 +122,9 @@ def evaluate(model: str, pairs: str | None, as_json: bool, **given: Any) -> None
         "Balanced accuracy": found.balanced_accuracy,
         "ROC AUC": found.roc_auc,
     }
+    one_sided = found.accuracy is not None and found.balanced_accuracy is None
+    if one_sided:
+        rates = {"Accuracy": found.accuracy}
     texts = [(name, "undefined" if x is None else f"{float(x):.4f}") for name, x in rates.items()]
     matrix = [
         ("", "predicted first", "predicted second"),
@@ -129,7 +132,10 @@ def evaluate(model: str, pairs: str | None, as_json: bool, **given: Any) -> None
         ("second won", str(found.fn), str(found.tp)),
     ]
     print(*columns(texts, indent=""), "", *columns(matrix, indent=""), "", sep="\n")
-    print("Precision and recall are for 'the second won'.")
+    if one_sided:
+        print("The same side won every row, so only the accuracy has a meaning.")
+    else:
+        print("Precision and recall are for 'the second won'.")
     if found.dropped_count:
         dropped = counted(found.dropped_count, "row")
         print(f"Dropped: {dropped} with a tie, equal features or no vote.")

@@ -3,6 +3,7 @@
 import errno
 import gc
 import io
+import os
 import sys
 import traceback
 from collections.abc import Sequence
@@ -11,6 +12,8 @@ from importlib import import_module
 import click
 
 import verify
+from verify.cli import interrupts
+from verify.cli.conduct import add_time_limits, careful_output
 from verify.cli.output import Exit, complain
 
 # The module of each command. Only the one that is called is loaded, to start sooner.
@@ -50,6 +53,7 @@ def _application(arguments: Sequence[str]) -> click.Group:
         commands = {x.name: x for x in members if isinstance(x, click.Command)}
         for name in _MODULES[module].split():
             app.add_command(commands[name])
+    add_time_limits(app)
     _summarise(app)
     return app
 
@@ -65,8 +69,24 @@ def _summarise(group: click.Group) -> None:
 def run(arguments: Sequence[str]) -> int:
     """Run one command, and give its exit status."""
     try:
+        return _status_of(arguments)
+    except KeyboardInterrupt:
+        return Exit.INTERRUPTED
+    except BrokenPipeError:
+        return Exit.CLOSED_PIPE
+
+
+def _status_of(arguments: Sequence[str]) -> int:
+    try:
         app = _application(arguments)
-        return int(app(list(arguments), prog_name="axiomcert", standalone_mode=False) or 0)
+        with careful_output(arguments):
+            return int(app(list(arguments), prog_name="axiomcert", standalone_mode=False) or 0)
+    except SystemExit as error:
+        if isinstance(error.__context__, BrokenPipeError):  # Click would exit with 1.
+            return Exit.CLOSED_PIPE
+        raise
+    except BrokenPipeError:
+        raise
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         return Exit.BAD_INPUT
@@ -85,6 +105,8 @@ def run(arguments: Sequence[str]) -> int:
         complain("undecided: out of memory")
         return Exit.UNDECIDED
     except Exception as error:  # noqa: BLE001  (a bug has a status of its own)
+        if interrupts.noticed.is_set():  # A library made another exception of it.
+            return Exit.INTERRUPTED
         if isinstance(error, OSError) and error.errno == errno.ENOSPC:
             complain(f"the output cannot be written ({error.strerror})")
             return Exit.BAD_INPUT
@@ -94,9 +116,15 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> None:
+    interrupts.listen()
     gc.set_threshold(100_000)  # Imports and large instances make many objects, and few cycles.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Names may not fit the locale.
     status = run(sys.argv[1:])
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:  # Python would try again as it exits, complain, and change the status.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     gc.freeze()  # Nothing needs collecting on the way out.
     sys.exit(status)

@@ -11,7 +11,11 @@ from enum import IntEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import click
+
+from verify.formats.drafts import open_drafts
 from verify.formats.reading import STANDARD
+from verify.formats.writing import is_reserved, is_stream, reserving_standard_output
 from verify.formats.written import one_line, refuse_input
 from verify.model.errors import InputError
 
@@ -29,6 +33,7 @@ class Exit(IntEnum):
     UNDECIDED = 3
     BUG = 70
     INTERRUPTED = 130
+    CLOSED_PIPE = 141  # As the shell reports it of other programs.
 
 
 def print_json(value: object) -> None:
@@ -46,8 +51,14 @@ def complain(message: str) -> None:
 
 
 def require_writable(output: Path | None, *inputs: str | Path) -> None:
-    """Fail before the work rather than after it, and never replace an input."""
-    if output is None or output == STANDARD:
+    """Fail before the work rather than after it. Never replace an input, or another output."""
+    if output is None:
+        return
+    if (drafts := open_drafts()) is not None and (output == STANDARD or not is_stream(output)):
+        drafts.claim(output)
+    if output == STANDARD:
+        if not is_reserved():
+            click.get_current_context().with_resource(reserving_standard_output())
         return
     if os.path.isdir(output) or not os.path.isdir(output.parent):
         fault = "it is a folder" if os.path.isdir(output) else "its folder does not exist"

@@ -12,7 +12,6 @@ from verify.cli.options import fit_group, fit_options, question_group, rule_grou
 from verify.cli.output import Exit, first_violations, print_json, progress, require_writable
 from verify.cli.parameters import PATH, json_flag, list_option, option, output_option
 from verify.formats.writing import make_folder, require_file, write_whole
-from verify.model.errors import InputError
 from verify.present.report import TOP
 
 
@@ -93,10 +92,6 @@ def repair(
         require_file(output, "three files, unless --weights and --certificate name the others")
     weights = weights or output.with_suffix(".weights.csv")
     certificate = certificate or output.with_suffix(".certificate.json")
-    if len({path.resolve() for path in (output, weights, certificate)}) < 3:
-        raise InputError(
-            "the options output, weights and certificate", "need three different files"
-        )
     require_writable(weights, instance)
     require_writable(certificate, instance)
     with progress():
@@ -106,7 +101,7 @@ def repair(
         verify.save(found.instance, output)
         write_whole(weights, found.to_csv())
         files |= {"instance": str(output), "weights": str(weights)}
-    if found.result.certificate is not None and found.outcome != "undecided":
+    if found.result.certificate is not None and (files or found.outcome != "undecided"):
         verify.save(found.result.certificate, certificate)
         files["certificate"] = str(certificate)
     if as_json:

@@ -10,10 +10,10 @@ from verify.model import fields
 from verify.model.errors import InputError, quoted
 from verify.model.system import exact_row, scaled
 
-_LABELS = {"0": 0, "0.0": 0, "False": 0, "1": 1, "1.0": 1, "True": 1}
 
-
-def array_samples(data: Any, labels: object, features: Sequence[str] | None) -> Samples:
+def array_samples(
+    data: Any, labels: Sequence[int] | None, features: Sequence[str] | None
+) -> Samples:
     """Rows of differences, or of two vectors each, or a frame with NAME_1 and NAME_2 columns."""
     if is_frame(data):
         features, rows = _frame_rows(data, features)
@@ -31,12 +31,10 @@ def array_samples(data: Any, labels: object, features: Sequence[str] | None) -> 
         size = len(differences[-1][0])
     if not size:
         raise InputError("X", "has no rows or no features")
-    given = [] if labels is None else fields.sequence(labels, "y", len(differences))
-    for i, label in enumerate(given):
-        if str(label) not in _LABELS:
-            raise fields.expected("0 (the first won) or 1", label, f"y[{i}]")
+    if labels is not None:
+        fields.sequence(labels, "y", len(differences))
     names = features or [f"x{i + 1}" for i in range(size)]
-    return Samples(tuple(names), differences, [_LABELS[str(label)] for label in given])
+    return Samples(tuple(names), differences, labels or [])
 
 
 def _frame_rows(frame: Any, features: Sequence[str] | None) -> tuple[list[str], list[Any]]:

@@ -11,7 +11,7 @@ from verify.formats.models import Model
 from verify.model import certificate, instance
 from verify.model.arrays import Listed, Points
 from verify.model.certificate import Certificate
-from verify.model.fields import Numeral
+from verify.model.fields import Numeral, expected
 from verify.model.instance import Instance, Rule, Voter
 from verify.model.rationals import to_fmpq
 
@@ -94,6 +94,8 @@ def to_dict(document: "Instance | System | Relations | Certificate | Model") -> 
     elif isinstance(document, Model):
         keys = {"format": models.FORMAT, "estimate": document.estimate, **vars(document)}
         keys["constraints"] = document.constraints.to_dict()
+    elif not hasattr(document, "to_dict") and not isinstance(document, Instance):
+        raise expected("an instance, a certificate or a model", document, "document")
     elif not isinstance(document, Instance):
         keys = document.to_dict()
     else:

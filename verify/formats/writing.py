@@ -6,9 +6,11 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from contextvars import ContextVar
+from functools import partial
 from pathlib import Path
 from typing import TextIO
 
+from verify.formats.drafts import all_or_none, open_drafts
 from verify.formats.reading import STANDARD
 from verify.model.arrays import Listed, Points
 from verify.model.errors import InputError, within
@@ -33,36 +35,45 @@ def require_file(path: Path, what: str) -> None:
         raise InputError(str(path), f"standard output cannot take {what}; give -o a name")
 
 
+def is_reserved() -> bool:
+    return _DOCUMENTS.get(None) is not None
+
+
 def make_folder(path: Path) -> None:
     require_file(path, "a folder")
+    new = [folder for folder in (path, *path.parents) if not os.path.lexists(folder)]
     try:
         path.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(str(path), f"cannot be made a folder ({error.strerror})") from None
+    if (drafts := open_drafts()) is not None:
+        for folder in reversed(new):
+            drafts.add_folder(folder)
 
 
-def write_whole(path: Path, content: str | bytes) -> None:
-    """Write beside the target and then rename, so that a failure leaves the old file alone."""
+def is_stream(path: Path) -> bool:
+    """A device or a pipe must not be replaced."""
+    return path == STANDARD or (os.path.exists(path) and not os.path.isfile(path))
+
+
+def write_whole(path: Path, content: str | bytes, like: Path | None = None) -> None:
+    """A failure leaves the old file alone. Within ``all_or_none``, the file waits for the rest."""
     data = content.encode() if isinstance(content, str) else content
     if path.suffix.lower() == ".gz":
         data = gzip.compress(data, mtime=0)
-    try:
+    with all_or_none() as drafts:
         if path == STANDARD:
-            (stream := _DOCUMENTS.get(sys.stdout)).flush()
-            stream.buffer.write(data)
-            return
-        if path.exists() and not path.is_file():  # A device or a pipe must not be replaced.
-            path.write_bytes(data)
-            return
-        target = path.resolve()
-        draft = target.with_name(f".axiomcert-{os.urandom(6).hex()}.tmp")
-        try:
-            draft.write_bytes(data)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(str(path), f"cannot be written ({error.strerror})") from None
+            drafts.add_stream(path, partial(_print, _DOCUMENTS.get(sys.stdout), data))
+        elif is_stream(path):
+            drafts.add_stream(path, partial(path.write_bytes, data))
+        else:
+            drafts.add(path, data, like)
+
+
+def _print(stream: TextIO, data: bytes) -> None:
+    stream.flush()
+    stream.buffer.write(data)
+    stream.buffer.flush()
 
 
 def write_arrays(subject: Instance, path: Path) -> None:
@@ -73,9 +84,10 @@ def write_arrays(subject: Instance, path: Path) -> None:
         if isinstance(table, Points | Listed):
             require_file(path, "the arrays that go beside this instance")
             target = path.with_name(table.array.file)
-            if not os.path.lexists(target):
-                write_whole(target, table.array.data)
+            there = (drafts := open_drafts()) and drafts.draft_of(target)
+            if not there and not os.path.lexists(target):
+                write_whole(target, table.array.data, like=path)
                 continue
             with within(str(target)):
-                if read_bytes(target) != table.array.data:
+                if read_bytes(there or target) != table.array.data:
                     raise InputError("", "holds another array; write to another folder")

@@ -3,7 +3,7 @@
 import logging
 import re
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
@@ -197,6 +197,7 @@ class Reduction:
     """``best`` has only rational numbers. It gives way only to a smaller certified violation."""
 
     def __init__(self, start: Instance, question: Question, seconds: float, seed: int) -> None:
+        self.on_smaller: Callable[[Instance], None] = lambda _: None
         self.best, self.question = _in_numbers(start), question
         self._breeder = Breeder(str(question.axiom), seed, self._goes_on)
         self.deadline, self.finished = time.monotonic() + seconds, True
@@ -214,6 +215,7 @@ class Reduction:
                 return False
             if verdict_of(instance, self.question) == "violated":
                 self.best, self._size, self._words = instance, size, _in_words(instance)
+                self.on_smaller(_lettered(instance))
                 return True
         return False
 

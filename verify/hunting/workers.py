@@ -1,20 +1,27 @@
 """Running tasks here or on Dask, with results in order, a deadline, and a file to resume from."""
 
+import hashlib
 import json
 import logging
+import pickle
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import ExitStack
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
+import verify
+from verify.formats.drafts import all_or_none
 from verify.formats.reading import read_json
 from verify.formats.writing import write_whole
 from verify.model import fields
-from verify.model.errors import AxiomcertError, InputError, within
+from verify.model.errors import AxiomcertError, InputError, UndecidedError, within
+from verify.model.symbolic import TURN
 from verify.solvers.threads import one_thread
 
 _log = logging.getLogger(__name__)
@@ -22,7 +29,7 @@ FORMAT = "axiomcert-progress/1"
 _SECONDS_BETWEEN_SAVES = 2.0
 _CONNECT_SECONDS = 5
 _START_SECONDS = 6  # With less time left, starting and stopping workers would only overrun it.
-_alone = threading.Lock()
+_SECONDS_BETWEEN_LOOKS = 0.02
 
 Task = Callable[..., dict[str, Any]]
 
@@ -32,8 +39,31 @@ class OutOfTimeError(AxiomcertError):
 
 
 def _run(function: Task, arguments: tuple[Any, ...]) -> dict[str, Any]:
-    with _alone, one_thread():  # python-flint's precision is shared by a worker's threads.
+    with TURN, one_thread():
         return function(*arguments)
+
+
+@cache
+def release() -> str:
+    """The version, and a digest of the code, since two checkouts may state the same version."""
+    home, digest = Path(__file__).parents[1], hashlib.sha256()
+    for name in sorted(file.relative_to(home).as_posix() for file in home.rglob("*.py")):
+        if not name.startswith("proofs/"):  # Only a wheel has them here.
+            digest.update((home / name).read_text(encoding="utf-8").encode())
+    return f"{verify.__version__} ({digest.hexdigest()[:8]})"
+
+
+def _envoy() -> Callable[[str, bytes], dict[str, Any] | str]:
+    """An inner function is sent as code, so it runs on a worker with any version, or none."""
+
+    def run_task(wanted: str, task: bytes) -> dict[str, Any] | str:
+        try:
+            from verify.hunting.workers import _run, release  # noqa: PLW0406
+        except ImportError:
+            return "an older one, or none"
+        return _run(*pickle.loads(task)) if release() == wanted else release()
+
+    return run_task
 
 
 class Workers:
@@ -84,7 +114,8 @@ class Workers:
         self._saved_at = time.monotonic()
         if self._progress is not None and self._done:
             document = {"format": FORMAT, "job": self._job, "results": self._done}
-            write_whole(self._progress, json.dumps(document))
+            with all_or_none(at_once=True):
+                write_whole(self._progress, json.dumps(document))
 
     def finish(self) -> None:
         if self._progress is not None:
@@ -105,24 +136,58 @@ class Workers:
         return self._client
 
     def _connect(self) -> Any:
-        from distributed import Client, LocalCluster  # Slow to import.
+        from distributed import Client  # Slow to import.
 
         _log.info("Starting the workers")
-        place = self._scheduler or self._stack.enter_context(
-            LocalCluster(
-                n_workers=self._count,
-                threads_per_worker=1,
-                host="127.0.0.1",
-                dashboard_address=None,
-                silence_logs=logging.CRITICAL,
-            )
-        )
+        place = self._scheduler or self._local_cluster()
         try:
             return self._stack.enter_context(
                 Client(place, timeout=_CONNECT_SECONDS, set_as_default=False)
             )
         except (OSError, ValueError) as error:
             raise InputError("the option scheduler", f"cannot be reached ({error})") from None
+
+    def _local_cluster(self) -> Any:
+        from distributed import LocalCluster
+
+        try:
+            cluster = LocalCluster(
+                n_workers=self._count,
+                threads_per_worker=1,
+                host="127.0.0.1",
+                dashboard_address=None,
+                # With no dashboard, the scheduler would still serve its status on port 8787.
+                scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+                silence_logs=logging.CRITICAL,
+            )
+        except RuntimeError as error:
+            remedy = 'a script must start them under `if __name__ == "__main__":`'
+            raise InputError("the option workers", f"they did not start; {remedy}") from error
+        return self._stack.enter_context(cluster)
+
+    def _awaited(self, future: Any) -> dict[str, Any]:
+        from distributed import KilledWorker
+
+        pause = threading.Condition(TURN)  # It gives up the turn, which a worker here would need.
+        with pause:
+            while not future.done():
+                pause.wait(min(_SECONDS_BETWEEN_LOOKS, self.seconds_left()))
+        try:
+            result: dict[str, Any] | str = future.result(timeout=self.seconds_left())
+        except TimeoutError:
+            raise OutOfTimeError from None
+        except KilledWorker:
+            raise self._lost("workers keep dying on one task, perhaps for lack of memory") from None
+        except CancelledError:
+            raise self._lost("the scheduler was lost") from None
+        if isinstance(result, str):
+            reason = f"a worker has another axiomcert: {result}; install {release()} on each"
+            raise InputError("the option scheduler", reason)
+        return result
+
+    def _lost(self, reason: str) -> UndecidedError:
+        saved = self._progress and self._done
+        return UndecidedError(f"{reason}; the progress is in {self._progress}" if saved else reason)
 
     def results(self, function: Task, tasks: Iterable[tuple[Any, ...]]) -> Iterator[dict[str, Any]]:
         """Each task's result, in order. Dask runs the tasks of a lost worker again."""
@@ -136,14 +201,11 @@ class Workers:
             if (client := self._dask()) is not None:
                 room = 4 * max(self._count, len(client.nthreads()), 1) - len(running)
                 running += (
-                    client.submit(_run, function, task, pure=False)
+                    client.submit(_envoy(), release(), pickle.dumps((function, task)), pure=False)
                     for task in islice(waiting, max(room, 0))
                 )
             if running:
-                try:
-                    result = running.popleft().result(timeout=self.seconds_left())
-                except TimeoutError:
-                    raise OutOfTimeError from None
+                result = self._awaited(running.popleft())
             elif (task := next(waiting, None)) is not None:
                 result = _run(function, task)
             else:

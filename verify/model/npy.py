@@ -25,7 +25,7 @@ _HEADER = re.compile(
 )
 _CODES = {b"f4": "f", b"f8": "d", b"i4": "i", b"i8": "q"}
 LARGE = 20_000  # Entries.
-_IN_MEMORY: WeakValueDictionary[str, Array] = WeakValueDictionary()
+IN_MEMORY: WeakValueDictionary[str, Array] = WeakValueDictionary()
 
 
 class Array:
@@ -43,9 +43,13 @@ class Array:
             raise InputError("", "is not as long as its header says")
         self._file = file
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A copy works out its digest again, and so becomes known in its own process."""
+        return Array, (self.data, self._file)
+
     @cached_property
     def sha256(self) -> str:
-        _IN_MEMORY[digest := sha256(self.data).hexdigest()] = self
+        IN_MEMORY[digest := sha256(self.data).hexdigest()] = self
         return digest
 
     @property
@@ -70,7 +74,7 @@ class Array:
         file, pinned = (fields.text(keys[key], f"{place}.{key}") for key in ("file", "sha256"))
         if not re.fullmatch(r"[^/\\:\0]+\.npy", file):
             raise fields.expected("the name of a .npy file beside this one", file, f"{place}.file")
-        if folder is None and (known := _IN_MEMORY.get(pinned)) is not None:
+        if folder is None and (known := IN_MEMORY.get(pinned)) is not None:
             return known
         with within(f"{place}.file {quoted(file)}"):
             array = Array(read_bytes((folder or Path()) / file), file)

@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import count
 from math import prod
+from threading import RLock
 from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
 
@@ -25,6 +26,7 @@ FUNCTIONS = ("sqrt", "exp", "log", "sin", "cos")
 NAME = r"[^\W\d]\w*"
 _serials = count()
 _products: ContextVar[int | None] = ContextVar("products", default=None)
+TURN = RLock()  # Threads share FLINT's precision and the atoms, so only its holder may compute.
 
 
 @contextmanager
@@ -32,7 +34,8 @@ def budgeted() -> Iterator[None]:
     """Limit the expansion done in the block. Blocks inside it share its budget."""
     token = _products.set(0) if _products.get() is None else None
     try:
-        yield
+        with TURN:
+            yield
     finally:
         if token is not None:
             _products.reset(token)

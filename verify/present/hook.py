@@ -3,6 +3,8 @@
 from pkgutil import resolve_name
 from typing import Any
 
+from verify.model.symbolic import TURN
+
 _NOTEBOOK = "views:as_html"
 _SHOWN_BY = {
     "Instance": {"html": _NOTEBOOK},
@@ -19,4 +21,5 @@ _SHOWN_BY = {
 
 def display(value: object, form: str, **options: Any) -> str:
     name = next(kind.__name__ for kind in type(value).__mro__ if kind.__name__ in _SHOWN_BY)
-    return str(resolve_name(f"verify.present.{_SHOWN_BY[name][form]}")(value, **options))
+    with TURN:
+        return str(resolve_name(f"verify.present.{_SHOWN_BY[name][form]}")(value, **options))

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Sequence
 
+from verify.solvers.interrupts import interruptible
+
 
 class Covering:
     def __init__(self, costs: Sequence[int]) -> None:
@@ -28,7 +30,8 @@ class Covering:
         solver = Highs()
         solver.config.time_limit, solver.config.mip_gap = seconds, 0
         solver.config.load_solution = False
-        result = solver.solve(model)
+        with interruptible():
+            result = solver.solve(model)
         bound = max(result.best_objective_bound or 0, 0)
         if result.best_feasible_objective is None:
             return set(), bound

@@ -12,6 +12,7 @@ from pyomo.contrib.appsi.solvers import Highs
 
 from verify.kernel.profile import Pair
 from verify.model.errors import UndecidedError
+from verify.solvers.interrupts import interruptible
 
 
 class Ordering:
@@ -49,7 +50,8 @@ class Ordering:
     def cheapest(self) -> list[int]:
         while (seconds := self._deadline - time.monotonic()) > 0:
             self._solver.config.time_limit = seconds
-            result = self._solver.solve(self._model)
+            with interruptible():
+                result = self._solver.solve(self._model)
             if result.termination_condition != TerminationCondition.optimal:
                 break
             self._solver.load_vars()

@@ -1,0 +1,86 @@
+"""What holds for every public call. ``verify`` wraps each function in this as it hands it out.
+
+Calls take turns, a time limit is enforced, and a wrong argument is named.
+"""
+
+import os
+from collections.abc import Callable
+from functools import cached_property, wraps
+from inspect import isfunction, signature
+from typing import Any, TypeVar, cast
+
+from verify.api.arguments import seconds_option
+from verify.api.timing import DEADLINE, Deadline
+from verify.model.errors import AxiomcertError
+from verify.model.symbolic import TURN
+
+_F = TypeVar("_F", bound=Callable[..., Any])
+_C = TypeVar("_C", bound=type)
+_FLAG_WORDS = ("true", "false", "yes", "no", "on", "off", "0", "1")
+
+if hasattr(os, "register_at_fork"):  # A child must not inherit another thread's turn.
+    os.register_at_fork(
+        before=TURN.acquire, after_in_parent=TURN.release, after_in_child=TURN.release
+    )
+
+
+def public(function: _F) -> _F:
+    @wraps(function)
+    def call(*given: Any, **named: Any) -> Any:
+        try:
+            if any(isinstance(x, str) and x.lower() in _FLAG_WORDS for x in named.values()):
+                _diagnosis().require_flags(function, named)  # Or "no" would count as true.
+            if (end := _deadline(function, given, named)) is None:
+                with TURN:
+                    return function(*given, **named)
+            from verify.api.apart import call_apart
+
+            # A function is sent by its name, under which the other process finds this wrapper.
+            return call_apart(call, given, named, end)
+        except (TypeError, AttributeError, ValueError, LookupError) as error:
+            # Only now, so that whatever works although its type is not the stated one still does.
+            if isinstance(error, TypeError) or not isinstance(error, AxiomcertError):
+                _diagnosis().blame_an_argument(function, given, named, error)
+            raise
+
+    return cast("_F", call)
+
+
+def public_methods(kind: _C) -> _C:
+    """The same for the constructor, methods and properties of a class that computes."""
+    for name, member in list(vars(kind).items()):
+        if name.startswith("_") and name != "__init__":
+            continue
+        if isfunction(member):
+            setattr(kind, name, public(member))
+        elif isinstance(member, property) and member.fget:
+            setattr(kind, name, member.getter(_in_turn(member.fget)))
+        elif isinstance(member, cached_property):
+            lazy = property(_in_turn(member.__get__), doc=member.__doc__)
+            setattr(kind, name, lazy)  # Python 3.11 would take a lock of its own before the turn.
+    return kind
+
+
+def _in_turn(getter: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    @wraps(getter)
+    def get(owner: object) -> Any:
+        with TURN:
+            return getter(owner)
+
+    return get
+
+
+def _diagnosis() -> Any:
+    from verify.api import diagnosis  # Few calls need it.
+
+    return diagnosis
+
+
+def _deadline(function: Any, given: tuple[Any, ...], named: dict[str, Any]) -> Deadline | None:
+    if (at_least := getattr(function, "least_seconds", None)) is not None:
+        # A user's function may keep state, so it stays here if the work can watch the clock.
+        stays = at_least and any(map(callable, (*given, *named.values())))
+        seconds = named.get("time", signature(function).parameters["time"].default)
+        if seconds is not None and not stays:
+            return Deadline.after(seconds_option(seconds), at_least)
+    return None if function.__name__ in ("save", "to_dict", "__init__") else DEADLINE.get()
