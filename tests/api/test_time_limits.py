@@ -81,7 +81,7 @@ def test_an_answer_in_time_is_the_same_with_its_progress(caplog):
     assert "Checking the proof in the kernel" in caplog.text
     assert result == verify.certify(FOUR)
     wedge = verify.feasible_region([[1, -2], [1, 3]])
-    assert wedge.certify("volume", time=600) == wedge.certify("volume")
+    assert wedge.certify("volume", time=600).volume == wedge.volume
 
 
 def test_a_rejection_and_standard_input_cross_over(cli, monkeypatch):

@@ -82,7 +82,7 @@ def _status_of(arguments: Sequence[str]) -> int:
         with careful_output(arguments):
             return int(app(list(arguments), prog_name="axiomcert", standalone_mode=False) or 0)
     except SystemExit as error:
-        if isinstance(error.__context__, BrokenPipeError):  # Click would exit with 1.
+        if error.code == 1:  # Click's answer to a closed pipe. No command exits by itself.
             return Exit.CLOSED_PIPE
         raise
     except BrokenPipeError:
