@@ -33,12 +33,12 @@ def test_a_worker_in_this_process_gets_its_turn(address):
 
 
 def test_a_worker_with_other_code_is_refused(cli, monkeypatch, address):
-    versions = iter(["0.1.0 (ours)"])
-    monkeypatch.setattr(workers, "release", lambda: next(versions, "0.1.0 (theirs)"))
+    versions = iter(["ours"])
+    monkeypatch.setattr(workers, "release", lambda: next(versions, "theirs"))
     run = cli("search", "--scheduler", address, "-o", "found.json")
-    assert run.refused("another axiomcert: 0.1.0 (theirs)")
+    assert run.refused("(theirs) is not this one")
     monkeypatch.delattr(workers, "release")
-    assert workers._envoy()("0.1.0", b"") == "an older one, or none"
+    assert workers._envoy()("ours", b"") == "older, or missing"
 
 
 def test_a_local_worker_takes_arrays_and_opens_no_fixed_port_and_its_death_is_undecided():

@@ -15,7 +15,6 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
-import verify
 from verify.formats.drafts import all_or_none
 from verify.formats.reading import read_json
 from verify.formats.writing import write_whole
@@ -45,12 +44,12 @@ def _run(function: Task, arguments: tuple[Any, ...]) -> dict[str, Any]:
 
 @cache
 def release() -> str:
-    """The version, and a digest of the code, since two checkouts may state the same version."""
+    """A digest of the package's code, since two checkouts may state the same version."""
     home, digest = Path(__file__).parents[1], hashlib.sha256()
     for name in sorted(file.relative_to(home).as_posix() for file in home.rglob("*.py")):
         if not name.startswith("proofs/"):  # Only a wheel has them here.
             digest.update((home / name).read_text(encoding="utf-8").encode())
-    return f"{verify.__version__} ({digest.hexdigest()[:8]})"
+    return digest.hexdigest()[:12]
 
 
 def _envoy() -> Callable[[str, bytes], dict[str, Any] | str]:
@@ -58,9 +57,9 @@ def _envoy() -> Callable[[str, bytes], dict[str, Any] | str]:
 
     def run_task(wanted: str, task: bytes) -> dict[str, Any] | str:
         try:
-            from verify.hunting.workers import _run, release  # noqa: PLW0406
+            from verify.hunting.workers import _run, release
         except ImportError:
-            return "an older one, or none"
+            return "older, or missing"
         return _run(*pickle.loads(task)) if release() == wanted else release()
 
     return run_task
@@ -181,8 +180,8 @@ class Workers:
         except CancelledError:
             raise self._lost("the scheduler was lost") from None
         if isinstance(result, str):
-            reason = f"a worker has another axiomcert: {result}; install {release()} on each"
-            raise InputError("the option scheduler", reason)
+            reason = f"a worker's axiomcert ({result}) is not this one ({release()})"
+            raise InputError("the option scheduler", f"{reason}; install the same version on each")
         return result
 
     def _lost(self, reason: str) -> UndecidedError:
