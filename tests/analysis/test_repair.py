@@ -107,3 +107,9 @@ def test_a_name_does_not_become_a_formula(cli):
     rows = list(csv.reader(Path("w.csv").read_text().splitlines()))[1:]
     assert {row[1][:2] for row in rows} == {"'="}
     assert all(Fraction(row[4]) > 0 for row in rows)
+
+
+def test_no_solver_prints_among_the_json(capfd):
+    """HiGHS writes to the descriptor itself, where Python's own capture would miss it."""
+    verify.repair("four-candidates")
+    assert capfd.readouterr().out == ""

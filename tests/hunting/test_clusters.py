@@ -56,5 +56,7 @@ def test_a_local_worker_takes_arrays_and_opens_no_fixed_port_and_its_death_is_un
 
 def test_a_script_with_no_main_guard_is_told_so(tmp_path):
     (script := tmp_path / "a.py").write_text("import verify; verify.sweep(['chain'], workers=1)")
-    run = subprocess.run([sys.executable, script], capture_output=True, text=True, check=False)
+    run = subprocess.run(
+        [sys.executable, script], capture_output=True, text=True, check=False, timeout=120
+    )
     assert '__name__ == "__main__"' in run.stderr.splitlines()[-1]

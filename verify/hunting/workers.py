@@ -3,6 +3,7 @@
 import hashlib
 import json
 import logging
+import multiprocessing
 import pickle
 import threading
 import time
@@ -14,6 +15,8 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Any, Self
+
+import cloudpickle
 
 from verify.formats.drafts import all_or_none
 from verify.formats.reading import read_json
@@ -135,10 +138,10 @@ class Workers:
         return self._client
 
     def _connect(self) -> Any:
-        from distributed import Client  # Slow to import.
-
         _log.info("Starting the workers")
         place = self._scheduler or self._local_cluster()
+        from distributed import Client  # Slow to import.
+
         try:
             return self._stack.enter_context(
                 Client(place, timeout=_CONNECT_SECONDS, set_as_default=False)
@@ -147,21 +150,23 @@ class Workers:
             raise InputError("the option scheduler", f"cannot be reached ({error})") from None
 
     def _local_cluster(self) -> Any:
+        # Each worker imports the user's script. If that fails, some versions of Dask wait for ever.
+        (trial := multiprocessing.get_context("spawn").Process(daemon=True)).start()
+        trial.join()
+        if trial.exitcode:
+            remedy = 'a script must start them under `if __name__ == "__main__":`'
+            raise InputError("the option workers", f"they cannot start; {remedy}")
         from distributed import LocalCluster
 
-        try:
-            cluster = LocalCluster(
-                n_workers=self._count,
-                threads_per_worker=1,
-                host="127.0.0.1",
-                dashboard_address=None,
-                # With no dashboard, the scheduler would still serve its status on port 8787.
-                scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
-                silence_logs=logging.CRITICAL,
-            )
-        except RuntimeError as error:
-            remedy = 'a script must start them under `if __name__ == "__main__":`'
-            raise InputError("the option workers", f"they did not start; {remedy}") from error
+        cluster = LocalCluster(
+            n_workers=self._count,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address=None,
+            # With no dashboard, the scheduler would still serve its status on port 8787.
+            scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+            silence_logs=logging.CRITICAL,
+        )
         return self._stack.enter_context(cluster)
 
     def _awaited(self, future: Any) -> dict[str, Any]:
@@ -200,7 +205,9 @@ class Workers:
             if (client := self._dask()) is not None:
                 room = 4 * max(self._count, len(client.nthreads()), 1) - len(running)
                 running += (
-                    client.submit(_envoy(), release(), pickle.dumps((function, task)), pure=False)
+                    client.submit(
+                        _envoy(), release(), cloudpickle.dumps((function, task)), pure=False
+                    )
                     for task in islice(waiting, max(room, 0))
                 )
             if running:
