@@ -60,7 +60,7 @@ def _envoy() -> Callable[[str, bytes], dict[str, Any] | str]:
 
     def run_task(wanted: str, task: bytes) -> dict[str, Any] | str:
         try:
-            from verify.hunting.workers import _run, release
+            from verify.hunting.workers import _run, release  # noqa: PLW0406  (on the worker)
         except ImportError:
             return "older, or missing"
         return _run(*pickle.loads(task)) if release() == wanted else release()
