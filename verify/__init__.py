@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from verify.analysis.evaluation import Evaluation
     from verify.analysis.prediction import Prediction
     from verify.api.auditing import audit
-    from verify.api.bounding import bound
+    from verify.api.bounding import bound, bound_voters
     from verify.api.checking import check
     from verify.api.claiming import check_claims
     from verify.api.dissection import dissection_table, import_dissection
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from verify.api.exporting import export
     from verify.api.files import instance_schema, list_instances, load, load_model, save
     from verify.api.fitting import certify, fit
+    from verify.api.gating import compare, within_budget
     from verify.api.generating import (
         generate,
         generate_bundled,
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
     from verify.api.learner import CuttingPlaneLearner
     from verify.api.learning import evaluate, learn, predict
     from verify.api.networks import generate_network
+    from verify.api.ranking import rank
     from verify.api.regions import Region, feasible_region, load_region, polyhedron
     from verify.api.repairing import repair
     from verify.api.searching import reduce, search, sweep
@@ -50,22 +52,28 @@ if TYPE_CHECKING:
     )
     from verify.model.instance import Instance, Rule, Voter
     from verify.results.audits import Audit, AxiomAudit, Explanation, Pull
+    from verify.results.leaderboards import Fragility, Leaderboard
+    from verify.results.model_comparisons import ModelComparison
     from verify.results.networks import NetworkResult
     from verify.results.region_results import Ball, RegionResult
     from verify.results.relation_results import RelationsResult
     from verify.results.repairs import Repair
     from verify.results.runs import ExperimentResult, ExportResult, SearchResult
     from verify.results.sizes import SampleSizes
+    from verify.results.uniform_sizes import UniformSizes
     from verify.results.verdicts import Enclosure, Piece, Result, Verdict, Violation
     from verify.studies.claims.ledger import LedgerEntry
 
 __version__ = "0.1.0"
 
 _HOMES = {
-    "api.bounding": "bound",
+    "api.bounding": "bound bound_voters",
+    "results.uniform_sizes": "UniformSizes",
     "results.sizes": "SampleSizes",
     "results.audits": "Audit AxiomAudit Explanation Pull",
     "api.auditing": "audit",
+    "api.gating": "compare within_budget",
+    "results.model_comparisons": "ModelComparison",
     "api.repairing": "repair",
     "results.repairs": "Repair",
     "analysis.coverage": "Coverage",
@@ -82,6 +90,8 @@ _HOMES = {
     "api.importing": "import_pairs import_ratings import_wins",
     "api.networks": "generate_network",
     "results.networks": "NetworkResult",
+    "api.ranking": "rank",
+    "results.leaderboards": "Fragility Leaderboard",
     "api.learner": "CuttingPlaneLearner",
     "api.learning": "evaluate learn predict",
     "results.region_results": "Ball RegionResult",
@@ -115,11 +125,14 @@ __all__ = [
     "ExperimentResult",
     "Explanation",
     "ExportResult",
+    "Fragility",
     "InputError",
     "Instance",
+    "Leaderboard",
     "LedgerEntry",
     "LimitError",
     "Model",
+    "ModelComparison",
     "NetworkResult",
     "Piece",
     "Prediction",
@@ -134,14 +147,17 @@ __all__ = [
     "SearchResult",
     "TableOptions",
     "UndecidedError",
+    "UniformSizes",
     "Verdict",
     "Violation",
     "Voter",
     "audit",
     "bound",
+    "bound_voters",
     "certify",
     "check",
     "check_claims",
+    "compare",
     "dissection_table",
     "evaluate",
     "export",
@@ -165,6 +181,7 @@ __all__ = [
     "load_region",
     "polyhedron",
     "predict",
+    "rank",
     "reduce",
     "repair",
     "run_experiment",
@@ -172,6 +189,7 @@ __all__ = [
     "search",
     "sweep",
     "to_dict",
+    "within_budget",
 ]
 
 if not TYPE_CHECKING:

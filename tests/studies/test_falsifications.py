@@ -11,15 +11,18 @@ from typing import NamedTuple
 
 import pytest
 import sympy
+from flint import fmpq
 
 import verify
 from verify.model.instance import Instance
 from verify.model.question import Question
 from verify.studies.claims import (
     ledger,
+    models,
     networks,
     polynomial,
     rules,
+    sampling,
     section3,
     section4,
     section4_cases,
@@ -30,6 +33,7 @@ from verify.studies.claims import (
 from verify.studies.claims.examples import example
 from verify.studies.claims.polynomial import Construction
 from verify.studies.claims.statement import Cases, certified, changed
+from verify.studies.samples import sizes
 
 BY_ID = {statement.id: statement for statement in ledger.STATEMENTS}
 SMALL = Cases((1,), (Fraction(2, 3),), ("bradley-terry",))
@@ -261,6 +265,54 @@ SECTION_5 = [
     ),
 ]
 
+MIRRORED = [(i, (a, b, side * c), d) for i, (a, b, c), d in sampling._SAMPLES for side in (1, -1)]
+SAMPLES = [
+    Falsification(
+        "axioms.samples-enough",
+        "the voters do not span the space",
+        with_example(
+            sampling, "uniform-3-to-1", voters=voters([1, 0, 0], [0, 1, 0]), features=None
+        ),
+        "inside a solid cone",
+    ),
+    Falsification(
+        "axioms.samples-enough",
+        "the ellipsoid is stretched and not narrowed",
+        [(sizes, "short_axis_squared", lambda length, sine, _: (length * sine) ** 2)],
+        "the ellipsoid touches the cone",
+    ),
+    Falsification(
+        "axioms.samples-enough",
+        "the gradient is taken to be Gaussian",
+        [(sizes, "gradient_size", lambda mu, v, _, k, margin: k**2 * v / (2 * margin * mu**2))],
+        "Bernstein's exponent",
+    ),
+    Falsification(
+        "axioms.samples-enough",
+        "the curvature gets next to none of the risk",
+        [(sizes, "_CURVATURE_SHARES", [fmpq(1, 10**10_000)])],
+        "a tenth of the plain one",
+    ),
+    Falsification(
+        "axioms.samples-never",
+        "the samples come in mirror pairs",
+        [(sampling, "_SAMPLES", MIRRORED)],
+        "off the voters' span",
+    ),
+    Falsification(
+        "axioms.samples-never",
+        "the voters span the space",
+        [(sampling, "_IN_A_PLANE", ((1, 0, 0), (0, 1, 0), (0, 0, 1)))],
+        "span the plane",
+    ),
+    Falsification(
+        "axioms.samples-never",
+        "the voters swap their samples",
+        [(sampling, "_IN_A_PLANE", ((0, 1, 0), (1, 0, 0)))],
+        "that its voter prefers",
+    ),
+]
+
 
 def restated(name, what, formula, value, failure):
     """A true statement is made false. A false one is made true, so that no witness refutes it."""
@@ -397,6 +449,58 @@ RULES = [
     first_voter("small-differ", "the two rules differ"),
     first_voter("small-po-binds", "expected 'violated' .* found: holds"),
 ]
+
+
+def ballots(**weights):
+    return [{"ranking": list(order), "weight": weight} for order, weight in weights.items()]
+
+
+MODELS = [
+    Falsification(
+        "models.plackett-luce",
+        "the loss is a sum over pairs",
+        [(models, "_LOSS", "bradley-terry")],
+        "the rewards of Plackett-Luce are",
+    ),
+    Falsification(
+        "models.plackett-luce-po",
+        "the loss is Bradley-Terry",
+        with_example(models, "plackett-luce-smallest", rule={}),
+        "expected 'violated' .* found: holds",
+    ),
+    Falsification(
+        "models.plackett-luce-three",
+        "voters may rank three points on a line as they like",
+        with_example(
+            models, "three-candidates", candidates={"a": [0, 0], "b": [1, 0], "c": [3, 0]}
+        ),
+        "PO is kept for the rankings",
+    ),
+    Falsification(
+        "models.maximal-lottery",
+        "the cycle is even",
+        with_example(models, "majority-cycle", voters=ballots(abc=1, bca=1, cab=1)),
+        "the lottery is",
+    ),
+    Falsification(
+        "models.maximal-lottery",
+        "all pairs are level",
+        with_example(models, "majority-cycle", voters=ballots(abc=1, cba=1)),
+        "there is one maximal lottery",
+    ),
+    Falsification(
+        "models.clones",
+        "the majority is large",
+        with_example(models, "before-cloning", voters=ballots(ab=9, ba=1)),
+        "expected 'violated' .* found: holds",
+    ),
+    Falsification(
+        "models.davidson",
+        "the term for ties is left out",
+        [(models, "_DAVIDSON", "log(1 + exp(x))")],
+        "the rewards are 0, 0.768313",
+    ),
+]
 NETWORKS = [
     Falsification(key, what, with_example(networks, "network-base-4", **parts), failure)
     for key, what, parts, failure in [
@@ -426,7 +530,7 @@ NETWORKS = [
         ),
     ]
 ]
-FALSIFICATIONS = [*SECTION_3, *SECTION_4, *SECTION_5, *NETWORKS, *THESIS, *RULES]
+FALSIFICATIONS = [*SECTION_3, *SECTION_4, *SECTION_5, *NETWORKS, *SAMPLES, *THESIS, *RULES, *MODELS]
 
 
 def test_every_statement_has_a_falsification():

@@ -1,13 +1,14 @@
 """Certifying axioms and optimal rewards."""
 
+import logging
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from copy import copy
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from time import perf_counter
-from typing import Any, TypeAlias, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
 
 from verify.api.arguments import digit_option, require_known
 from verify.api.files import InstanceLike, load, origin
@@ -22,10 +23,14 @@ from verify.model.errors import InputError, quoted, within
 from verify.model.instance import Instance, Rule, quantity, read_rule
 from verify.model.question import SCOPES, Question, Range
 from verify.model.symbolic import ZERO
-from verify.prove.answer import answer
+from verify.prove.answer import Prover, answer
 from verify.prove.decision import Decision
 from verify.results.verdicts import Result, result_from
 
+if TYPE_CHECKING:
+    from verify.analysis.training import Training
+
+_log = logging.getLogger(__name__)
 Number: TypeAlias = int | float | str | Fraction | Decimal
 
 
@@ -58,6 +63,7 @@ def certify(
     scope: str = "pairs",
     table: TableOptions | None = None,
     price: bool = False,
+    trained_on: InstanceLike | None = None,
     time: Number | None = None,
     **options: Unpack[FitOptions],
 ) -> Result:
@@ -68,7 +74,8 @@ def certify(
     ``rewards`` or ``coefficients``, by name, in order or in a file, are judged as they are, and
     nothing is fitted. The ``scope`` "class" asks whether any reward of the class meets the
     axiom, and "space" whether a linear reward is PO in every direction. With ``price``, the result
-    also encloses how much more loss a reward must have if it is to meet the axiom.
+    also encloses how much more loss a reward must have if it is to meet the axiom. With
+    ``trained_on``, the rule and the optimum are that instance's, and the demands are this one's.
     After ``time`` seconds, the verdict is "undecided".
 
     >>> result = certify("four-candidates")
@@ -81,9 +88,16 @@ def certify(
         raise InputError("the option tolerance", "applies only with --for-all")
     asked = None if for_all is None else _range(for_all, tolerance)
     fields.choice(scope, "the option scope", SCOPES)
-    loaded, question = prepare(instance, axiom_option(axiom), options)
+    loaded, question, data = prepare_held_out(instance, trained_on, axiom_option(axiom), options)
     given = trained(loaded, rewards, coefficients, table)
     question = replace(question, for_all=asked, scope=scope, price=bool(price), **given)
+    if data is not None and question.gives_model:
+        _log.warning("The model is given, so --trained-on changes no verdict; 'audit' uses it.")
+    elif data is not None:
+        _undecided_so_far(loaded, question)
+        training = training_for(loaded, data, trained_on, [question], options)
+        with within(origin(instance)):
+            return result_from(training.answer(Prover(loaded).problem(question)))
     return _answer(instance, loaded, question, options)
 
 
@@ -152,10 +166,49 @@ def prepare(
     return with_options(load(source), options), question
 
 
+def prepare_held_out(
+    source: InstanceLike, trained_on: InstanceLike | None, axiom: str, options: FitOptions
+) -> tuple[Instance, Question, Instance | None]:
+    """Also the training data, if any. Then both instances have its rule."""
+    if trained_on is None:
+        return *prepare(source, axiom, options), None
+    judged, data = load(source), load(trained_on)
+    settings = fields.mapping(options.get("parameters") or {}, "parameters")
+    own = {name: x for name, x in settings.items() if name in judged.parameters}
+    others: Any = {
+        name: x for name, x in settings.items() if name in data.parameters or name not in own
+    }
+    data, question = prepare(data, axiom, options | {"parameters": others})
+    judged = copy(with_options(judged, {"parameters": own}))
+    parameters = fields.FrozenDict({**data.parameters, **judged.parameters})  # A loss may use them.
+    vars(judged).update(rule=data.rule, parameters=parameters)
+    return judged, question, data
+
+
+def training_for(
+    judged: Instance,
+    data: Instance,
+    source: object,
+    questions: Iterable[Question],
+    options: FitOptions,
+) -> "Training":
+    from verify.analysis.training import Training, require_pairs_to_judge
+
+    for question in questions:
+        require_pairs_to_judge(question, data)
+    title, listed = origin(source) or "the training data", options.get("all_rewards", False)
+    return Training(judged, data, title, all_rewards=listed, most_bits=precision_option(options))
+
+
 def precision_option(options: FitOptions) -> int | None:
     if (bits := options.get("max_precision")) is None:
         return None
     return fields.integer(bits, "the option max-precision", 64, limits.PRECISION)
+
+
+def _undecided_so_far(instance: Instance, question: Question) -> None:
+    stopped = Decision(instance, question, None, {"reason": "the time ran out"})
+    so_far(certify if question.axiom else fit, lambda: result_from(stopped))
 
 
 def _answer(
@@ -169,8 +222,7 @@ def _answer(
     with within(origin(source)):
         if question.for_all is not None:
             _require_parameter(instance, question.for_all.parameter, "the option for-all")
-        stopped = Decision(instance, question, None, {"reason": "the time ran out"})
-        so_far(certify if question.axiom else fit, lambda: result_from(stopped))
+        _undecided_so_far(instance, question)
         decision = answer(instance, question, all_rewards=listed, most_bits=most_bits)
     info = {**decision.info, "seconds": round(perf_counter() - started, 3)}
     return result_from(replace(decision, info=info))

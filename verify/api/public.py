@@ -16,6 +16,7 @@ from verify.model.symbolic import TURN
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 _C = TypeVar("_C", bound=type)
+_NEVER_APART = ("save", "to_dict", "__init__")
 _FLAG_WORDS = ("true", "false", "yes", "no", "on", "off", "0", "1")
 
 if hasattr(os, "register_at_fork"):  # A child must not inherit another thread's turn.
@@ -83,4 +84,6 @@ def _deadline(function: Any, given: tuple[Any, ...], named: dict[str, Any]) -> D
         seconds = named.get("time", signature(function).parameters["time"].default)
         if seconds is not None and not stays:
             return Deadline.after(seconds_option(seconds), at_least)
-    return None if function.__name__ in ("save", "to_dict", "__init__") else DEADLINE.get()
+    # What is done with an answer that came in time is not cut short.
+    is_after = any(type(x).__module__.startswith("verify.results.") for x in given)
+    return None if is_after or function.__name__ in _NEVER_APART else DEADLINE.get()

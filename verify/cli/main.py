@@ -21,6 +21,8 @@ _MODULES = {
     "rewards": "certify fit",
     "checking": "check",
     "remedies": "audit repair",
+    "gates": "compare",
+    "ranking": "rank",
     "instances": "instances schema generate",
     "regions": "region",
     "learning": "learn predict evaluate",

@@ -16,6 +16,7 @@ from verify.model.instance import Instance, Rule, Voter
 from verify.model.rationals import to_fmpq
 
 if TYPE_CHECKING:
+    from verify.model.arena import Arena
     from verify.model.npy import Array
     from verify.model.relations import Relations
     from verify.model.system import System
@@ -85,12 +86,14 @@ def _order(document: Certificate) -> list[str] | None:
     return None if isinstance(subject.candidates, Points) else list(subject.candidates)
 
 
-def to_dict(document: "Instance | System | Relations | Certificate | Model") -> dict[str, Any]:
+def to_dict(
+    document: "Instance | System | Relations | Arena | Certificate | Model",
+) -> dict[str, Any]:
     """The JSON form of an instance, a certificate or a model, as a fresh dict."""
     keys: dict[str, object]
     if isinstance(document, Certificate):
         keys = {"format": document.format, "kind": document.kind, "order": _order(document)}
-        keys |= vars(document) | {"input": to_dict(document.input)}
+        keys |= vars(document) | {"input": _given(to_dict(document.input) | {"source": None})}
     elif isinstance(document, Model):
         keys = {"format": models.FORMAT, "estimate": document.estimate, **vars(document)}
         keys["constraints"] = document.constraints.to_dict()
@@ -111,6 +114,7 @@ def to_dict(document: "Instance | System | Relations | Certificate | Model") -> 
             "groups": document.groups,
             "voters": [_voter_form(voter) for voter in document.voters],
             "rule": _rule_form(document.rule),
+            "source": document.source,
         }
     return dict(plain(_given(keys)))
 

@@ -11,10 +11,17 @@ _SHOWN_BY = {
     "Result": {"text": "report:describe", "html": _NOTEBOOK},
     "RegionResult": {"text": "region_report:describe_region", "html": _NOTEBOOK},
     "NetworkResult": {"text": "network_report:describe_network", "html": _NOTEBOOK},
+    "Leaderboard": {
+        "text": "leaderboard_report:describe_leaderboard",
+        "csv": "leaderboard_report:leaderboard_csv",
+        "html": _NOTEBOOK,
+    },
     "RelationsResult": {"text": "report:describe_relations"},
     "Audit": {"text": "audit_report:describe_audit", "html": "audit_page:page"},
     "Repair": {"text": "repair_report:describe_repair"},
+    "ModelComparison": {"text": "comparison_report:describe_comparison"},
     "SampleSizes": {"text": "bound_report:describe_sizes"},
+    "UniformSizes": {"text": "uniform_report:describe_uniform_sizes"},
     "ExperimentResult": {"text": "experiment_report:describe_experiment"},
 }
 

@@ -128,6 +128,18 @@ REMARKS = {
         "Other shapes, which 'generate network' certifies one by one. That every shape has such "
         "an instance rests on a written argument.",
     ),
+    "axioms.samples-enough": Remark(
+        "c2d19ea18a6a",
+        "For the voters (1, 0) and (0, 1) with weights 3 and 1: the limit of uniform data, from "
+        "which their number of samples is computed, and that it satisfies PO.",
+        "That any number of samples is enough, which rests on a written argument.",
+    ),
+    "axioms.samples-never": Remark(
+        "4d9167bf2b22",
+        "For six samples that the voters (1, 0, 0) and (0, 1, 0) can give: the enclosure of the "
+        "minimiser's x3, which --json lists, excludes 0. So it is off the voters' span.",
+        "That this happens almost surely, or for other voters. Both rest on a written argument.",
+    ),
     "cppl.mean-minimax": Remark(
         "68a2e5ad6cea",
         "That five numbers are below 2/3, and three are not. They stand for the least cosines of "
@@ -205,6 +217,36 @@ REMARKS = {
         "For three choices of n, delta and q: the k of (4.22), and that a bound on the chance of "
         "success is then below 1 - delta.",
         "That this is a bound, and so that (4.22) is false. That rests on a written argument.",
+    ),
+    "models.plackett-luce": Remark(
+        "421a225485d6",
+        "That Plackett-Luce keeps PO on four-candidates.",
+        "Bradley-Terry's violation there, or the rewards on five-voters. 'claims' checks them.",
+    ),
+    "models.plackett-luce-po": Remark(
+        "ee83c062ae49",
+        "That Plackett-Luce can violate PO, by one example, and what PO costs there.",
+        "That no smaller example exists.",
+    ),
+    "models.plackett-luce-three": Remark(
+        "733eeee1b8c7",
+        "That Plackett-Luce keeps PO on one instance of three candidates.",
+        "The same for all others, which rests on a written argument.",
+    ),
+    "models.maximal-lottery": Remark(
+        "1f650cff8ba9",
+        "The maximal lottery of this example, and that there is no other.",
+        "Anything about other profiles.",
+    ),
+    "models.clones": Remark(
+        "a3766c1b45c4",
+        "That Bradley-Terry is not independent of clones, by one example.",
+        "The same for Plackett-Luce. 'claims' checks that.",
+    ),
+    "models.davidson": Remark(
+        "67c24fb1e273",
+        "The margin that this loss formula gives the counts 5 and 3.",
+        "That the formula with these counts is Davidson's model.",
     ),
     "rules.ge-six": Remark(
         "fa7993bd12ad",
