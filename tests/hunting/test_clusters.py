@@ -1,6 +1,7 @@
 """Dask, on clusters that these tests start on this machine."""
 
 import os
+import signal
 import subprocess
 import sys
 
@@ -50,8 +51,13 @@ def test_a_local_worker_takes_arrays_and_opens_no_fixed_port_and_its_death_is_un
         assert (result.instance, result.checked_by) == (instance, "kernel")
         assert "seconds" not in result.info  # So it is the worker's proof, and not one made here.
         assert pool._dask().cluster.scheduler.http_server.port != 8787
+        mask = pool._dask().submit(signal.pthread_sigmask, signal.SIG_BLOCK, []).result()
+        assert signal.SIGINT in mask  # Ctrl-C is for the command, which then stops the workers.
         with pytest.raises(verify.UndecidedError, match="workers keep dying"):
             next(pool.results(os._exit, [(1,)]))
+        pool._dask().close()
+        with pytest.raises(verify.UndecidedError, match="the scheduler was lost"):
+            next(pool.results(dict, [()]))
 
 
 def test_a_script_with_no_main_guard_is_told_so(tmp_path):

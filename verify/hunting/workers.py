@@ -5,14 +5,16 @@ import json
 import logging
 import multiprocessing
 import pickle
+import signal
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from itertools import islice
+from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import Any, Self
 
@@ -66,6 +68,20 @@ def _envoy() -> Callable[[str, bytes], dict[str, Any] | str]:
         return _run(*pickle.loads(task)) if release() == wanted else release()
 
     return run_task
+
+
+@contextmanager
+def _deaf_children() -> Iterator[None]:
+    """Processes started in the block leave Ctrl-C to this one, and so print no tracebacks."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    resource_tracker.ensure_running()  # Starting it later would lift the mask.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 class Workers:
@@ -149,6 +165,7 @@ class Workers:
         except (OSError, ValueError) as error:
             raise InputError("the option scheduler", f"cannot be reached ({error})") from None
 
+    @_deaf_children()
     def _local_cluster(self) -> Any:
         # Each worker imports the user's script. If that fails, some versions of Dask wait for ever.
         (trial := multiprocessing.get_context("spawn").Process(daemon=True)).start()
@@ -169,6 +186,12 @@ class Workers:
         )
         return self._stack.enter_context(cluster)
 
+    def _worker_count(self, client: Any) -> int:
+        with suppress(OSError):
+            if client.status == "running":
+                return len(client.nthreads())
+        raise self._lost("the scheduler was lost")
+
     def _awaited(self, future: Any) -> dict[str, Any]:
         from distributed import KilledWorker
 
@@ -182,7 +205,7 @@ class Workers:
             raise OutOfTimeError from None
         except KilledWorker:
             raise self._lost("workers keep dying on one task, perhaps for lack of memory") from None
-        except CancelledError:
+        except (CancelledError, OSError):
             raise self._lost("the scheduler was lost") from None
         if isinstance(result, str):
             reason = f"a worker's axiomcert ({result}) is not this one ({release()})"
@@ -203,7 +226,7 @@ class Workers:
         while True:
             self.seconds_left()
             if (client := self._dask()) is not None:
-                room = 4 * max(self._count, len(client.nthreads()), 1) - len(running)
+                room = 4 * max(self._count, self._worker_count(client), 1) - len(running)
                 running += (
                     client.submit(
                         _envoy(), release(), cloudpickle.dumps((function, task)), pure=False
