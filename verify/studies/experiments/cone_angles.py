@@ -30,7 +30,8 @@ def fitted_reward(samples: Array, weights: Array) -> Array | None:
     It is None unless the disputed samples span the space, which ensures that there is one.
     """
     votes = samples @ _VOTERS.T > 0
-    if np.linalg.matrix_rank(samples[votes.any(axis=1) & ~votes.all(axis=1)]) < samples.shape[1]:
+    disputed = samples[votes.any(axis=1) & ~votes.all(axis=1)]
+    if not len(disputed) or np.linalg.matrix_rank(disputed) < samples.shape[1]:
         return None
     wins, shares = votes @ _WEIGHTS, weights / weights.sum()
 
