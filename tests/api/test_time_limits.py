@@ -12,7 +12,8 @@ import numpy as np
 import pytest
 
 import verify
-from verify.api.timing import Deadline
+from verify.api.public import public
+from verify.api.timing import Deadline, time_limited
 
 FOUR = "four-candidates"
 
@@ -103,3 +104,13 @@ def test_arrays_that_are_only_in_memory_cross_over():
 def test_a_limit_that_cannot_be_kept_is_refused(options):
     with pytest.raises(verify.InputError, match="the option time"):
         verify.certify(FOUR, **options)
+
+
+def test_a_users_function_stays_in_this_process_if_the_work_watches_the_clock(monkeypatch):
+    @public
+    @time_limited(at_least=1)
+    def work(*, keep, time=60):
+        return "here"
+
+    monkeypatch.setattr("verify.api.apart.call_apart", lambda *_: "apart")
+    assert (work(keep=[len]), work(keep=[])) == ("here", "apart")

@@ -77,10 +77,14 @@ def _diagnosis() -> Any:
     return diagnosis
 
 
+def _has_function(value: object) -> bool:
+    return any(map(_has_function, value)) if isinstance(value, list | tuple) else callable(value)
+
+
 def _deadline(function: Any, given: tuple[Any, ...], named: dict[str, Any]) -> Deadline | None:
     if (at_least := getattr(function, "least_seconds", None)) is not None:
         # A user's function may keep state, so it stays here if the work can watch the clock.
-        stays = at_least and any(map(callable, (*given, *named.values())))
+        stays = at_least and _has_function([*given, *named.values()])
         seconds = named.get("time", signature(function).parameters["time"].default)
         if seconds is not None and not stays:
             return Deadline.after(seconds_option(seconds), at_least)
