@@ -2,17 +2,18 @@
 
 import logging
 import re
-import time
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
+from time import perf_counter
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
 
 from verify.api.arguments import digit_option, require_known
 from verify.api.files import InstanceLike, load, origin
 from verify.api.own import AxiomLike, own_parts
+from verify.api.timing import so_far, time_limited
 from verify.formats.own import Function
 from verify.formats.tables import TableOptions
 from verify.formats.trained import read_values
@@ -27,6 +28,7 @@ from verify.model.question import SCOPES, Question, Range
 from verify.model.rationals import to_fraction
 from verify.model.symbolic import FUNCTIONS, ZERO
 from verify.prove.answer import Prover, answer
+from verify.prove.decision import Decision
 from verify.results.verdicts import Result, result_from
 
 if TYPE_CHECKING:
@@ -56,6 +58,7 @@ class FitOptions(TypedDict, total=False):
     max_precision: int | None  # In bits. The default depends on the size of the problem.
 
 
+@time_limited()
 def certify(
     instance: InstanceLike,
     axiom: AxiomLike = "po",
@@ -69,6 +72,7 @@ def certify(
     table: TableOptions | None = None,
     price: bool = False,
     trained_on: InstanceLike | None = None,
+    time: Number | None = None,
     **options: Unpack[FitOptions],
 ) -> Result:
     """Decide whether every optimal reward satisfies the axiom, such as "po" or "pmc".
@@ -85,6 +89,7 @@ def certify(
     axiom, and "space" whether a linear reward is PO in every direction. With ``price``, the result
     also encloses how much more loss a reward must have if it is to meet the axiom. With
     ``trained_on``, the rule and the optimum are that instance's, and the demands are this one's.
+    After ``time`` seconds, the verdict is "undecided".
 
     >>> result = certify("four-candidates")
     >>> result.verdict, result.violations[0].winner, round(float(result.violations[0].margin), 6)
@@ -107,13 +112,17 @@ def certify(
     if data is not None and question.gives_model:
         _log.warning("The model is given, so --trained-on changes no verdict; 'audit' uses it.")
     elif data is not None:
+        _undecided_so_far(loaded, question)
         training = training_for(loaded, data, trained_on, [question], options)
         with within(origin(instance)):
             return result_from(training.answer(Prover(loaded).problem(question)))
     return answered(instance, loaded, question, options)
 
 
-def fit(instance: InstanceLike, **options: Unpack[FitOptions]) -> Result:
+@time_limited()
+def fit(
+    instance: InstanceLike, *, time: Number | None = None, **options: Unpack[FitOptions]
+) -> Result:
     """Enclose the optimal reward and the least loss, with no axiom.
 
     >>> fit("four-candidates", loss="squared").coefficients["x2"].lower
@@ -243,10 +252,15 @@ def precision_option(options: FitOptions) -> int | None:
     return fields.integer(bits, "the option max-precision", 64, limits.PRECISION)
 
 
+def _undecided_so_far(instance: Instance, question: Question) -> None:
+    stopped = Decision(instance, question, None, {"reason": "the time ran out"})
+    so_far(certify if question.axiom else fit, lambda: result_from(stopped))
+
+
 def answered(
     source: InstanceLike, instance: Instance, question: Question, options: FitOptions
 ) -> Result:
-    started, most_bits = time.perf_counter(), precision_option(options)
+    started, most_bits = perf_counter(), precision_option(options)
     # Free rewards are all that a fit has to show.
     listed = options.get("all_rewards", False) or (
         question.axiom is None and instance.rule.degree == "free"
@@ -256,8 +270,9 @@ def answered(
             from verify.kernel.ranges.family import ranges_of, require_ranges
 
             require_ranges(instance, ranges_of(question), "the option for-all")
+        _undecided_so_far(instance, question)
         decision = answer(instance, question, all_rewards=listed, most_bits=most_bits)
-    info = {**decision.info, "seconds": round(time.perf_counter() - started, 3)}
+    info = {**decision.info, "seconds": round(perf_counter() - started, 3)}
     return result_from(replace(decision, info=info))
 
 

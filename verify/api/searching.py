@@ -22,7 +22,8 @@ from verify.api.fitting import (
     with_options,
 )
 from verify.api.own import AxiomLike, own_parts
-from verify.formats.documents import to_dict
+from verify.api.timing import so_far, time_limited
+from verify.formats.documents import plain, to_dict
 from verify.formats.own import Function, Own
 from verify.hunting import keeping
 from verify.hunting.hunt import Target
@@ -35,6 +36,7 @@ from verify.kernel.axioms import AXIOMS
 from verify.kernel.basis import axes_in
 from verify.kernel.problem import Problem
 from verify.model import fields, limits
+from verify.model.certificate import Certificate
 from verify.model.errors import CertificateError, InputError, UndecidedError, within
 from verify.model.instance import Instance, Rule
 from verify.model.question import Question
@@ -45,6 +47,7 @@ from verify.results.verdicts import Result
 Kept: TypeAlias = str | Function | Sequence[str | Function] | None
 
 _PATIENCE = 2.0  # Seconds of work before local workers are worth starting.
+_PROOF = ("kind", "question", "claim", "witness")
 _MOST = {"candidates": 200, "dimension": 50, "voters": 50, "grid": 1_000, "workers": 1_000}
 _MOST_ON_A_GRID = {"candidates": 8, "dimension": 4, "grid": 20}
 
@@ -221,6 +224,7 @@ def _kept(keep: Kept) -> list[str | Function]:
     return [x if callable(x) else fields.choice(x, keeping.PLACE, keeping.TRAITS) for x in listed]
 
 
+@time_limited(at_least=4)
 def reduce(
     instance: InstanceLike,
     axiom: AxiomLike = "po",
@@ -262,23 +266,32 @@ def _reduced(
     with within(place):
         quick = replace(asked, digits=Question.digits)
         reduction = Reduction(start.instance, quick, seconds, seed, functions, traits)
-    small = reduction.run()
-    result = answered(small, small, replace(reduction.question, digits=asked.digits), {})
-    if result.verdict != "violated":
+
+    def marked(result: Result, finished: bool) -> Result:
+        info = {"finished": finished, "voters_before": len(start.instance.voters)}
+        return replace(result, info=fields.FrozenDict({**result.info, **info}))
+
+    def certified(small: Instance, finished: bool = False) -> Result | None:
+        result = answered(small, small, replace(reduction.question, digits=asked.digits), {})
+        return marked(result, finished) if result.verdict == "violated" else None
+
+    so_far(reduce, lambda: marked(start, False))
+    reduction.on_smaller = lambda small: so_far(reduce, lambda: certified(small))
+    if (result := certified(reduction.run(), reduction.finished)) is None:
         raise UndecidedError("the violation does not survive the rounding of irrational numbers")
-    info = {"finished": reduction.finished, "voters_before": len(start.instance.voters)}
-    return replace(result, info=fields.FrozenDict({**result.info, **info}))
+    return result
 
 
-def _certified(document: dict[str, Any], axiom: str, options: FitOptions) -> dict[str, Any]:
-    result = certify(document, axiom, **options)
-    return {} if result.certificate is None else to_dict(result.certificate)
+def _certified(instance: Instance, axiom: str, options: FitOptions) -> dict[str, Any]:
+    """The certificate without its input, which the caller has, arrays and all."""
+    proof = certify(instance, axiom, **options).certificate
+    return {} if proof is None else {key: plain(getattr(proof, key)) for key in _PROOF}
 
 
 def _accepted(proof: Mapping[str, Any], instance: Instance, question: Question) -> Result | None:
     """What a worker's certificate proves, if it answers just this question on this instance."""
-    with suppress(CertificateError):
-        result = check(proof) if proof else None
+    with suppress(CertificateError, InputError, KeyError):
+        result = check(Certificate(input=instance, **{key: proof[key] for key in _PROOF}))
         asked = instance, question.to_dict()
         if isinstance(result, Result) and (result.instance, result.question) == asked:
             return result
@@ -296,9 +309,12 @@ def sweep(
 ) -> tuple[Result, ...]:
     """``certify`` for each instance, in order. The workers' certificates are checked again here."""
     require_known(options, FitOptions.__optional_keys__)
+    if origin(instances) or isinstance(instances, Instance | Mapping):
+        raise InputError("instances", "expected a list of instances, found one; put it in [ ]")
     asked = [prepare(instance, axiom_option(axiom), options) for instance in instances]
-    tasks = [(to_dict(instance), axiom, options) for instance, _ in asked]
-    with _workers(tasks, 10**9, workers, scheduler, progress, patience=0) as pool:
+    tasks = [(instance, axiom, options) for instance, _ in asked]
+    job = [(to_dict(instance), axiom, options) for instance, _ in asked]
+    with _workers(job, 10**9, workers, scheduler, progress, patience=0) as pool:
         proofs = list(pool.results(_certified, tasks))
         pool.finish()
     return tuple(

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
@@ -211,6 +211,7 @@ class Reduction:
         own: Own | None = None,
         traits: Sequence[Trait] = (),
     ) -> None:
+        self.on_smaller: Callable[[Instance], None] = lambda _: None
         self._own, self._traits, self._failures = own or Own(), traits, list[OwnCodeError]()
         # A user's function may read any parameter.
         used = start.parameters if self._own.runs_code else used_parameters(start)
@@ -237,6 +238,7 @@ class Reduction:
             if (question := self._violated(instance)) is not None:
                 self.best, self._size, self._words = instance, size, _in_words(instance)
                 self.question = question
+                self.on_smaller(self._tidied())
                 return True
         return False
 
@@ -284,5 +286,8 @@ class Reduction:
         if self._failures:
             note = "Your code failed on %s smaller instances, which were passed over. First, %s"
             _log.warning(note, f"{len(self._failures):,}", self._failures[0])
+        return self.best if self.best is start else self._tidied()
+
+    def _tidied(self) -> Instance:
         names_matter = self._own or self._traits or self.question.demands is not None
-        return self.best if self.best is start or names_matter else _lettered(self.best)
+        return self.best if names_matter else _lettered(self.best)
