@@ -29,11 +29,33 @@ _MODULES = {
     "exporting": "export",
     "importing": "import",
 }
+# The headings of --help. A command that is under none is listed last.
+_JOBS = {
+    "Get an instance": "import generate instances schema",
+    "Certify a reward or a ranking": "certify fit rank",
+    "Examine and mend a reward model": "audit compare repair",
+    "Find a counterexample": "search reduce",
+    "Check and publish a result": "check export",
+    "Learn a preference vector": "region learn predict evaluate elicit bound",
+    "Reproduce published work": "claims experiment",
+}
 
 
 class _Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)  # By topic, where Click would sort them.
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """List the commands by job, where Click would sort them by name."""
+        left = dict(self.commands)
+        width = max(map(len, left))
+        with formatter.section("Commands"):
+            for job, names in {**_JOBS, "Other commands": " ".join(left)}.items():
+                rows = [
+                    (name.ljust(width), left.pop(name).get_short_help_str())
+                    for name in names.split()
+                    if name in left
+                ]
+                if rows:
+                    with formatter.section(job):
+                        formatter.write_dl(rows)
 
 
 def _application(arguments: Sequence[str]) -> click.Group:
@@ -42,7 +64,13 @@ def _application(arguments: Sequence[str]) -> click.Group:
         verify.__version__, message="axiomcert %(version)s", help="Print the version."
     )
     def app() -> None:
-        """Certified answers about rewards learned from pairwise preferences."""
+        """Certified answers about rewards learned from pairwise preferences.
+
+        Most commands take an instance: a file of candidates, voters and a loss, or the name of a
+        bundled one.
+
+        To begin, try 'axiomcert certify four-candidates'.
+        """
 
     called = [name for name, own in _MODULES.items() if set(arguments[:1]) & set(own.split())]
     for module in called or _MODULES:
