@@ -17,6 +17,8 @@ from verify.kernel.rules import RULES
 from verify.model import limits
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+# On these pages, each block of text is what the commands print. A line of "..." skips some.
+SHOW_THEIR_OUTPUT = {"first-audit.md", "first-proposition.md", "regions.md", "rewards.md"}
 
 
 def blocks(page, language):
@@ -32,6 +34,9 @@ def test_shell_examples_run(page, tmp_path):
         ["bash", "-ec", script], cwd=tmp_path, env=environment, capture_output=True, check=False
     )
     assert run.returncode == 0, run.stderr
+    for shown in blocks(page, "text") if page.name in SHOW_THEIR_OUTPUT else ():
+        for passage in shown.split("...\n"):
+            assert passage in run.stdout.decode()
 
 
 def with_the_documented_additions(folder, rename=str):
@@ -75,6 +80,31 @@ def test_every_axiom_and_rule_is_listed_and_has_its_words(table, words):
 
 def test_the_readme_shows_the_real_output():
     assert blocks(PAGES[0], "text")[0] == f"{verify.certify('four-candidates')}\n"
+
+
+def test_the_readme_shows_the_real_voters():
+    instance = verify.to_dict(verify.load("four-candidates"))
+    points, readme = instance["candidates"], PAGES[0].read_text(encoding="utf-8")
+    for name, (x, y) in points.items():
+        assert f"{name} = ({x}, {y})" in readme
+    for voter in instance["voters"]:
+        u, v = voter["direction"]
+        scores = {name: u * x + v * y for name, (x, y) in points.items()}
+        ranking = " > ".join(sorted(scores, key=scores.get, reverse=True))
+        assert f"| {voter.get('weight', 1)} | {ranking} |" in readme.replace("**", "")
+
+
+def test_the_times_in_the_readme_are_the_measured_ones():
+    times = re.findall(r"([\d.]+) s\b", PAGES[0].read_text(encoding="utf-8"))
+    measured = (ROOT / "docs/performance.md").read_text(encoding="utf-8")
+    assert times
+    assert set(times) <= set(re.findall(r"\d+(?:\.\d+)?", measured))
+
+
+def test_every_page_has_one_row_in_the_index():
+    index = (ROOT / "docs/index.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| \[.*?\]\((.*?)\)", index, re.M)
+    assert sorted([*rows, "index.md"]) == sorted(page.name for page in PAGES[1:])
 
 
 def test_links_lead_somewhere():
