@@ -18,7 +18,13 @@ from verify.model import limits
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 # On these pages, each block of text is what the commands print. A line of "..." skips some.
-SHOW_THEIR_OUTPUT = {"first-audit.md", "first-proposition.md", "regions.md", "rewards.md"}
+SHOW_THEIR_OUTPUT = {
+    "first-audit.md",
+    "first-proposition.md",
+    "rank.md",
+    "regions.md",
+    "rewards.md",
+}
 
 
 def blocks(page, language):

@@ -12,7 +12,8 @@ from urllib.parse import unquote, urlsplit
 from mkdocs.structure.files import File, InclusionLevel
 
 log = logging.getLogger("mkdocs.hooks.manual")
-LINK_OUT_OF_DOCS = re.compile(r"\]\(\.\./([^)#]+)\)")
+LINK_OUT_OF_DOCS = re.compile(r"\]\(\.\./([^)#]+?)/?\)")
+SHOWN_AS_A_PAGE = {"", ".json", ".md", ".py", ".toml", ".v"}
 HEADING_OR_ROW = re.compile(r"^## (.*)|^\| \[(.*?)\]\((.*?)\)", re.M)
 
 
@@ -28,33 +29,41 @@ def on_config(config):
             section.append({title: page})
 
 
+def _place(name):
+    """Where the site has a file from outside docs/. Code, and a folder, get a page."""
+    return f"files/{name}.md" if Path(name).suffix in SHOWN_AS_A_PAGE else f"files/{name}"
+
+
 def on_files(files, config):
-    """Add a page for each file or folder that the manual links to outside docs/."""
+    """Add each file or folder outside docs/ that the manual links to, and a folder's files."""
     if searching := files.get_file_from_path("search.md"):
         searching.dest_uri = "searching.html"  # The theme shows its results in search.html.
     root = Path(config.docs_dir).parent
     pages = files.documentation_pages()
-    for name in {name for page in pages for name in LINK_OUT_OF_DOCS.findall(page.content_string)}:
+    linked = {name for page in pages for name in LINK_OUT_OF_DOCS.findall(page.content_string)}
+    added = {}
+    for name in linked:
         path = root / name
         if path.is_dir():
-            members = sorted(member for member in path.iterdir() if member.is_file())
-            for member in members:
-                copy = f"files/{name}/{member.name}"
-                files.append(File.generated(config, copy, abs_src_path=str(member)))
-            body = "\n".join(f"- [{one.name}]({path.name}/{one.name})" for one in members)
-        elif path.is_file():
-            body = f"````\n{path.read_text(encoding='utf-8')}\n````"
-        else:
+            members = sorted(one.name for one in path.iterdir() if one.is_file())
+            added |= {f"files/{name}/{one}": (path / one).read_bytes() for one in members}
+            listing = "\n".join(f"- [{one}]({path.name}/{one})" for one in members)
+            added[_place(name)] = f"# {name}/\n\n{listing}\n"
+        elif not path.is_file():
             continue  # MkDocs reports the broken link.
-        content = f"---\ntitle: {name}\n---\n# `{name}`\n\n{body}\n"
+        elif path.suffix in SHOWN_AS_A_PAGE:
+            added[_place(name)] = f"# {name}\n\n````\n{path.read_text(encoding='utf-8')}\n````\n"
+        else:
+            added[_place(name)] = path.read_bytes()
+    for place, content in added.items():
         unlisted = InclusionLevel.NOT_IN_NAV
-        files.append(File.generated(config, f"files/{name}.md", content=content, inclusion=unlisted))
+        files.append(File.generated(config, place, content=content, inclusion=unlisted))
 
 
 def on_page_markdown(markdown, page, **_):
     if page.file.generated_by:
         return markdown
-    return LINK_OUT_OF_DOCS.sub(r"](files/\1.md)", markdown)
+    return LINK_OUT_OF_DOCS.sub(lambda link: f"]({_place(link[1])})", markdown)
 
 
 class _Links(HTMLParser):

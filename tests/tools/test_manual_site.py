@@ -22,6 +22,7 @@ def build(tmp_path, caplog):
     shutil.copytree(ROOT / "tools", tmp_path / "tools")
     (tmp_path / "proofs").mkdir()
     (tmp_path / "proofs/one.py").write_text("print(1 < 2)")
+    (tmp_path / "proofs/plot.png").write_bytes(b"\x89PNG")
     (tmp_path / "docs").mkdir()
 
     def run(text, index=INDEX):
@@ -38,13 +39,15 @@ def build(tmp_path, caplog):
 
 
 def test_the_site_has_the_sections_of_the_index_and_what_it_links_to(build, tmp_path):
-    assert build("[a](../proofs) [b](../proofs/one.py) [c](#small-δ)") is None
+    links = "[a](../proofs/) [b](../proofs/one.py) ![c](../proofs/plot.png) [d](#small-δ)"
+    assert build(links) is None
     site = tmp_path / "site"
     page = (site / "searching.html").read_text(encoding="utf-8")
     assert '"caption-text">Start<' in page
     assert 'href="files/proofs/one.py.html"' in page
     assert "print(1 &lt; 2)" in (site / "files/proofs/one.py.html").read_text(encoding="utf-8")
     assert 'href="proofs/one.py"' in (site / "files/proofs.html").read_text(encoding="utf-8")
+    assert (site / "files/proofs/plot.png").read_bytes() == b"\x89PNG"
     assert "mkdocs-search-results" in (site / "search.html").read_text(encoding="utf-8")
 
 
