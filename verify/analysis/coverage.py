@@ -17,7 +17,9 @@ _CONCENTRATION = 8  # Directions about 20 degrees apart still count as neighbour
 
 @dataclass(frozen=True)
 class Coverage:
-    """In floats. Uniform data has every entry of ``spectrum`` 1, and all lengths equal.
+    """How evenly the comparisons cover the directions of space.
+
+    In floats. Uniform data has every entry of ``spectrum`` 1, and all lengths equal.
 
     ``spectrum`` holds the eigenvalues of the weighted mean of u u^T over the comparisons' unit
     directions u, times the dimension. ``lengths`` holds the percentiles 0 to 100.
