@@ -31,7 +31,6 @@ plugins:
             members_order: alphabetical
             merge_init_into_class: true
             separate_signature: true
-            show_if_no_docstring: true
             show_root_heading: true
             show_signature_annotations: true
             show_source: false

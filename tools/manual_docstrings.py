@@ -13,8 +13,11 @@ class Docstrings(griffe.Extension):
         if obj.docstring:
             obj.docstring.value = EXAMPLE.sub(r"```pycon\n\g<0>\n```", obj.docstring.value)
 
-    def on_attribute_instance(self, *, attr, **_):
-        """The signature of a dataclass shows its fields already."""
-        decorators = getattr(attr.parent, "decorators", ())
-        if not attr.docstring and any("dataclass" in one.callable_path for one in decorators):
-            attr.public = False
+    def on_class_members(self, *, cls, **_):
+        """List members with no docstring too, except the fields that the signature shows."""
+        has_fields = any("dataclass" in one.callable_path for one in cls.decorators)
+        for name, member in cls.members.items():
+            if member.is_alias or member.docstring or name.startswith("_"):
+                continue
+            if not (has_fields and "instance-attribute" in member.labels):
+                member.docstring = griffe.Docstring("", parent=member)

@@ -15,7 +15,7 @@ Cell: TypeAlias = str | int | float | None
 
 @dataclass(frozen=True)
 class SearchResult:
-    """What ``search`` and ``reduce`` return.
+    """What ``search`` returns.
 
     ``outcome`` is "found", "none" if nothing in ``info["covered"]`` is one, or "undecided".
 
@@ -46,7 +46,8 @@ class SearchResult:
 class ExportResult:
     """What ``export`` returns.
 
-    ``notes`` say what the export drops. If ``partial``, a verdict or a part is missing."""
+    ``notes`` say what the export drops. If ``partial``, a verdict or a part is missing.
+    """
 
     path: Path
     notes: tuple[str, ...]
