@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+from importlib import import_module
 
 import pytest
 
@@ -134,6 +135,12 @@ def test_every_limit_is_stated():
 
 def test_every_public_name_loads():
     assert [getattr(verify, name).__name__ for name in verify.__all__] == verify.__all__
+
+
+@pytest.mark.parametrize("name", ["verify", "verify.strategies", "verify.testing"])
+def test_every_public_name_has_a_docstring_for_the_api_reference(name):
+    module = import_module(name)
+    assert [public for public in module.__all__ if not getattr(module, public).__doc__] == []
 
 
 def test_the_trusted_base_imports_only_the_standard_library_and_flint():

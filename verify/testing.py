@@ -49,6 +49,7 @@ class TrainingData(NamedTuple):
 
 
 def training_data(instance: InstanceLike) -> TrainingData:
+    """The features, differences and weights that the instance's loss is made of, as floats."""
     objective = Problem(load(instance), Question(None)).objective
     table = np.array(
         [to_floats(objective.features.combine({c: ONE})) for c in range(objective.features.size)]
