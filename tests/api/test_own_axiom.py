@@ -7,7 +7,7 @@ import hypothesis
 import pytest
 
 import verify
-from verify.kernel.ranges import cover
+from verify.kernel.ranges import family
 from verify.testing import assert_holds
 
 FOUR = "four-candidates"
@@ -128,7 +128,7 @@ def test_a_range_says_nothing_of_a_pair_that_the_data_leave_open(monkeypatch):
     asked = {"axiom": [("c", "a")], "for_all": "t=1..2"}
     assert verify.certify(instance, **asked, ridge=1).verdict == "holds"
     with monkeypatch.context() as patch:
-        patch.setattr(cover, "require_shared_margins", lambda _: None)
+        patch.setattr(family, "require_shared_margins", lambda _: None)
         forged = verify.certify(instance, **asked)
     assert forged.verdict == "holds"  # Yet the second coefficient may be anything.
     with pytest.raises(verify.CertificateError, match="leave a listed pair open"):

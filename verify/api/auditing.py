@@ -22,6 +22,7 @@ from verify.api.fitting import (
     training_for,
 )
 from verify.api.importing import Columns, TableLike, column_list, table_source
+from verify.api.timing import time_limited
 from verify.formats.details import Details
 from verify.formats.tables import TableOptions
 from verify.kernel.axioms import AXIOMS
@@ -111,6 +112,7 @@ def _details(
         return Details(table_source(source), profile, *columns, table)
 
 
+@time_limited()
 def audit(
     instance: InstanceLike,
     axioms: str | Sequence[str] = ("po", "dominance", "pmc"),
@@ -124,6 +126,7 @@ def audit(
     details: TableLike | None = None,
     text: Columns | None = None,
     by: Columns | None = None,
+    time: Number | None = None,
     **options: Unpack[FitOptions],
 ) -> Audit:
     """Decide the axioms for the optimal reward or a given one, and explain each violation.
@@ -131,6 +134,7 @@ def audit(
     The arguments are those of ``certify``. A range or uniform data adds that verdict for the
     first axiom, as ``extra``. ``details`` is the table that was imported, or one with a row for
     each candidate. The page shows its ``text`` columns, and violations are counted ``by`` others.
+    After ``time`` seconds, it raises UndecidedError.
 
     >>> report = audit("four-candidates")
     >>> report.axioms["po"].explanations[0].cause, report.space.verdict

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from verify.api.files import InstanceLike, origin
 from verify.api.fitting import Number, axiom_option, prepare, trained
 from verify.api.own import AxiomLike, own_parts
+from verify.api.timing import time_limited
 from verify.formats.tables import TableOptions
 from verify.model import fields
 from verify.model.errors import InputError, LimitError, UndecidedError, within
@@ -39,6 +40,7 @@ def within_budget(report: "Result | Audit | ModelComparison", budget: int | str)
     return False not in answers
 
 
+@time_limited()
 def compare(
     instance: InstanceLike,
     old: object,
@@ -50,11 +52,12 @@ def compare(
     basis: str | Sequence[Any] | None = None,
     parameters: Mapping[str, Number] | None = None,
     table: TableOptions | None = None,
+    time: Number | None = None,
 ) -> ModelComparison:
     """The violations that a new model adds, those that it mends, and those that both have.
 
     Each model is rewards or coefficients, as ``certify`` takes them. ``kind`` says which, and is
-    needed only if a model could be either.
+    needed only if a model could be either. After ``time`` seconds, it raises UndecidedError.
 
     >>> compare("four-candidates", [1, 1], [1, -1]).new
     (('b', 'a'),)

@@ -8,6 +8,7 @@ from typing import Unpack
 from verify.analysis.sandwich import LEVEL, Estimate
 from verify.api.files import origin
 from verify.api.importing import PairsOptions, TableLike, pairs_layout, table_source
+from verify.api.timing import time_limited
 from verify.formats.arena import read_arena
 from verify.kernel.witness import Proof
 from verify.model import fields
@@ -22,13 +23,19 @@ _log = logging.getLogger(__name__)
 _CAVEAT = f"{LEVEL:.0%} sandwich intervals for independent votes: statistical, and not certified"
 
 
+@time_limited()
 def rank(
-    data: TableLike, *, fragility: bool = False, **options: Unpack[PairsOptions]
+    data: TableLike,
+    *,
+    fragility: bool = False,
+    time: float | None = None,
+    **options: Unpack[PairsOptions],
 ) -> Leaderboard:
     """Fit a Bradley-Terry strength for each id, and a coefficient for each feature of the table.
 
     The options are those of ``import_pairs``, but a tie is half a win unless ``ties`` is "drop".
     With ``fragility``, also certify bounds on how few dropped votes change the leader.
+    After ``time`` seconds, it raises UndecidedError.
 
     >>> votes = {"a": ["ant"] * 9, "b": ["bee"] * 9, "label": [0] * 6 + [1] * 3}
     >>> board = rank(votes, ids="a,b", fragility=True)

@@ -82,7 +82,9 @@ class AxiomAudit:
 
 @dataclass(frozen=True)
 class Audit:
-    """``space`` is PO over all of R^n, if it applies. ``extra`` is for a range or uniform data.
+    """What ``audit`` returns.
+
+    ``space`` is PO over all of R^n, if it applies. ``extra`` is for a range or uniform data.
 
     ``trained_on`` names the data of the optimum, if that is not the audited ``instance``.
     ``excerpts`` has the user's own texts for each violated (winner, loser).

@@ -31,7 +31,7 @@ class Ball:
 
 @dataclass(frozen=True)
 class RegionResult:
-    """All but ``info`` is what ``certificate`` proves.
+    """A certified description of a region. All but ``info`` is what ``certificate`` proves.
 
     A part is None if it does not exist, or if it is not among ``question["parts"]``.
     """

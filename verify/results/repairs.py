@@ -21,7 +21,9 @@ _Term: TypeAlias = tuple[int, str, str, Fraction, tuple[int, ...]]
 
 @dataclass(frozen=True)
 class Repair:
-    """The ``outcome`` is "repaired", "unchanged", "not-repaired", "impossible" or "undecided".
+    """What ``repair`` returns.
+
+    The ``outcome`` is "repaired", "unchanged", "not-repaired", "impossible" or "undecided".
 
     ``result`` certifies the verdict of ``instance``. Where no reweighting can work there is no
     instance, and ``result`` proves that. ``factors`` has a multiplier for each (winner, loser).

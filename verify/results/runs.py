@@ -15,7 +15,9 @@ Cell: TypeAlias = str | int | float | None
 
 @dataclass(frozen=True)
 class SearchResult:
-    """``outcome`` is "found", "none" if nothing in ``info["covered"]`` is one, or "undecided".
+    """What ``search`` returns.
+
+    ``outcome`` is "found", "none" if nothing in ``info["covered"]`` is one, or "undecided".
 
     ``result`` certifies the counterexample. Of the ``tried`` instances, the kernel saw those
     that are ``decided`` or ``undecided``; a random search screens out the rest in floats.
@@ -45,7 +47,10 @@ class SearchResult:
 
 @dataclass(frozen=True)
 class ExportResult:
-    """``notes`` say what the export drops. If ``partial``, a verdict or a part is missing."""
+    """What ``export`` returns.
+
+    ``notes`` say what the export drops. If ``partial``, a verdict or a part is missing.
+    """
 
     path: Path
     notes: tuple[str, ...]
