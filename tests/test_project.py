@@ -22,6 +22,7 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 SHOW_THEIR_OUTPUT = {
     "first-audit.md",
     "first-proposition.md",
+    "ranges.md",
     "rank.md",
     "regions.md",
     "rewards.md",
