@@ -7,7 +7,7 @@ import hypothesis
 import pytest
 
 import verify
-from verify.kernel.ranges import cover
+from verify.kernel.ranges import family
 from verify.testing import assert_holds
 
 FOUR = "four-candidates"
@@ -122,13 +122,21 @@ def test_a_range_on_pairs_that_nobody_holds_agrees_with_single_values(pair):
         assert verify.certify(HELD_OUT, [pair], parameters={"t": value}).verdict == piece.verdict
 
 
+def test_two_ranges_take_own_pairs_and_a_basis():
+    own = {"axiom": [("d", "e"), ("a", "d")], "basis": "x1,x2*(1 + t)"}
+    result = verify.certify(HELD_OUT, **own, for_all=["t=1..2", "ridge=1..2"])
+    single = verify.certify(HELD_OUT, **own, parameters={"t": 2}, ridge=2)
+    assert verify.check(result.certificate).verdict == single.verdict == "violated"
+    assert "Pareto" not in str(result)
+
+
 def test_a_range_says_nothing_of_a_pair_that_the_data_leave_open(monkeypatch):
     voters = [{"comparisons": [["b", "a", 2], ["a", "b"]], "weight": "t"}]
     instance = verify.Instance({"a": [0, 0], "b": [1, 0], "c": [1, 1]}, voters, parameters={"t": 1})
     asked = {"axiom": [("c", "a")], "for_all": "t=1..2"}
     assert verify.certify(instance, **asked, ridge=1).verdict == "holds"
     with monkeypatch.context() as patch:
-        patch.setattr(cover, "require_shared_margins", lambda _: None)
+        patch.setattr(family, "require_shared_margins", lambda _: None)
         forged = verify.certify(instance, **asked)
     assert forged.verdict == "holds"  # Yet the second coefficient may be anything.
     with pytest.raises(verify.CertificateError, match="leave a listed pair open"):
