@@ -29,7 +29,7 @@ def violation_budget(
     from verify.api.own import STRICT
     from verify.results.budgets import Budget, require_countable
 
-    others = given["for_all"] is not None or given["data"] == "uniform" or scope != "pairs"
+    others = bool(given["for_all"]) or given["data"] == "uniform" or scope != "pairs"
     for name in column_list(axioms if isinstance(axioms, str) else STRICT):
         require_countable(axiom_option(name), has_other_terms=others)
     return Budget.read(given["max_violations"], "the option max-violations")
