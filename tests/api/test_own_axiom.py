@@ -122,6 +122,14 @@ def test_a_range_on_pairs_that_nobody_holds_agrees_with_single_values(pair):
         assert verify.certify(HELD_OUT, [pair], parameters={"t": value}).verdict == piece.verdict
 
 
+def test_two_ranges_take_own_pairs_and_a_basis():
+    own = {"axiom": [("d", "e"), ("a", "d")], "basis": "x1,x2*(1 + t)"}
+    result = verify.certify(HELD_OUT, **own, for_all=["t=1..2", "ridge=1..2"])
+    single = verify.certify(HELD_OUT, **own, parameters={"t": 2}, ridge=2)
+    assert verify.check(result.certificate).verdict == single.verdict == "violated"
+    assert "Pareto" not in str(result)
+
+
 def test_a_range_says_nothing_of_a_pair_that_the_data_leave_open(monkeypatch):
     voters = [{"comparisons": [["b", "a", 2], ["a", "b"]], "weight": "t"}]
     instance = verify.Instance({"a": [0, 0], "b": [1, 0], "c": [1, 1]}, voters, parameters={"t": 1})
