@@ -6,6 +6,7 @@ from flint import arb, ctx
 
 import verify
 from verify.formats import pairs
+from verify.formats.origins import read_origins
 from verify.kernel.objective import Objective
 from verify.kernel.problem import Problem
 from verify.model.question import Question
@@ -60,6 +61,11 @@ def test_the_rewards_of_many_candidates_are_checked_if_they_are_listed():
         verify.check(document)
 
 
+def _origins(instance):
+    """The quick path writes its rows in a shorter form."""
+    return read_origins(Problem(instance, Question(None)).profile)
+
+
 @pytest.mark.parametrize("repeated", [None, 1.5, 0.0])
 def test_separate_pairs_import_as_any_others_do(monkeypatch, repeated):
     chosen, rejected = sides(1_001, 2)
@@ -68,7 +74,8 @@ def test_separate_pairs_import_as_any_others_do(monkeypatch, repeated):
     quick = verify.import_pairs(chosen=chosen, rejected=rejected)
     monkeypatch.setattr(pairs, "_separate_pairs", lambda *_: None)
     plain = verify.import_pairs(chosen=chosen, rejected=rejected)
-    assert verify.to_dict(quick) == verify.to_dict(plain)
+    short, full = (verify.to_dict(x) | {"source": _origins(x)} for x in (quick, plain))
+    assert short == full
     assert len(quick.candidates) == 2_002 - (repeated is not None)
 
 
