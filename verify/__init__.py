@@ -214,6 +214,8 @@ if not TYPE_CHECKING:
                 if not isinstance(found, type):
                     found = import_module("verify.api.public").public(found)
                     found.__module__ = __name__  # Where pickle will look for it.
+                elif hasattr(found, "__dataclass_fields__"):
+                    import_module("verify.api.public").public_record(found)
                 return _handed_out.setdefault(name, found)  # Two threads must get the same one.
         raise AttributeError(f"module 'verify' has no attribute {name!r}")
 

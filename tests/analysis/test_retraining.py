@@ -95,6 +95,8 @@ def test_the_stated_distance_is_safe_and_nearly_the_greatest(data):
         ("hinge-ambiguous", {"margin": 1}, "repaired"),
         ("four-candidates", {"degree": 2, "margin": 30, "method": "length"}, "not-repaired"),
         ("four-candidates", {"norm_bound": 1, "margin": 2, "time": "1/10"}, "undecided"),
+        ("four-candidates", {"loss": "squared", "margin": "1e30", "time": 1}, "undecided"),
+        ("four-candidates", {"loss": "squared", "margin": "1e400", "time": 1}, "undecided"),
     ],
 )
 def test_a_repair_counts_only_if_it_reaches_the_margin(name, options, outcome):
@@ -132,6 +134,20 @@ def test_each_row_gets_its_own_share_of_the_weight(cli, ties, last):
     assert found == [(1, 0, 2), (2, 0, 1), (5, 1, 3), *last]
     again = lines_of(verify.repair("f.json"))
     assert list(again["weight"]) == pytest.approx(list(lines["weight"]))
+
+
+def test_rows_with_no_vote_get_the_weight_0_and_a_note(cli):
+    Path("t.csv").write_text("x_1,x_2,label\n1,0,0\n9,8,bad\n0,2,0\n,,\n3,0,1\n1,1,0\n3,0,tie\n")
+    cli("import", "pairs", "t.csv", "--tie", "tie", "--skip", "bad", "-o", "i.json")
+    run = cli("repair", "i.json", "--method", "length", "-o", "f.json", "--json")
+    assert "(lines: 3, rows: 7, rows with no vote: 4)" in run.err
+    table, lines = pd.read_csv("t.csv"), pd.read_csv("f.weights.csv")
+    sample_weight = np.bincount(lines["row"] - 1, lines["weight"], minlength=len(table))
+    assert list(np.flatnonzero(sample_weight)) == [0, 2, 4]
+    assert np.ptp((sample_weight * abs(table["x_1"] - table["x_2"]))[[0, 2, 4]]) < 1e-5
+    Path("t.csv").write_text("x_1,x_2,label\n1,0,0\n0,2,0\n")
+    cli("import", "pairs", "t.csv", "-o", "i.json")
+    assert "note" not in cli("repair", "i.json", "--method", "length", "-o", "f.json").err
 
 
 def test_many_plain_rows_need_no_list():

@@ -14,6 +14,7 @@ from verify.api import fitting
 
 FOUR = "four-candidates"
 FUNCTIONS = [name for name in verify.__all__ if name[0].islower()]
+RECORDS = ["Certificate", "Instance", "Model", "Rule", "TableOptions", "Violation", "Voter"]
 
 
 def test_threads_get_the_answers_of_one_and_leave_the_precision_alone():
@@ -35,7 +36,7 @@ def test_threads_get_the_answers_of_one_and_leave_the_precision_alone():
     assert flint.ctx.prec == precision
 
 
-@pytest.mark.parametrize("name", [*FUNCTIONS, "CuttingPlaneLearner", "Elicitation"])
+@pytest.mark.parametrize("name", [*FUNCTIONS, *RECORDS, "CuttingPlaneLearner", "Elicitation"])
 def test_every_function_refuses_an_unknown_option_and_can_be_pickled(name):
     function = getattr(verify, name)
     with pytest.raises(verify.InputError) as caught:
@@ -60,6 +61,12 @@ def test_every_function_refuses_an_unknown_option_and_can_be_pickled(name):
         (lambda: verify.load_model(None), "source: expected"),
         (lambda: verify.to_dict([1]), "document: expected an instance"),
         (lambda: verify.feasible_region([[1]]).certify(3), "only: expected"),
+        (lambda: verify.Instance({}, [], rul={}), "did you mean 'rule'"),
+        (lambda: verify.Instance({}), "missing a required argument: 'voters'"),
+        (lambda: verify.TableOptions(","), "TableOptions: too many positional"),
+        (lambda: verify.within_budget({}, 1), "report: expected a value of type Result"),
+        (lambda: verify.compare(FOUR, [1, 1], [1, 2]).describe(tops=1), "did you mean 'top'"),
+        (lambda: verify.compare(FOUR, [1, 1], [1, 2]).describe("all"), "top: expected a whole"),
         (lambda: verify.sweep(FOUR), "found one; put it in"),
         (lambda: verify.sweep(verify.load(FOUR)), "found one; put it in"),
     ],

@@ -221,3 +221,10 @@ def test_thirteen_votes_decide_llmfao(shared):
         if number not in found.rows
     ]
     assert arenas.lead(list(board.ranking), left, "GPT 4") < 0
+
+
+def test_ids_that_share_first_place_are_given_no_lead():
+    text = " ".join(str(verify.rank({"winner": ["a", "b"], "loser": ["b", "a"]})).split())
+    assert "The lead" not in text
+    assert "between a and b has a standard error of 1.414" in text
+    assert "checked the order and the strengths, for" in text

@@ -32,7 +32,7 @@ def stuck(act):
 def at_the_first_answer(monkeypatch):
     """The time is up as soon as there is something to show."""
     monkeypatch.setattr(
-        Deadline, "after", lambda *_, usual=Deadline.after: usual(600)._replace(at=0)
+        Deadline, "after", lambda *_, usual=Deadline.after: usual(600, 600)._replace(at=0)
     )
 
 
@@ -69,6 +69,21 @@ def test_reduce_out_of_time_gives_a_certified_counterexample(at_the_first_answer
     result = verify.reduce("six-candidates")
     assert (result.verdict, result.info["finished"]) == ("violated", False)
     assert verify.check(result.certificate).instance == result.instance
+
+
+@pytest.mark.parametrize(("seconds", "start", "last"), [(2, 0.5, 2), (0.1, 0.5, 1.5), (2, 9, 5)])
+def test_a_first_answer_gets_extra_time_only_for_a_late_start(monkeypatch, seconds, start, last):
+    monkeypatch.setattr("verify.api.timing.monotonic", lambda: 0)
+    end = Deadline.after(seconds, 1)
+    monkeypatch.setattr("verify.api.timing.monotonic", lambda: start)
+    assert end.once_started()[:2] == (seconds, last)
+
+
+def test_reduce_does_not_wait_for_a_first_proof_that_never_ends(cli, monkeypatch):
+    monkeypatch.setattr("verify.api.timing._SLOW_START", 10**6)
+    os.mkfifo("endless")
+    with pytest.raises(verify.UndecidedError, match="the time ran out"):
+        verify.reduce("endless", time=0.01)
 
 
 def test_what_an_inner_call_has_so_far_is_not_the_answer(at_the_first_answer):

@@ -135,6 +135,13 @@ def test_a_new_output_is_as_private_as_the_input(cli, given):
     assert os.umask(0o022) == 0o022
 
 
+def test_a_named_tensor_of_a_private_file_stays_private(cli):
+    np.savez("model.npz", head=[1, 2])
+    os.chmod("model.npz", 0o600)
+    assert cli("certify", FOUR, "--coefficients", "model.npz:head", "-o", "p.json").status == 0
+    assert mode("p.json") == 0o600
+
+
 def test_arrays_are_as_private_as_their_document_and_go_with_it(tmp_path):
     sides = np.random.default_rng(0).normal(size=(2, 1500, 8))
     instance = verify.import_pairs(chosen=sides[0], rejected=sides[1])

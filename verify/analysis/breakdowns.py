@@ -39,7 +39,7 @@ def excerpt(details: Details, pair: Pair) -> Excerpt:
             shared[column.title] = first
         else:
             winner[column.title], loser[column.title] = first, second
-    rows = dict.fromkeys(row + 1 for both in places for row, _ in both)
+    rows = dict.fromkeys(details.data_rows[row] + 1 for both in places for row, _ in both)
     return Excerpt(tuple(rows), shared, winner, loser)
 
 

@@ -32,6 +32,7 @@ from verify.solvers.reweighting import least_change
 _log = logging.getLogger(__name__)
 _ROOM = 1e-4  # The repair still holds if every factor is off by about this much.
 _ROUNDS, _NEW_ROWS = 40, 100
+_FAR = fmpq(10**300)  # A larger margin does not fit a float.
 
 
 def rounded_factors(factors: Array) -> list[Fraction]:
@@ -147,7 +148,7 @@ class Repairer:
         watched, reach, previous = np.zeros(0, dtype=int), 0.5, logs
         for number in range(_ROUNDS):
             _log.info("Reweighting, round %d", number + 1)
-            excess = at.margins - float(self._margin)
+            excess = at.margins - float(min(self._margin, _FAR))
             lowest = demanded[np.argsort(excess[demanded], kind="stable")]
             fresh = np.setdiff1d(lowest, watched, assume_unique=True)
             wanted = max(3, min(_NEW_ROWS, 2 * int((excess[fresh] <= 0).sum())))

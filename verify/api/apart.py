@@ -104,7 +104,9 @@ def _outcome(messages: "queue.SimpleQueue[bytes]", end: Deadline, process: Any) 
         if kind == "ended":
             status = f"status {process.wait()}"
             raise UndecidedError(f"the work's process died ({status}), perhaps for lack of memory")
-        if kind == "so far":
+        if kind == "started":
+            end = end.once_started() if end.at_least else end
+        elif kind == "so far":
             best = value
         else:
             logging.getLogger(value[0]).log(value[1], "%s", value[2])
@@ -146,6 +148,7 @@ def serve() -> None:
         logger.setLevel(logging.INFO)
         wrapper, given, named = pickle.loads(call)
         function = wrapper.__wrapped__
+        caller.tell("started", None)
         LISTENER.set(Listener(function, lambda answer: caller.tell("so far", answer)))
         result = function(*given, **named)
         sys.stdout.flush()

@@ -4,7 +4,6 @@ import os
 import sys
 from collections import abc
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import fields as dataclass_fields
 from dataclasses import is_dataclass
 from decimal import Decimal
@@ -14,6 +13,7 @@ from numbers import Number
 from types import NoneType, UnionType
 from typing import Any, Union, Unpack, get_args, get_origin, get_type_hints
 
+import verify
 from verify.api.arguments import ArgumentError, require_known
 from verify.model import fields
 
@@ -30,15 +30,23 @@ _WORDS: dict[object, str] = {
 }
 
 
+def _evaluated(hint: str, names: dict[str, Any]) -> Any:
+    """A name that was imported for the type checker alone may be a public one."""
+    try:
+        return get_type_hints(type("", (), {"__annotations__": {"x": hint}}), names)["x"]
+    except NameError as error:
+        if error.name is None or error.name not in verify.__all__:
+            return Any
+        return _evaluated(hint, names | {error.name: getattr(verify, error.name)})
+
+
 def _hints(function: Callable[..., Any]) -> dict[str, Any]:
     """The type of each argument, with those that ``**options`` stands for."""
     hints: dict[str, Any] = {}
     for name, parameter in signature(function).parameters.items():
         hint = Any if parameter.annotation is Parameter.empty else parameter.annotation
         if isinstance(hint, str):
-            holder, hint = type("", (), {"__annotations__": {name: hint}}), Any
-            with suppress(NameError):  # It was imported for the type checker alone.
-                hint = get_type_hints(holder, vars(sys.modules[function.__module__]))[name]
+            hint = _evaluated(hint, vars(sys.modules[function.__module__]))
         if get_origin(hint) is Unpack:
             hints |= get_type_hints(get_args(hint)[0])
         else:

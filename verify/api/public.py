@@ -5,8 +5,10 @@ Calls take turns, a time limit is enforced, and a wrong argument is named.
 
 import os
 from collections.abc import Callable
-from functools import cached_property, wraps
+from functools import cache, cached_property, wraps
 from inspect import isfunction, signature
+from math import inf
+from time import monotonic
 from typing import Any, TypeVar, cast
 
 from verify.api.arguments import seconds_option
@@ -17,6 +19,7 @@ from verify.model.symbolic import TURN
 _F = TypeVar("_F", bound=Callable[..., Any])
 _C = TypeVar("_C", bound=type)
 _NEVER_APART = ("save", "to_dict", "__init__")
+_SYMPTOMS = (TypeError, AttributeError, ValueError, LookupError)
 _FLAG_WORDS = ("true", "false", "yes", "no", "on", "off", "0", "1")
 
 if hasattr(os, "register_at_fork"):  # A child must not inherit another thread's turn.
@@ -33,18 +36,51 @@ def public(function: _F) -> _F:
                 _diagnosis().require_flags(function, named)  # Or "no" would count as true.
             if (end := _deadline(function, given, named)) is None:
                 with TURN:
-                    return function(*given, **named)
+                    return _handed_back(function(*given, **named))
             from verify.api.apart import call_apart
 
             # A function is sent by its name, under which the other process finds this wrapper.
-            return call_apart(call, given, named, end)
-        except (TypeError, AttributeError, ValueError, LookupError) as error:
-            # Only now, so that whatever works although its type is not the stated one still does.
-            if isinstance(error, TypeError) or not isinstance(error, AxiomcertError):
-                _diagnosis().blame_an_argument(function, given, named, error)
+            return _handed_back(call_apart(call, given, named, end))
+        except _SYMPTOMS as error:
+            _blame(function, given, named, error)
             raise
 
     return cast("_F", call)
+
+
+def _blame(function: Any, given: tuple[Any, ...], named: dict[str, Any], error: Exception) -> None:
+    """Only after a failure, so that a value of another type may still work."""
+    if isinstance(error, TypeError) or not isinstance(error, AxiomcertError):
+        _diagnosis().blame_an_argument(function, given, named, error)
+
+
+@cache
+def public_record(kind: type) -> None:
+    """A record's constructor and methods name a wrong argument too.
+
+    Records live in layers that cannot import this one, so it is added as they are handed out.
+    """
+    for name, member in list(vars(kind).items()):
+        if isfunction(member) and (name == "__init__" or not name.startswith("_")):
+            setattr(kind, name, _naming_faults(member))
+
+
+def _naming_faults(method: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(method)
+    def call(*given: Any, **named: Any) -> Any:
+        try:
+            return method(*given, **named)
+        except _SYMPTOMS as error:
+            _blame(method, given, named, error)
+            raise
+
+    return call
+
+
+def _handed_back(result: object) -> object:
+    if (kind := type(result)).__module__.startswith("verify.results."):
+        public_record(kind)
+    return result
 
 
 def public_methods(kind: _C) -> _C:
@@ -87,7 +123,8 @@ def _deadline(function: Any, given: tuple[Any, ...], named: dict[str, Any]) -> D
         stays = at_least and _has_function([*given, *named.values()])
         seconds = named.get("time", signature(function).parameters["time"].default)
         if seconds is not None and not stays:
-            return Deadline.after(seconds_option(seconds), at_least)
+            left = inf if (shared := DEADLINE.get()) is None else shared.at - monotonic()
+            return Deadline.after(min(seconds_option(seconds), left), at_least)
     # What is done with an answer that came in time is not cut short.
     is_after = any(type(x).__module__.startswith("verify.results.") for x in given)
     return None if is_after or function.__name__ in _NEVER_APART else DEADLINE.get()

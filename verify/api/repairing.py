@@ -61,7 +61,7 @@ def repair(
         if loaded.rule.loss == "plackett-luce":
             reason = "plackett-luce weighs whole rankings, so it has no pairs to reweight"
             raise InputError("rule.loss", f"{reason}; choose a loss on pairs")
-        most_bits, listed = precision_option(options), options.get("all_rewards", False)
+        most_bits, listed = precision_option(options), bool(options.get("all_rewards"))
         listed |= bool(least) and loaded.rule.degree == "free"  # Only they show the margins.
         prover = Prover(loaded, all_rewards=listed, most_bits=most_bits)
         decision = prover.answer(question)

@@ -224,7 +224,7 @@ def _kept(keep: Kept) -> list[str | Function]:
     return [x if callable(x) else fields.choice(x, keeping.PLACE, keeping.TRAITS) for x in listed]
 
 
-@time_limited(at_least=4)
+@time_limited(at_least=1)
 def reduce(
     instance: InstanceLike,
     axiom: AxiomLike = "po",

@@ -7,6 +7,7 @@ from time import monotonic
 from typing import NamedTuple, TypeVar
 
 _F = TypeVar("_F", bound=Callable[..., object])
+_SLOW_START = 4  # Seconds that a process may need to start on a busy machine.
 
 
 class Deadline(NamedTuple):
@@ -14,10 +15,15 @@ class Deadline(NamedTuple):
 
     at: float
     last: float
+    at_least: float = 0  # Seconds for the first answer, once the process has loaded its modules.
 
     @classmethod
     def after(cls, seconds: float, at_least: float = 0) -> "Deadline":
-        return cls(monotonic() + seconds, monotonic() + max(seconds, at_least))
+        latest = max(seconds, at_least + _SLOW_START if at_least else 0)
+        return cls(monotonic() + seconds, monotonic() + latest, at_least)
+
+    def once_started(self) -> "Deadline":
+        return self._replace(last=min(self.last, max(self.at, monotonic() + self.at_least)))
 
 
 class Listener(NamedTuple):
@@ -43,7 +49,7 @@ def time_limited(*, at_least: float = 0) -> Callable[[_F], _F]:
     """Mark a public function whose argument ``time`` is enforced from outside.
 
     One that also watches the clock itself names the seconds that it gets ``at_least``, for its
-    first answer.
+    first answer. Those count from when its process has started.
     """
 
     def mark(function: _F) -> _F:

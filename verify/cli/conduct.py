@@ -44,7 +44,8 @@ class _Report:
 def _as_private_as(arguments: Sequence[str]) -> Iterator[None]:
     """A certificate holds all of its input, so whoever cannot read that is kept out of it too."""
     usual = mask = os.umask(0o077)
-    for name in {*arguments, *(word.partition("=")[2] for word in arguments)}:
+    names = {*arguments, *(word.partition("=")[2] for word in arguments)}
+    for name in {*names, *(name.rpartition(":")[0] for name in names)}:  # Also FILE:TENSOR.
         with suppress(OSError, ValueError):
             if stat.S_ISREG(mode := os.stat(name).st_mode):
                 mask |= 0 if mode & stat.S_IRGRP else stat.S_IRWXG

@@ -111,7 +111,8 @@ def repair(
     files: dict[str, str] = {}
     if found.instance is not None:
         verify.save(found.instance, output)
-        write_whole(weights, found.to_csv())
+        with progress():
+            write_whole(weights, found.to_csv())
         files |= {"instance": str(output), "weights": str(weights)}
     if found.result.certificate is not None and (files or found.outcome != "undecided"):
         verify.save(found.result.certificate, certificate)

@@ -8,6 +8,8 @@ from typing import Any
 import click
 
 import verify
+from verify.api.arguments import seconds_option
+from verify.api.timing import deadline
 from verify.cli import options
 from verify.cli.instances import instance_output
 from verify.cli.learning import seed_option
@@ -97,7 +99,7 @@ def reduce(
     options.require_one_fit(given)
     require_writable(output, instance)
     require_writable(certificate, instance)
-    with progress("verify.hunting"):
+    with deadline(seconds_option(time)), progress("verify.hunting"):  # Loading counts too.
         result = verify.reduce(
             instance, axiom, keep=keep, time=time, seed=seed, **options.fit_options(given)
         )

@@ -79,7 +79,7 @@ def _notes(layout: PairsLayout, covariates: Sequence[str]) -> None:
 def _cast(battles: Battles, members: Sequence[int]) -> Iterator[tuple[int, _Sides, Amount, Amount]]:
     """The data row, the matchup with the earlier id first, that id's score, and the count."""
     points, alone = battles.sides.exact(), []
-    for place, row in enumerate(battles.kept):
+    for place, row in enumerate(battles.data_rows[k] for k in battles.kept):
         a, b = 2 * place, 2 * place + 1
         if swapped := members[a] > members[b]:
             a, b = b, a

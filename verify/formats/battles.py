@@ -21,7 +21,10 @@ _LONGEST_ID = 100
 
 @dataclass(frozen=True)
 class Battles:
-    """The rows that count. ``kept`` has their positions among all ``row_count``."""
+    """The rows that count. ``kept`` has their positions among all ``row_count``.
+
+    ``data_rows`` has the position of each of those in the user's own data frame or arrays.
+    """
 
     layout: PairsLayout
     sides: Sides
@@ -29,6 +32,7 @@ class Battles:
     row_numbers: Sequence[int]
     kept: Sequence[int]
     row_count: int
+    data_rows: Sequence[int]
     ids: Sequence[str] | None = None  # Of each row's first side, and then its second.
     voters: Sequence[str | None] | None = None
     groups: Sequence[str | None] | None = None
@@ -49,7 +53,8 @@ def read_battles(
         sides = from_arrays(layout)
         count = len(sides.points) // 2
         votes = [[Vote(first=1)] * count]
-        return Battles(layout, sides, votes, range(1, count + 1), range(count), count)
+        rows = range(count)
+        return Battles(layout, sides, votes, range(1, count + 1), rows, count, rows)
 
     table = Table(source, layout.columns(), options, likely=layout.likely_columns())
     layout, count = with_usual_columns(table, layout), len(table.row_numbers)
@@ -57,7 +62,13 @@ def read_battles(
         raise InputError("the option label", "names a column twice")
     require_distinct(layout)
     kept = _with_a_label(table, layout)
-    sides = _kept_arrays(layout, kept, count) if in_arrays else from_columns(table, layout)
+    data_rows, length = table.data_rows()
+    sides = from_arrays(layout) if in_arrays else from_columns(table, layout)
+    if in_arrays:
+        if (height := len(sides.points) // 2) not in (count, length):
+            raise InputError("", f"has {count:,} rows, but the arrays {height:,}")
+        data_rows = data_rows if height == length else range(count)
+        sides = _rows_of(sides, [data_rows[row] for row in kept])
     ids = _ids(table, layout, has_features=bool(sides.features))
     battles = Battles(
         layout,
@@ -66,6 +77,7 @@ def read_battles(
         table.row_numbers,
         kept,
         count,
+        data_rows,
         [name for row in zip(*ids, strict=True) for name in row] or None,
         groups_of_rows(table, layout.voter) if layout.voter else None,
         groups_of_rows(table, layout.group) if layout.group else None,
@@ -94,11 +106,8 @@ def _with_a_label(table: Table, layout: PairsLayout) -> Sequence[int]:
     return everything
 
 
-def _kept_arrays(layout: PairsLayout, kept: Sequence[int], count: int) -> Sides:
-    sides = from_arrays(layout)
-    if len(sides.points) != 2 * count:
-        raise InputError("", f"has {count:,} rows, but the arrays {len(sides.points) // 2:,}")
-    if len(kept) == count:
+def _rows_of(sides: Sides, kept: Sequence[int]) -> Sides:
+    if 2 * len(kept) == len(sides.points):
         return sides
     places = [2 * row + side for row in kept for side in (0, 1)]
     listed = isinstance(sides.points, list)

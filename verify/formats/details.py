@@ -46,6 +46,7 @@ class Details:
     ) -> None:
         self._table = Table(source, [], options, likely=[*text, *by, "id"])
         self._meetings: dict[Pair, dict[tuple[Place, Place], None]] = {}
+        self.data_rows = self._table.data_rows()[0]
         self._homes = self._by_id(profile) or self._by_position(profile)
         self.texts = [self._text(*found) for found in dict.fromkeys(map(self._find, text))]
         categories = map(self._category, by)
@@ -76,14 +77,18 @@ class Details:
         _log.warning("The details are matched by row, so they must be in the imported order.")
         if origins is None and count == len(profile.names):
             return {candidate: (candidate, 0) for candidate in range(count)}
-        if origins is None or count != origins.row_count:
+        if origins is not None and count == origins.row_count:
+            self.data_rows = range(count)
+        position = {row + 1: i for i, row in enumerate(self.data_rows)}
+        fits = origins is not None and self.data_rows[-1] + 1 == origins.row_count
+        if origins is None or not fits or any(vote.row not in position for vote in origins.votes):
             wanted = f"one for each of the {len(profile.names):,} candidates"
             wanted = wanted if origins is None else f"the {origins.row_count:,} that were imported"
             reason = f"has {count:,} rows, and needs {wanted}"
             raise InputError("", f"{reason}, or else a column 'id' that names every candidate")
         homes: dict[int, Place] = {}
         for vote in origins.votes:
-            first, second = (vote.row - 1, 0), (vote.row - 1, 1)
+            first, second = (position[vote.row], 0), (position[vote.row], 1)
             self._meetings.setdefault((vote.first, vote.second), {})[first, second] = None
             self._meetings.setdefault((vote.second, vote.first), {})[second, first] = None
             homes.setdefault(vote.first, first)

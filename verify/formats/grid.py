@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from verify.formats.cells import readings
 from verify.model.errors import InputError
@@ -21,6 +21,7 @@ class Grid:
 
     ``delimiter`` is None where the format has its own numbers. ``index`` lists the columns that
     pandas keeps as an index. A ``lazy`` grid reads from its file only what it is asked for.
+    ``empty`` numbers the rows that were left out because all their cells are empty.
     """
 
     header: Sequence[str]
@@ -29,6 +30,7 @@ class Grid:
     delimiter: str | None = None
     index: Sequence[int] = ()
     lazy: bool = False
+    empty: Sequence[int] = ()
 
     @classmethod
     def of(
@@ -55,11 +57,14 @@ def header_merit(cells: Sequence[object], wanted: Collection[str]) -> tuple[int,
 
 
 def under_header(titles: Iterable[Record], rows: Iterable[Record], delimiter: str | None) -> Grid:
-    """The first of the rows is the header. No row is wholly empty, and an empty cell is ""."""
-    (start, named), *body = list(rows) or [(0, [""])]
+    """The first of the rows that is not empty is the header. An empty cell is ""."""
+    listed = list(rows)
+    (start, named), *body = [row for row in listed if _length(row[1])] or [(0, [""])]
+    empty = [number for number, cells in listed if number > start and not _length(cells)]
     header = [str(cell) for cell in named[: _length(named)]]
     for number, cells in titles:
-        filled = [str(cell) for cell in cells if cell != ""]
+        if not (filled := [str(cell) for cell in cells if cell != ""]):
+            continue
         if len(filled) >= len(header) and any(map(readings, filled)):
             raise InputError(f"row {number}", f"looks like data, but the header is in row {start}")
         _log.warning("Row %d is above the header, so it is taken for a title.", number)
@@ -73,7 +78,7 @@ def under_header(titles: Iterable[Record], rows: Iterable[Record], delimiter: st
             raise InputError(f"row {number}", reason)
         if all(column_key(str(cell)) == key for cell, key in zip(cells, keys, strict=False)):
             raise InputError(f"row {number}", "repeats the header; remove that row")
-    return Grid.of(header, body, delimiter)
+    return replace(Grid.of(header, body, delimiter), empty=empty)
 
 
 def _length(cells: Sequence[object]) -> int:

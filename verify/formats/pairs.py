@@ -107,8 +107,8 @@ def _ballots(battles: Battles, members: list[int]) -> tuple[dict[str | None, _Ba
             if a != b:
                 half = ballot.add(a, b, vote, layout.half_wins)
                 wins = vote.first + half, vote.second + half
-                record.append((row + 1, ballot.position, a, b, *wins))
-    return ballots, source_text(battles.row_count, record)
+                record.append((battles.data_rows[row] + 1, ballot.position, a, b, *wins))
+    return ballots, source_text(battles.data_rows[-1] + 1, record)
 
 
 def _numbered(ids: Sequence[str], groups: Sequence[str | None]) -> list[str]:
@@ -158,7 +158,8 @@ def read_pairs(
     if not sides.features and not ids:
         form = "NAME_1 and NAME_2" if layout.chosen is None else "chosen and rejected numbers"
         raise InputError("header", f"no columns pair up as {form}, and --ids is not given")
-    if quick := _separate_pairs(sides, layout):
+    in_order = battles.data_rows[-1] + 1 == battles.row_count
+    if in_order and (quick := _separate_pairs(sides, layout)):
         record = source_text(battles.row_count)
         return Instance(*quick, features=list(sides.features), name=title(source), source=record)
     firsts = _first_mentions(battles)

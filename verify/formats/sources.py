@@ -106,12 +106,12 @@ def _sheet(path: Path, wanted: Collection[str]) -> Grid:
     if others:
         names = ", ".join(quoted(sheet.title) for sheet in others)
         _log.warning("The first sheet, %s, is read. Not used: %s.", quoted(first.title), names)
-    listed = enumerate((list(map(_sheet_cell, row)) for row in first.values), start=1)
+    listed = list(enumerate((list(map(_sheet_cell, row)) for row in first.values), start=1))
     rows = [(number, cells) for number, cells in listed if any(cell != "" for cell in cells)]
     if not rows:
         raise InputError("", "is empty")
     start = max(range(len(rows[:HEADER_SEARCH])), key=lambda i: header_merit(rows[i][1], wanted))
-    return under_header(rows[:start], rows[start:], None)
+    return under_header(rows[:start], listed[rows[start][0] - 1 :], None)
 
 
 def _sheet_cell(value: object) -> object:
@@ -124,7 +124,7 @@ def _sheet_cell(value: object) -> object:
 
 
 def _rows(lines: list[str], delimiter: str, start: int = 0) -> Iterator[tuple[int, list[str]]]:
-    """The rows that are not empty, each with the number of its first line."""
+    """The rows, each with the number of its first line. A blank line is no row."""
     reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True)
     first = start
     for row in reader:
@@ -134,7 +134,7 @@ def _rows(lines: list[str], delimiter: str, start: int = 0) -> Iterator[tuple[in
                 list(csv.reader(lines[first:end], reader.dialect, strict=True))
             except csv.Error:
                 raise InputError(f"row {first + 1}", "a quotation mark is not closed") from None
-        if any(cells := [cell.strip() for cell in row]):
+        if any(cells := [cell.strip() for cell in row]) or lines[first].strip(" \r\n"):
             yield first + 1, cells
         first = end
 

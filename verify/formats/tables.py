@@ -4,6 +4,7 @@ import json
 import logging
 import re
 import unicodedata
+from bisect import bisect
 from collections.abc import Collection, Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass
@@ -78,6 +79,15 @@ class Table:
     def _list_names(self, start: int) -> None:
         for column, name in enumerate(self.header[start:], start):
             self._by_key.setdefault(column_key(name), []).append(column)
+
+    def data_rows(self) -> tuple[Sequence[int], int]:
+        """The position that a data frame would give each row, and that frame's length.
+
+        A row of empty cells is left out here, but pandas and ``csv`` keep it.
+        """
+        numbers, empty = self._grid.row_numbers, self._grid.empty
+        shifted = [i + bisect(empty, number) for i, number in enumerate(numbers)]
+        return shifted, len(numbers) + len(empty)
 
     def has(self, name: str) -> bool:
         return column_key(name) in self._by_key

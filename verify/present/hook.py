@@ -1,8 +1,10 @@
 """Which function shows which class. ``model.display`` leads here."""
 
+import sys
 from pkgutil import resolve_name
 from typing import Any
 
+from verify.model import fields
 from verify.model.symbolic import TURN
 
 _NOTEBOOK = "views:as_html"
@@ -38,5 +40,7 @@ _SHOWN_BY = {
 
 def display(value: object, form: str, **options: Any) -> str:
     name = next(kind.__name__ for kind in type(value).__mro__ if kind.__name__ in _SHOWN_BY)
+    if options.get("top") is not None:
+        options["top"] = fields.integer(options["top"], "the argument top", 0, sys.maxsize)
     with TURN:
         return str(resolve_name(f"verify.present.{_SHOWN_BY[name][form]}")(value, **options))

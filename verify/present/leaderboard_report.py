@@ -87,6 +87,9 @@ def _batch(entry: Mapping[str, Any]) -> str:
 def statistical_sentences(board: Leaderboard) -> list[str]:
     leads, (leader, second, *_) = board.statistics.leads, board.ranking
     lead, close = leads[second], sum(x.lower <= 0 for x in leads.values())
+    if board.tiers[0][1:]:
+        error = f"a standard error of {lead.standard_error:.3f}"
+        return [f"The difference between {brief(leader)} and {brief(second)} has {error}."]
     others = "any other id" if close == len(leads) else f"{close:,} of the {len(leads):,} other ids"
     verdict = (
         f"At 95%, pair by pair, the votes do not set it apart from {others}."
@@ -166,9 +169,8 @@ def describe_leaderboard(board: Leaderboard, top: int | None = None) -> str:
     def lines(*sentences: str) -> list[str]:
         return [line for sentence in sentences for line in wrapped(sentence, 2)]
 
-    checked = (
-        f"The kernel checked the order, the strengths{' and the fragility' * bool(board.fragility)}"
-    )
+    parts = ", the strengths and the fragility" if board.fragility else " and the strengths"
+    checked = f"The kernel checked the order{parts}"
     blocks = [
         lines(headline),
         columns(_id_rows(board)[: listed + 1]) + more(size, listed),

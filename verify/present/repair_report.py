@@ -41,7 +41,7 @@ def _slack_lines(repair: Repair) -> list[str]:
         f"any distance below {_down(slack.distance)} from the optimum{share}."
     ]
     if slack.gradient:
-        sentences.append(f"A gradient shorter than {_down(slack.gradient)} proves that it has.")
+        sentences.append(f"It is that near once its gradient is below {_down(slack.gradient)}.")
     if slack.relative and slack.relative <= _BFLOAT16:
         sentences.append("Rounding to bfloat16 can move it by 0.39%. --margin buys more room.")
     elif slack.relative and 1e-20 < slack.distance / slack.relative < 1e30:  # It has that range.

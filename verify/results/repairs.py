@@ -1,5 +1,6 @@
 """What ``repair`` returns."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -15,6 +16,7 @@ from verify.model.instance import Instance
 from verify.model.symbolic import ball
 from verify.results.verdicts import Result
 
+_log = logging.getLogger(__name__)
 _Term: TypeAlias = tuple[int, str, str, Fraction, tuple[int, ...]]
 """A voter, a winner, a loser and a count, and then a row and a side if those are known."""
 
@@ -72,6 +74,7 @@ class Repair:
         ]
         if (origins := read_origins(profile)) is not None:
             header, terms = [*header, "row", "side"], list(_by_row(terms, origins, profile.names))
+            _note_rows([place[0] for *_, place in terms], origins.row_count)
         scales = [float(ball(weight)) for weight in profile.weights]
         lines = (
             (voters[i].name or i + 1, a, b, float(self.factors[a, b]), f"{scales[i] * n:.15g}", *at)
@@ -88,6 +91,18 @@ class Repair:
 
     def _repr_html_(self) -> str:
         return display(self, "html")
+
+
+def _note_rows(rows: Sequence[int], row_count: int) -> None:
+    """Lines that are not the table's rows can still be as many, so a trainer may not notice."""
+    if (covered := len(set(rows))) < max(row_count, len(rows)):
+        _log.warning(
+            "The weights have a line for each vote, and not for each row (lines: %d, rows: %d, "
+            "rows with no vote: %d). Match them to your data by the columns 'row' and 'side'.",
+            len(rows),
+            row_count,
+            row_count - covered,
+        )
 
 
 def _by_row(terms: Sequence[_Term], origins: Origins, names: Sequence[str]) -> Iterator[_Term]:
