@@ -16,7 +16,7 @@ ROWS = ["a,b,label", "ant,bee,0", ",,", "ant,bee,0", ",,", ",,", "ant,bee,0", "b
 def table(request, tmp_path):
     path = tmp_path / f"votes.{request.param}"
     if request.param == "csv":
-        path.write_text("\n\n".join(ROWS))
+        path.write_text("\n\n \t\n".join(ROWS))
         return path, pd.read_csv(path)
     book = openpyxl.Workbook()
     for row in ROWS:
@@ -48,11 +48,12 @@ def test_the_rows_that_change_a_leader_are_those_of_the_data_frame(tmp_path):
 def test_arrays_may_or_may_not_have_a_row_for_an_empty_label(tmp_path, height, rows):
     pd.DataFrame({"label": ["A", None, "B", "A", None]}).to_csv(tmp_path / "t.csv", index=False)
     first = np.arange(1.0, height + 1)[:, None]
-    instance = verify.import_pairs(tmp_path / "t.csv", chosen=first, rejected=-first, first="A")
+    labels = {"label": "label", "first": "A"}
+    instance = verify.import_pairs(tmp_path / "t.csv", chosen=first, rejected=-first, **labels)
     assert weighted_rows(instance) == rows
     assert [x for (x,) in instance.candidates.values() if x > 0] == rows
     with pytest.raises(verify.InputError, match="has 3 rows, but the arrays 2"):
-        verify.import_pairs(tmp_path / "t.csv", chosen=first[:2], rejected=-first[:2], first="A")
+        verify.import_pairs(tmp_path / "t.csv", chosen=first[:2], rejected=-first[:2], **labels)
 
 
 def test_a_report_shows_the_text_and_the_number_of_the_right_row(tmp_path):

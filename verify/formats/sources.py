@@ -134,7 +134,7 @@ def _rows(lines: list[str], delimiter: str, start: int = 0) -> Iterator[tuple[in
                 list(csv.reader(lines[first:end], reader.dialect, strict=True))
             except csv.Error:
                 raise InputError(f"row {first + 1}", "a quotation mark is not closed") from None
-        if any(cells := [cell.strip() for cell in row]) or lines[first].strip(" \r\n"):
+        if any(cells := [cell.strip() for cell in row]) or row[1:] or '"' in lines[first]:
             yield first + 1, cells
         first = end
 
