@@ -6,8 +6,8 @@ Give each comparison a slope s and each demand a force y >= 0, and take nu >= 0.
 phi(loser) - phi(winner) times w*s or y. Then every reward that meets the demands, or ties, has
 L >= sum w*h(s) + R.theta + mu/2*|theta|^2 >= sum w*h(s) - |R|^2/(2*(mu + nu)) - nu*B^2/2.
 
-This applies to rational data, the axioms po and pmc, and the four losses below. It does not apply
-to other axioms, rules or losses (Plackett-Luce too), powers, arrays, strengths or ties that count.
+This applies to rational data, the axioms po and pmc, and the four losses below. Unless a second
+page adds them, it takes no other axioms, rules, losses, powers, arrays, strengths or counted ties.
 """
 
 import ast
@@ -84,6 +84,7 @@ class Problem:
 
     def __init__(self, instance: Any, order: list[str], axiom: str) -> None:
         self.rule = rule = RULE | instance.get("rule", {})
+        self.title = f"the axiom {axiom}"
         require(set(instance) <= set(KEYS.split()) and set(rule) == set(RULE), "a key is unknown")
         require(sorted(order) == sorted(instance["candidates"]), "the order lists other candidates")
         self.names = {name: number(x) for name, x in instance.get("parameters", {}).items()}
@@ -142,13 +143,13 @@ class Problem:
         powers = range(1, degree + 1)
         return [prod(m) for n in powers for m in combinations_with_replacement(self.points[c], n)]
 
-    def least_loss(self, side: Any, demands: list[Any]) -> tuple[Fraction, Fraction, bool]:
+    def least_loss(self, side: Any, demands: Any, losses: Any = LOSSES) -> tuple[Any, Any, bool]:
         """Bounds on the least loss under these demands, and whether some reward attains it."""
-        require(self.rule["loss"] in LOSSES, f"this page covers only the losses {list(LOSSES)}")
-        loss, height, (low, high) = LOSSES[self.rule["loss"]]
+        require(self.rule["loss"] in losses, f"this page covers only the losses {list(losses)}")
+        loss, height, (low, high) = losses[self.rule["loss"]]
         theta, slopes = self.vector(side["theta"]), self.vector(side["slopes"])
-        order, phi, nu = list(self.points), self.phi, number(side.get("multiplier", 0))
-        r, square = {c: dot(theta, phi[c]) for c in order}, dot(theta, theta)
+        order, phi, nu = dict(enumerate(self.phi)), self.phi, number(side.get("multiplier", 0))
+        r, square = {c: dot(theta, phi[c]) for c in phi}, dot(theta, theta)
         require(self.bound is None or square <= self.bound**2, "theta is outside the norm bound")
         require(all(r[a] >= r[b] for a, b in demands), "theta fails a demand")
         upper = sum(w * loss(r[b] - r[a]) for (a, b), w in self.weights.items())
@@ -167,12 +168,12 @@ class Problem:
         return lower / self.scale, (upper + self.ridge * square / 2) / self.scale, attained
 
 
-def check(document: Any) -> str:
+def check(document: Any, build: Any = Problem) -> str:
     """What is proved. Any exception means that nothing is."""
     question, claim, witness = document["question"], document["claim"], document["witness"]
     require(document["kind"] == "gap/1" and "free" in witness, "this is no gap certificate")
     require(set(question) <= {"axiom", "digits", "assume_convex", "price"}, "another question")
-    problem = Problem(document["input"], document["order"], axiom := question["axiom"])
+    problem = build(document["input"], document["order"], question["axiom"])
     least_low, least_high, attained = problem.least_loss(witness["free"], [])
     bar_low, bar_high, _ = problem.least_loss(witness["complying"], problem.demands)
     low, high = number(claim["price"]["lower"]), number(claim["price"]["upper"])
@@ -183,7 +184,7 @@ def check(document: Any) -> str:
     require("optimum" in witness or not others, "the claim says more than a gap proves")
     bar, price = (DOWN.divide(x.numerator, x.denominator) for x in (bar_low, low))
     return (
-        f"Proved: the axiom {axiom} is violated. Demanded pairs: {len(problem.demands)}.\n"
+        f"Proved: {problem.title} is violated. Demanded pairs: {len(problem.demands)}.\n"
         f"Within any norm bound, every reward with a loss below {bar} reverses such a pair.\n"
         f"So does every one that is less than {price} above the least loss."
     ) + (f"\nNot checked here: the claim's keys {others}." if others else "")

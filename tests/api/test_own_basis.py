@@ -130,7 +130,7 @@ def test_exports_state_the_basis_and_the_list(tmp_path):
     verify.export(FOUR, "latex", tmp_path / "p.tex", **own)
     text = (tmp_path / "p.tex").read_text()
     assert ("x_{1} + x_{2}" in text, "Pareto" in text) == (True, False)
-    assert "no level curves" in verify.export(FOUR, "tikz", tmp_path / "f.tex", **own).notes[0]
+    assert "Level curves" in verify.export(FOUR, "tikz", tmp_path / "f.tex", **own).path.read_text()
     verify.export(FOUR, "bundle", tmp_path / "b", **own)
     subprocess.run([sys.executable, tmp_path / "b/check.py"], check=True, capture_output=True)
 
@@ -147,3 +147,14 @@ def test_a_basis_may_come_from_sympy():
     for basis in ([x1, x2**2], sympy.Matrix([x1, x2**2])):
         result = verify.certify(FOUR, basis=basis, coefficients={"x1": 0, "x2**2": 1})
         assert result.rewards["c"].lower == Fraction(9)
+
+
+def test_a_sweep_asks_a_function_about_each_instance():
+    def first_over_second(instance):
+        return [tuple(instance.candidates)[:2]]
+
+    document = verify.to_dict(verify.load(FOUR))
+    turned = document | {"candidates": dict(reversed(document["candidates"].items()))}
+    results = verify.sweep([FOUR, turned], first_over_second, basis="x1,x2")
+    assert [r.verdict for r in results] == ["holds", "violated"]
+    assert results[1].question["demands"] == ({"winner": "d", "loser": "c"},)

@@ -85,12 +85,12 @@ def test_an_audit_of_plackett_luce_offers_nothing_that_needs_pairs():
     assert "axiomcert repair" not in str(report)
 
 
-def test_a_bundle_has_a_gap_that_the_one_page_does_not_cover():
+def test_a_bundle_has_a_gap_that_the_first_page_alone_does_not_cover():
     verify.export(SMALLEST, "bundle", "bundle")
     gap = verify.check("bundle/gap.certificate.json")
     assert gap.verdict == "violated"
     assert gap.price.lower > 0
-    assert "There is none for this claim" in Path("bundle/README.md").read_text()
+    assert "python3 check_gap.py" in Path("bundle/README.md").read_text()
     with pytest.raises(ValueError, match="covers only the losses"):
         runpy.run_path(str(ROOT / "proofs/check_gap.py"))["check"](verify.to_dict(gap.certificate))
 

@@ -224,3 +224,15 @@ def test_a_changed_certificate_is_refused():
         for value in (None, [], "x", -1):
             with pytest.raises((verify.CertificateError, verify.InputError)):
                 verify.check(replace_at(document, path, value))
+
+
+def test_a_margin_that_moves_slowly_leaves_nothing_undecided_beside_its_threshold():
+    instance = verify.Instance(
+        {"a": [1, 1], "b": [1, 2], "c": [2, 4], "d": [5, 1], "e": [3, 3]},
+        [{"direction": [-9, 2], "weight": "w"}, {"direction": [5, 2]}],
+        parameters={"w": 1},
+        rule={"basis": ["x1", "x2", "x1*x2"], "ridge": 1},
+    )
+    result = verify.certify(instance, [("d", "e")], for_all="w=1.160795749..1.1607957492")
+    assert [piece.verdict for piece in result.pieces] == ["holds", "violated"]
+    assert len(result.thresholds) == 1

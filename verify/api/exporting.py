@@ -29,11 +29,12 @@ from verify.model.errors import InputError, UndecidedError, within
 from verify.model.instance import Instance
 from verify.model.question import Question
 from verify.model.system import System
-from verify.present.bundle import add_checkers, beyond_one_page, new_folder
+from verify.present.bundle import add_checkers, new_folder
 from verify.present.coq.writer import coq_text, require_within_reach
 from verify.present.exports import DATA_FORMATS, FIGURES, data_file, figure_file, missing
 from verify.present.gap_terms import GapTerms, gap_terms
 from verify.present.latex import latex_text
+from verify.present.one_page import short_checker
 from verify.present.paper import passage
 from verify.present.printed_proof import may_fit
 from verify.present.views import Shown, sentences
@@ -151,6 +152,8 @@ def _gap(shown: Shown, digits: int) -> Checked:
     """The violation once more, proved by a gap alone. UndecidedError says why there is none."""
     if isinstance(shown, NetworkResult):
         raise UndecidedError("a claim about networks has none")
+    if isinstance(shown, Result) and (shown.pieces or shown.cells):
+        raise UndecidedError("a claim about a range has none")
     if not isinstance(shown, Result) or shown.verdict is not Verdict.VIOLATED:
         raise UndecidedError("no axiom is proved to be violated")
     if shown.violations and all(x.margin.lower >= 0 for x in shown.violations):
@@ -195,11 +198,11 @@ def _write_bundle(shown: Shown, target: Path) -> None:
         add_checkers(folder, sentences(shown), _add_gap(shown, folder), verify.__version__)
 
 
-def _add_gap(shown: Shown, folder: Path) -> str | None:
-    """Save a gap certificate if there is one. This gives the reason if the short check is off."""
+def _add_gap(shown: Shown, folder: Path) -> str | UndecidedError:
+    """Save a gap certificate if there is one. This gives its short check, or why there is none."""
     try:
         gap = _gap(shown, _BUNDLE_DIGITS)
+        save(gap.certificate, folder / "gap.certificate.json")
+        return short_checker(to_dict(gap.certificate))
     except UndecidedError as error:
-        return str(error)
-    save(gap.certificate, folder / "gap.certificate.json")
-    return beyond_one_page(to_dict(gap.certificate))
+        return error

@@ -282,7 +282,7 @@ def _reduced(
     return result
 
 
-def _certified(instance: Instance, axiom: str, options: FitOptions) -> dict[str, Any]:
+def _certified(instance: Instance, axiom: AxiomLike, options: FitOptions) -> dict[str, Any]:
     """The certificate without its input, which the caller has, arrays and all."""
     proof = certify(instance, axiom, **options).certificate
     return {} if proof is None else {key: plain(getattr(proof, key)) for key in _PROOF}
@@ -300,7 +300,7 @@ def _accepted(proof: Mapping[str, Any], instance: Instance, question: Question) 
 
 def sweep(
     instances: Iterable[InstanceLike],
-    axiom: str = "po",
+    axiom: AxiomLike = "po",
     *,
     workers: int | None = None,
     scheduler: str | None = None,
@@ -311,13 +311,16 @@ def sweep(
     require_known(options, FitOptions.__optional_keys__)
     if origin(instances) or isinstance(instances, Instance | Mapping):
         raise InputError("instances", "expected a list of instances, found one; put it in [ ]")
-    asked = [prepare(instance, axiom_option(axiom), options) for instance in instances]
-    tasks = [(instance, axiom, options) for instance, _ in asked]
-    job = [(to_dict(instance), axiom, options) for instance, _ in asked]
+    name, own = own_parts(axiom)
+    prepared = [prepare(instance, axiom_option(name), options) for instance in instances]
+    asked = [(instance, own.asking(instance, question)) for instance, question in prepared]
+    # A function is called here, once, and the workers get its pairs.
+    tasks = [(x, name if q.demands is None else q.demands, options) for x, q in asked]
+    job = [(to_dict(instance), demanded, options) for instance, demanded, _ in tasks]
     with _workers(job, 10**9, workers, scheduler, progress, patience=0) as pool:
         proofs = list(pool.results(_certified, tasks))
         pool.finish()
     return tuple(
-        _accepted(proof, instance, question) or certify(instance, axiom, **options)
-        for proof, (instance, question) in zip(proofs, asked, strict=True)
+        _accepted(proof, instance, question) or certify(instance, demanded, **options)
+        for proof, (instance, question), (_, demanded, _) in zip(proofs, asked, tasks, strict=True)
     )

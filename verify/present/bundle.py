@@ -1,27 +1,22 @@
 """A folder of supplementary material that a referee checks without axiomcert."""
 
-import json
 import os
 import re
-import runpy
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from importlib import metadata
 from pathlib import Path
-from typing import Any
 
 from verify.formats.bundled import shipped
-from verify.formats.documents import dumps
 from verify.formats.writing import require_file
 from verify.formats.written import one_line
-from verify.model.errors import InputError
+from verify.model.errors import InputError, UndecidedError
+from verify.present import one_page
 
 _PACKAGE = Path(__file__).resolve().parent.parent
-_ONE_PAGE = shipped("proofs") / "check_gap.py"
 _TRUSTED = ("model", "kernel")
 _PAGES = ("certificates", "floats", "instances", "limits", "soundness", "uniform")
-_MOST_PAIRS = 50_000  # The checker of one page lists every pair in each group.
 _README = """\
 # A certificate, with its checker
 
@@ -64,9 +59,9 @@ _SHORT = """\
     python3 check_gap.py gap.certificate.json
 
 This proves the violation, and that every reward near the optimum has one too. It does not check the
-margins or the rewards. It trusts Python 3.11 or later, and `check_gap.py`, which has under 200
-lines and imports only the standard library. The few lines of mathematics that it needs are at its
-top. The instance is the `input` of `gap.certificate.json`."""
+margins or the rewards. It trusts Python 3.11 or later, and `check_gap.py`, which has {lines}
+lines and imports only the standard library. The few lines of mathematics that it needs are at the
+top of each page. The instance is the `input` of `gap.certificate.json`."""
 
 
 @contextmanager
@@ -93,13 +88,18 @@ def new_folder(path: Path) -> Iterator[Path]:
         raise InputError(str(path), f"cannot be written ({error.strerror})") from None
 
 
-def add_checkers(folder: Path, statement: Sequence[str], no_gap: str | None, version: str) -> None:
+def add_checkers(
+    folder: Path, statement: Sequence[str], script: str | UndecidedError, version: str
+) -> None:
     """Write all of a bundle but its instance and its certificates.
 
-    ``no_gap`` says why the short check does not apply.
+    ``script`` is the short check, or the reason why there is none.
     """
     quoted = "\n".join(f"    {one_line(line)}" for line in statement)  # As code, so it stays text.
-    short = _SHORT if no_gap is None else f"There is none for this claim:\n\n    {one_line(no_gap)}"
+    if isinstance(script, str):
+        short = _SHORT.format(lines=len(script.splitlines()))
+    else:
+        short = f"There is none for this claim:\n\n    {one_line(str(script))}"
     files = {
         "README.md": _README.format(statement=quoted, short=short, version=version).encode(),
         "requirements.txt": f"python-flint=={metadata.version('python-flint')}\n".encode(),
@@ -108,29 +108,14 @@ def add_checkers(folder: Path, statement: Sequence[str], no_gap: str | None, ver
         "verify/LICENSE": _licence().encode(),
         **{f"docs/{name}.md": _page(name).encode() for name in _PAGES},
     }
-    if no_gap is None:
-        files[_ONE_PAGE.name] = _ONE_PAGE.read_bytes()
+    if isinstance(script, str):
+        files[one_page.NAME] = script.encode()
     for package in _TRUSTED:
         for source in (_PACKAGE / package).rglob("*.py"):
             files[f"verify/{source.relative_to(_PACKAGE).as_posix()}"] = source.read_bytes()
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
-
-
-def beyond_one_page(gap: Mapping[str, Any]) -> str | None:
-    """Why ``check_gap.py`` does not apply, found by running it. None if it does."""
-    groups = gap["input"].get("groups") or [gap.get("order", ())]
-    if sum(len(group) ** 2 for group in groups) > _MOST_PAIRS:
-        return "the instance is too large for the checker of one page"
-    try:
-        runpy.run_path(str(_ONE_PAGE))["check"](json.loads(dumps(gap), parse_float=str))
-    except (ArithmeticError, AttributeError, LookupError, SyntaxError, TypeError, ValueError):
-        return (
-            "the checker of one page covers only po and pmc, plain rational data, and the losses "
-            "bradley-terry, exponential, squared and hinge"
-        )
-    return None
 
 
 def _page(name: str) -> str:

@@ -14,11 +14,12 @@ from verify.model.errors import InputError
 from verify.model.instance import Instance, Quantity
 from verify.model.rationals import to_fraction
 from verify.model.symbolic import Real, ball
+from verify.present.basis_levels import BasisReward
 from verify.present.blocks import Line, Math, joined, named
 from verify.present.claim_tables import demand_sign, margin_line, no_chance
 from verify.present.formula_tex import formula
 from verify.present.instance_tables import feature_heading
-from verify.present.levels import SHADE, Reward, Surface, draw_levels, label_levels
+from verify.present.levels import SHADE, Drawable, Reward, Surface, draw_levels, label_levels
 from verify.present.numerals import fraction, is_drawable, midpoint, quantity
 from verify.present.panels import Exact, Panel, draw_axes, draw_scale
 from verify.present.scene import WIDTH, Box, Label, Scene, Stroke, around, short, text_width
@@ -32,6 +33,7 @@ _TOO_CLOSE = 14  # Points on the page.
 _MOST_NAMED = 30
 _MOST_POINTS = 2_000
 _MOST_ARROWS = 8
+_LONGEST_BASIS = 1_000  # In characters. Each formula is evaluated all over a grid.
 _DIGITS = 3
 
 
@@ -66,6 +68,16 @@ class _Subject:
     def values(self, quantities: Iterable[Quantity]) -> list[Fraction]:
         return [_near(real_value(x, "", self._parameters)) for x in quantities]
 
+    def reward(self, across: int) -> Drawable:
+        """The one optimal reward of two features, with this one from left to right."""
+        instance, stated = self.instance, self.claim["coefficients"]
+        middles = {name: midpoint(x) for name, x in stated.items()}
+        if isinstance(degree := instance.rule.degree, int):
+            reward = Reward.read(middles, instance.features, degree)
+            return reward.transposed() if across else reward
+        parameters = {name: _near(x) for name, x in self._parameters.items()}
+        return BasisReward.read(middles, instance.features, parameters, across)
+
     def names(self, scene: Scene, most: int) -> list[str]:
         """The first candidates, and the pair."""
         names = list(self.instance.candidates)
@@ -91,9 +103,20 @@ def instance_scene(
         _graph(scene, subject, axes[0])
     else:
         _ladder(scene, subject, axes)
+    if len(axes) == 2 and "lottery" in subject.claim:
+        _lottery(scene, subject.claim)
     if len(instance.features) > 2:
         scene.caption([f"A projection on 2 of {len(instance.features):,} features"])
         scene.notes.append("The figure is a projection, with no level curves (see --axes).")
+    _captions(scene, subject)
+    return scene
+
+
+def base_scene(instance: Instance, pair: Sequence[str]) -> Scene:
+    """An instance in the plane with no reward, and with an arrow on this winner and loser."""
+    subject, scene = _Subject(instance, None), Scene(_MAIN.top + 3)
+    subject.pair = tuple(pair)
+    _plane(scene, subject, (0, 1))
     _captions(scene, subject)
     return scene
 
@@ -139,7 +162,7 @@ def _plane(scene: Scene, subject: _Subject, axes: Sequence[int]) -> None:
 
 def _reward(
     scene: Scene, subject: _Subject, axes: Sequence[int], points: Mapping[str, Exact]
-) -> Reward | None:
+) -> Drawable | None:
     """The reward to draw, if there is one and it bears out the certified values."""
     instance, coefficients = subject.instance, subject.claim.get("coefficients")
     if not coefficients or len(instance.features) != 2 or instance.rule.degree == "free":
@@ -147,20 +170,24 @@ def _reward(
     if instance.strengths is not None:
         scene.notes.append("Each id adds a strength of its own, so there are no level curves.")
         return None
-    if instance.rule.degree is None:
-        scene.notes.append("The reward has a basis of its own, so there are no level curves.")
-        return None
-    reward = Reward.read(coefficients, instance.features, instance.rule.degree)
-    if reward is None:
+    if None in coefficients.values():
         scene.notes.append("The optimal reward is not unique, so there are no level curves.")
         return None
-    reward = reward.transposed() if axes[0] else reward
-    zero, certified = reward(next(iter(points.values()))), subject.rewards
-    drawn = {c: reward(point) - zero for c, point in points.items() if c in certified}
+    if sum(map(len, instance.rule.basis or ())) > _LONGEST_BASIS:
+        scene.notes.append("The basis is too long for level curves.")
+        return None
+    reward, certified = subject.reward(axes[0]), subject.rewards
+    try:
+        values = {c: reward(point) for c, point in points.items()}
+    except ArithmeticError:
+        scene.notes.append("A formula cannot be drawn at a candidate: there are no level curves.")
+        return None
+    zero = next(iter(values.values()))
+    drawn = {c: value - zero for c, value in values.items() if c in certified}
     slack = max(map(abs, certified.values()), default=Fraction(0)) / 1000
     agrees = all(abs(value - certified[c]) <= slack for c, value in drawn.items())
     if subject.pair and subject.violations[0].get("margin"):
-        winner, loser = (reward(points[c]) for c in subject.pair)
+        winner, loser = (values[c] for c in subject.pair)
         margin = midpoint(subject.violations[0]["margin"])
         agrees &= not margin or abs(winner - loser - margin) <= abs(margin) / 10
     if not agrees:
@@ -196,7 +223,7 @@ def _magnified(main: Panel, winner: Exact, loser: Exact) -> Panel:
     return Panel(_INSET, centre, (main.units[0] * zoom, main.units[1] * zoom))
 
 
-def _shade(scene: Scene, panel: Panel, reward: Reward, loser: Exact) -> bool:
+def _shade(scene: Scene, panel: Panel, reward: Drawable, loser: Exact) -> bool:
     """Draw the loser's level curve, and say whether the lower side could be shaded."""
     surface = Surface(reward, panel)
     lower = surface.curves(reward(loser), below=True)
@@ -311,6 +338,15 @@ def _shares_won(subject: _Subject) -> dict[str, Fraction]:
         total[winner] += amount
         total[loser] += amount
     return {name: w / t for name, w, t in zip(profile.names, won, total, strict=True) if t}
+
+
+def _lottery(scene: Scene, claim: Mapping[str, Any]) -> None:
+    """The plane has no room for the probabilities, so a caption has the largest."""
+    chances = {name: fraction(p) for name, p in claim["lottery"].items()}
+    likely = sorted(filter(chances.get, chances), key=lambda name: -chances[name])
+    listed: list[Line] = [[named(short(c)), ": ", quantity(chances[c], 3)] for c in likely[:4]]
+    title = f"{'The' if claim['unique'] else 'One'} maximal lottery is "
+    scene.caption([title, *joined(listed, ", "), *([", and more"] if likely[4:] else [])])
 
 
 def _captions(scene: Scene, subject: _Subject) -> None:

@@ -131,7 +131,8 @@ def _terms(scene: Scene, result: Result, certified: str) -> None:
     axiom = question["axiom"].upper() if len(question["axiom"]) < 4 else question["axiom"]
     scene.caption([f"{'The list' if 'demands' in question else axiom}: {certified}"])
     rule = rule_in_words(result.instance, varied(question))
-    lines = textwrap.wrap(f"Rule: {rule}", 66)
+    glued = f"Rule: {rule}".replace(" = ", "\0=\0")  # A parameter stays beside its value.
+    lines = [line.replace("\0", " ") for line in textwrap.wrap(glued, 66)]
     if tolerance := fraction(question["for_all"]["tolerance"]):
         lines.append(f"Each other parameter give or take {rounded(tolerance, 6, ROUND_FLOOR)}")
     if AXIOMS[question["axiom"]].ties == "priority":

@@ -70,6 +70,7 @@ def scene_of(shown: Shown, axes: Sequence[str] | None = None) -> Scene:
     """``axes`` names the features to show. The default is all if they fit, or the first two."""
     from verify.present.instance_figure import instance_scene  # These load matplotlib.
     from verify.present.leaderboard_figure import leaderboard_scene
+    from verify.present.network_figure import network_scene
     from verify.present.range_figure import phase_scene, range_scene
     from verify.present.region_figure import region_scene
 
@@ -85,7 +86,9 @@ def scene_of(shown: Shown, axes: Sequence[str] | None = None) -> Scene:
             raise InputError("the option axes", "does not apply to a leaderboard")
         return leaderboard_scene(shown)
     if isinstance(shown, NetworkResult):
-        raise InputError("", "is about networks; 'experiment networks' draws the construction")
+        if axes is not None:
+            raise InputError("the option axes", "does not apply to a claim about networks")
+        return network_scene(shown)
     system, claim = shown.certificate.input, shown.certificate.claim
     if not isinstance(system, System):
         raise InputError("", "holds relations between constants, which have no figure")
@@ -134,4 +137,4 @@ def _has_quick_figure(shown: Shown) -> bool:
         return len(shown.instance.candidates) <= _QUICK_CANDIDATES
     if isinstance(shown, RegionResult):
         return shown.status == "empty" or None not in (shown.facets, shown.vertices)
-    return isinstance(shown, Leaderboard)
+    return isinstance(shown, Leaderboard | NetworkResult)

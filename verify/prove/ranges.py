@@ -39,6 +39,7 @@ _MOST_ATTEMPTS = 3_000
 _SHARPENINGS, _MOST_VAGUE = 10, 40
 _NEAR_THE_LOW_END = fmpq(1, 10**6)  # A rule may degenerate there, and each decade takes many cells.
 _WIDEST_RATIO = 24  # Of the distances of a cell's ends from a threshold.
+_NARROWEST_RATIO = 1_000  # Of that distance to the cell's width.
 
 
 def range_proof(
@@ -132,6 +133,7 @@ class _Cover:
                 self.probes.problem(span.high if span.closed else (span.low + span.high) / 2)
         third = (span.high - span.low) / 3
         tiny = is_narrow(span.low, span.high + 9 * third, max(12, self.question.digits))
+        tiny = tiny and not (steady and self._is_wide_beside_threshold(span))
         if span.low == self.asked.low and is_in_rule(self.instance, self.asked.parameter):
             tiny = tiny or 3 * third <= (self.asked.high - span.low) * _NEAR_THE_LOW_END
         if span.closed and (tiny or self._ends_badly(span, steady)):
@@ -144,6 +146,11 @@ class _Cover:
             yield from (Span(span.low, gap.low, True), Span(gap.high, span.high, span.closed))
         else:
             yield from _halves(span, simplest_between(span.low + third / 2, span.high - third / 2))
+
+    def _is_wide_beside_threshold(self, span: Span) -> bool:
+        """Where the margin moves slowly, a cell must be far narrower than its distance from one."""
+        reach = _NARROWEST_RATIO * (span.high - span.low)
+        return any(abs(span.low - threshold) < reach for threshold in self.thresholds)
 
     def _ends_badly(self, span: Span, steady: bool) -> bool:
         """Whether a margin vanishes, or the comparisons change, exactly at the upper end."""
