@@ -128,7 +128,7 @@ def test_the_derivatives_of_a_network():
 
 
 def test_trained_networks_pass_the_bar_only_by_inverting_pairs(tmp_path):
-    result = verify.run_experiment("networks", tmp_path, runs=8)
+    result = verify.run_experiment("networks", tmp_path, runs=3)
     *certified, control = result.tables["networks-summary.csv"].rows
     assert any(best < bar for _, _, bar, best, *_ in certified)
     assert all(inverted and not keeps for *_, inverted, keeps, _ in certified)

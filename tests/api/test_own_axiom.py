@@ -181,3 +181,8 @@ def test_a_trainer_gets_the_instance_with_the_options():
         return {"a": 1, "b": 0, "c": 0, "d": 0}
 
     assert verify.certify(FOUR, trainer=trainer, ridge=2).violations[0].margin.upper == -1
+
+
+def test_a_search_says_how_it_names_its_candidates():
+    with pytest.raises(verify.InputError, match="'yak'; a search names its 3 candidates a to c"):
+        verify.search([("yak", "a")], candidates=3)

@@ -23,12 +23,13 @@ from verify.api.fitting import (
 )
 from verify.api.own import AxiomLike, own_parts
 from verify.api.timing import so_far, time_limited
+from verify.formats.demands import DemandList
 from verify.formats.documents import plain, to_dict
 from verify.formats.own import Function, Own
 from verify.hunting import keeping
 from verify.hunting.hunt import Target
 from verify.hunting.reduction import Reduction
-from verify.hunting.screen import can_screen
+from verify.hunting.screen import can_screen, candidate_names
 from verify.hunting.searches import Search
 from verify.hunting.sieve import Sieve
 from verify.hunting.workers import Workers
@@ -148,6 +149,8 @@ def search(
         voters=usual if voters is None else voters,
         grid=1 if grid is None else grid,
     )
+    if isinstance(own.demands, DemandList):
+        _require_searched_names(own.demands, candidate_names(sizes[0]))
     sample = with_options(Instance({"a": [0] * sizes[1]}, [{"ranking": ["a"]}]), options)
     target = Target(axiom, sample.rule, bool(options.get("assume_convex")), *sizes[:3])
     for k, formula in enumerate(basis := sample.rule.basis or ()):
@@ -175,6 +178,14 @@ def search(
         if hunt.complete:
             pool.finish()
     return hunt.report(result, problem.assumptions)
+
+
+def _require_searched_names(demands: DemandList, names: Sequence[str]) -> None:
+    try:
+        demands.among(names)
+    except InputError as error:
+        hint = f"a search names its {len(names)} candidates {names[0]} to {names[-1]}"
+        raise InputError(error.place, f"{error.reason}; {hint}") from None
 
 
 def _search_drawn(

@@ -1,6 +1,7 @@
 """Trained ReLU networks beside the bar that is proved for them (docs/networks.md)."""
 
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ from verify.studies.experiments.study import SAMPLED, Array, Experiment, Study
 _BASE = "network-base-5"
 _SHAPES = (((1,), None), ((2,), None), ((2,), 12), ((4,), None), ((1, 1), None))
 _CONTROL_WIDTHS, _CONTROL_COPIES = (4,), 1
+_CONTROL_STARTS = 20  # At least. About half of them find a network that keeps PO.
 _ROUNDING = 1e-6  # Of a loss in floats.
 
 
@@ -67,8 +69,8 @@ def _trials(study: Study, setting: Setting) -> list[Trial]:
             for i in range(setting.copies)
         ]
     )
-    trials = []
-    for random in study.repetitions(setting.name):
+    trials, more = [], _CONTROL_STARTS - study.runs if setting.bar is None else 0
+    for random in chain(study.repetitions(setting.name), [study.random("control")] * more):
         rewards = relu.trained(points, wins, setting.widths, random)
         inverted = int((rewards[winners] < rewards[losers]).any(axis=0).sum())
         keeps_po = bool((rewards[:, None] > rewards)[prefers.all(axis=0)].all())
@@ -98,14 +100,14 @@ def _draw_trials(axes: Axes, setting: Setting, trials: list[Trial]) -> None:
         axes.plot(*np.reshape(shown, (-1, 2)).T, style, color=colour, alpha=0.6, label=label)
     title = setting.name.capitalize()
     if setting.bar is None:
-        title = f"Control: widths {setting.widths[0]} on one copy, which is too few"
+        title = f"Control: widths {setting.widths[0]} on only one copy, {len(trials)} starts"
     else:
         counts = np.arange(setting.copies + 1)
         edge = setting.bar - counts * setting.saving
         left = edge[-1] - setting.saving
         axes.fill_betweenx(counts, left, edge, color="mistyrose", label="proved impossible")
         axes.axvline(setting.bar, color="crimson", label="the bar")
-    axes.set_title(f"{title}\n{len(trials) - len(near)} runs lie further right", fontsize=9)
+    axes.set_title(f"{title}\nRuns further right: {len(trials) - len(near)}", fontsize=9)
     axes.set(xlabel="loss", ylabel="inverted pairs", ylim=(-0.5, setting.copies + 0.5))
     axes.yaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
 
