@@ -77,7 +77,7 @@ class OwnProblem(Problem):
             chances, slopes = slopes[: len(losers)], slopes[len(losers) :]
             require(min(chances) >= 0 and sum(chances) <= 1, "a stage's slopes are no chances")
             entropy -= w * sum(map(x_ln_x, [*chances, 1 - sum(chances, Fraction(0))]))
-            cost += w * ln(1 + sum(exp(r[b] - r[a]) for b in losers))
+            cost += w * ln(sum((exp(r[b] - r[a]) for b in losers), Fraction(1)))
             for b, s in zip(losers, chances, strict=True):
                 pulls[a, b] += w * s
         pooled = side | {"slopes": [pulls[pair] / w for pair, w in self.weights.items()]}
