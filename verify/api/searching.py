@@ -23,12 +23,13 @@ from verify.api.fitting import (
 )
 from verify.api.own import AxiomLike, own_parts
 from verify.api.timing import so_far, time_limited
+from verify.formats.demands import DemandList
 from verify.formats.documents import plain, to_dict
 from verify.formats.own import Function, Own
 from verify.hunting import keeping
 from verify.hunting.hunt import Target
 from verify.hunting.reduction import Reduction
-from verify.hunting.screen import can_screen
+from verify.hunting.screen import can_screen, candidate_names
 from verify.hunting.searches import Search
 from verify.hunting.sieve import Sieve
 from verify.hunting.workers import Workers
@@ -148,6 +149,8 @@ def search(
         voters=usual if voters is None else voters,
         grid=1 if grid is None else grid,
     )
+    if isinstance(own.demands, DemandList):
+        _require_searched_names(own.demands, candidate_names(sizes[0]))
     sample = with_options(Instance({"a": [0] * sizes[1]}, [{"ranking": ["a"]}]), options)
     target = Target(axiom, sample.rule, bool(options.get("assume_convex")), *sizes[:3])
     for k, formula in enumerate(basis := sample.rule.basis or ()):
@@ -175,6 +178,14 @@ def search(
         if hunt.complete:
             pool.finish()
     return hunt.report(result, problem.assumptions)
+
+
+def _require_searched_names(demands: DemandList, names: Sequence[str]) -> None:
+    try:
+        demands.among(names)
+    except InputError as error:
+        hint = f"a search names its {len(names)} candidates {names[0]} to {names[-1]}"
+        raise InputError(error.place, f"{error.reason}; {hint}") from None
 
 
 def _search_drawn(
@@ -282,7 +293,7 @@ def _reduced(
     return result
 
 
-def _certified(instance: Instance, axiom: str, options: FitOptions) -> dict[str, Any]:
+def _certified(instance: Instance, axiom: AxiomLike, options: FitOptions) -> dict[str, Any]:
     """The certificate without its input, which the caller has, arrays and all."""
     proof = certify(instance, axiom, **options).certificate
     return {} if proof is None else {key: plain(getattr(proof, key)) for key in _PROOF}
@@ -300,7 +311,7 @@ def _accepted(proof: Mapping[str, Any], instance: Instance, question: Question) 
 
 def sweep(
     instances: Iterable[InstanceLike],
-    axiom: str = "po",
+    axiom: AxiomLike = "po",
     *,
     workers: int | None = None,
     scheduler: str | None = None,
@@ -311,13 +322,16 @@ def sweep(
     require_known(options, FitOptions.__optional_keys__)
     if origin(instances) or isinstance(instances, Instance | Mapping):
         raise InputError("instances", "expected a list of instances, found one; put it in [ ]")
-    asked = [prepare(instance, axiom_option(axiom), options) for instance in instances]
-    tasks = [(instance, axiom, options) for instance, _ in asked]
-    job = [(to_dict(instance), axiom, options) for instance, _ in asked]
+    name, own = own_parts(axiom)
+    prepared = [prepare(instance, axiom_option(name), options) for instance in instances]
+    asked = [(instance, own.asking(instance, question)) for instance, question in prepared]
+    # A function is called here, once, and the workers get its pairs.
+    tasks = [(x, name if q.demands is None else q.demands, options) for x, q in asked]
+    job = [(to_dict(instance), demanded, options) for instance, demanded, _ in tasks]
     with _workers(job, 10**9, workers, scheduler, progress, patience=0) as pool:
         proofs = list(pool.results(_certified, tasks))
         pool.finish()
     return tuple(
-        _accepted(proof, instance, question) or certify(instance, axiom, **options)
-        for proof, (instance, question) in zip(proofs, asked, strict=True)
+        _accepted(proof, instance, question) or certify(instance, demanded, **options)
+        for proof, (instance, question), (_, demanded, _) in zip(proofs, asked, tasks, strict=True)
     )
