@@ -10,6 +10,7 @@ from typing import Any
 
 from hypothesis import strategies as st
 
+from verify.api.public import naming_faults
 from verify.hunting.screen import candidate_names
 from verify.kernel.regions.linear import inner
 from verify.model import fields
@@ -44,6 +45,7 @@ def _first_free(point: tuple[int, ...], taken: Collection[object], reach: int) -
     return point
 
 
+@naming_faults
 @st.composite
 def candidates(
     draw: st.DrawFn, *, count: _Size = (4, 6), dimension: _Size = 2, reach: int = 9
@@ -56,6 +58,7 @@ def candidates(
     return dict(zip(candidate_names(size), points, strict=True))
 
 
+@naming_faults
 @st.composite
 def voters(
     draw: st.DrawFn, *, count: _Size = (2, 3), dimension: int = 2, max_weight: int = 4
@@ -74,6 +77,7 @@ def _voter(direction: tuple[int, ...], weight: int) -> Voter:
 _candidates, _voters = candidates, voters
 
 
+@naming_faults
 @st.composite
 def instances(
     draw: st.DrawFn,
@@ -111,6 +115,7 @@ def instances(
     return Instance(points, panel, rule=rule)
 
 
+@naming_faults
 @st.composite
 def comparisons(
     draw: st.DrawFn, *, count: _Size = (1, 20), dimension: _Size = (2, 4), consistent: bool = True

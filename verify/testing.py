@@ -16,7 +16,7 @@ from hypothesis.errors import InvalidArgument
 from verify.api.files import FilePath, InstanceLike, load, save
 from verify.api.fitting import FitOptions, Number, certify, fit, with_options
 from verify.api.own import AxiomLike
-from verify.api.public import public
+from verify.api.public import naming_faults, public
 from verify.formats.drafts import all_or_none
 from verify.formats.own import called
 from verify.formats.trained import read_values
@@ -64,6 +64,7 @@ def training_data(instance: InstanceLike) -> TrainingData:
     return TrainingData(table, table[winners] - table[losers], to_floats(objective.weights))
 
 
+@naming_faults
 def assert_holds(
     instance: InstanceLike,
     axiom: AxiomLike = "po",
@@ -89,6 +90,7 @@ def assert_holds(
     return result
 
 
+@naming_faults
 def assert_near_optimum(
     instance: InstanceLike,
     rewards: Any,
@@ -136,7 +138,7 @@ def assert_near_optimum(
 
 def _warn(result: Result, reason: str | None = None) -> None:
     summary = reason or str(result).partition("\n")[0]
-    warnings.warn(f"this case was not tested: {summary}", UndecidedWarning, stacklevel=3)
+    warnings.warn(f"this case was not tested: {summary}", UndecidedWarning, stacklevel=4)
 
 
 @public

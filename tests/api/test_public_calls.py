@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 import verify
+from verify import strategies, testing
 from verify.api import fitting
 
 FOUR = "four-candidates"
@@ -67,6 +68,8 @@ def test_every_function_refuses_an_unknown_option_and_can_be_pickled(name):
         (lambda: verify.within_budget({}, 1), "report: expected a value of type Result"),
         (lambda: verify.compare(FOUR, [1, 1], [1, 2]).describe(tops=1), "did you mean 'top'"),
         (lambda: verify.compare(FOUR, [1, 1], [1, 2]).describe("all"), "top: expected a whole"),
+        (lambda: strategies.voters(cuont=2), "did you mean 'count'"),
+        (lambda: testing.assert_near_optimum(FOUR), "missing a required argument"),
         (lambda: verify.sweep(FOUR), "found one; put it in"),
         (lambda: verify.sweep(verify.load(FOUR)), "found one; put it in"),
     ],

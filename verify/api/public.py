@@ -62,23 +62,27 @@ def public_record(kind: type) -> None:
     """
     for name, member in list(vars(kind).items()):
         if isfunction(member) and (name == "__init__" or not name.startswith("_")):
-            setattr(kind, name, _naming_faults(member))
+            setattr(kind, name, naming_faults(member))
 
 
-def _naming_faults(method: Callable[..., Any]) -> Callable[..., Any]:
+def naming_faults(method: _F) -> _F:
+    """Only that part of ``public``, for what computes nothing itself."""
+
     @wraps(method)
     def call(*given: Any, **named: Any) -> Any:
+        __tracebackhide__ = True  # pytest then shows the caller of a failed assertion.
         try:
             return method(*given, **named)
         except _SYMPTOMS as error:
             _blame(method, given, named, error)
             raise
 
-    return call
+    return cast("_F", call)
 
 
 def _handed_back(result: object) -> object:
-    if (kind := type(result)).__module__.startswith("verify.results."):
+    kind: type = type(result)
+    if kind.__module__.startswith("verify.results."):
         public_record(kind)
     return result
 
