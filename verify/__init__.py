@@ -37,9 +37,11 @@ if TYPE_CHECKING:
     from verify.api.networks import generate_network
     from verify.api.own import ballots
     from verify.api.ranking import rank
+    from verify.api.reducing import reduce
     from verify.api.regions import Region, feasible_region, load_region, polyhedron
     from verify.api.repairing import repair
-    from verify.api.searching import reduce, search, sweep
+    from verify.api.searching import search
+    from verify.api.sweeping import sweep
     from verify.api.symbolic_forms import to_sympy
     from verify.formats.documents import to_dict
     from verify.formats.models import Model
@@ -104,7 +106,9 @@ _HOMES = {
     "api.regions": "Region feasible_region load_region polyhedron",
     "results.relation_results": "RelationsResult",
     "results.verdicts": "Cell Enclosure Piece Result Verdict Violation",
-    "api.searching": "reduce search sweep",
+    "api.reducing": "reduce",
+    "api.searching": "search",
+    "api.sweeping": "sweep",
     "studies.claims.ledger": "LedgerEntry",
     "formats.documents": "to_dict",
     "formats.models": "Model",

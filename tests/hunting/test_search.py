@@ -201,7 +201,7 @@ def test_a_sweep_takes_only_a_true_answer_to_its_own_question(monkeypatch, wrong
     given = {"rewards": [0, 1, 0, 0]} if wrong == "question" else {}
     proof = verify.to_dict(verify.certify("four-candidates", **given).certificate)
     proof["claim"]["verdict"] = "holds"
-    monkeypatch.setattr("verify.api.searching._certified", lambda *_: proof)
+    monkeypatch.setattr("verify.api.sweeping._certified", lambda *_: proof)
     assert [result.verdict for result in verify.sweep(["four-candidates"])] == ["violated"]
 
 

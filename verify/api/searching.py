@@ -1,55 +1,41 @@
-"""Hunting counterexamples, making them small, and certifying many instances at once."""
+"""Hunting counterexamples."""
 
-import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
-from pathlib import Path
 from time import monotonic
-from typing import Any, TypeAlias, Unpack
+from typing import Any, Unpack
 
-import verify
-from verify.api.arguments import digit_option, require_known, seconds_option, seed_option
-from verify.api.checking import check
-from verify.api.files import FilePath, InstanceLike, load, origin
+from verify.api.arguments import digit_option, seconds_option, seed_option
+from verify.api.files import FilePath, load, origin
 from verify.api.fitting import (
     FitOptions,
     Number,
     answered,
     axiom_option,
-    certify,
-    prepare,
     with_options,
 )
 from verify.api.own import AxiomLike, own_parts
-from verify.api.timing import so_far, time_limited
+from verify.api.reducing import Kept, kept_traits, reduced, require_rule_options
+from verify.api.sweeping import workers_for
 from verify.formats.demands import DemandList
-from verify.formats.documents import plain, to_dict
+from verify.formats.documents import to_dict
 from verify.formats.own import Function, Own
-from verify.hunting import keeping
 from verify.hunting.hunt import Target
-from verify.hunting.reduction import Reduction
 from verify.hunting.screen import can_screen, candidate_names
 from verify.hunting.searches import Search
 from verify.hunting.sieve import Sieve
-from verify.hunting.workers import Workers
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.basis import axes_in
 from verify.kernel.problem import Problem
 from verify.model import fields, limits
-from verify.model.certificate import Certificate
-from verify.model.errors import CertificateError, InputError, UndecidedError, within
+from verify.model.errors import InputError, UndecidedError, within
 from verify.model.instance import Instance, Rule
 from verify.model.question import Question
 from verify.prove.optimum import require_convexity
 from verify.results.runs import SearchResult
-from verify.results.verdicts import Result
-
-Kept: TypeAlias = str | Function | Sequence[str | Function] | None
 
 _PATIENCE = 2.0  # Seconds of work before local workers are worth starting.
-_PROOF = ("kind", "question", "claim", "witness")
-_MOST = {"candidates": 200, "dimension": 50, "voters": 50, "grid": 1_000, "workers": 1_000}
+_MOST = {"candidates": 200, "dimension": 50, "voters": 50, "grid": 1_000}
 _MOST_ON_A_GRID = {"candidates": 8, "dimension": 4, "grid": 20}
 
 
@@ -58,30 +44,6 @@ def _bounded(most: Mapping[str, int], **values: object) -> list[int]:
         fields.integer(x, f"the option {key}", 2 if key == "candidates" else 1, most[key])
         for key, x in values.items()
     ]
-
-
-def _workers(
-    job: object,
-    seconds: float,
-    workers: int | None,
-    scheduler: str | None,
-    progress: FilePath | None,
-    patience: float,
-) -> Workers:
-    if workers and scheduler:
-        raise InputError("the option workers", "cannot be combined with a scheduler")
-    count = fields.integer(workers or 0, "the option workers", 0, _MOST["workers"])
-    # A rule with no basis is written as before there were any, so that saved progress matches.
-    described = repr((verify.__version__, job)).replace(", basis=None", "")
-    name = hashlib.sha256(described.encode()).hexdigest()
-    path = None if progress is None else Path(progress)
-    return Workers(name, count, scheduler, patience, seconds, path)
-
-
-def _only_rule_options(options: FitOptions) -> None:
-    require_known(options, FitOptions.__optional_keys__)
-    if options.get("data") not in (None, "finite"):
-        raise InputError("the option data", "this works on finite data only")
 
 
 def search(
@@ -117,7 +79,7 @@ def search(
     >>> search("po", candidates=4).result.verdict
     'violated'
     """
-    _only_rule_options(options)
+    require_rule_options(options)
     seed = seed_option(seed)
     if exhaustive != (grid is not None):
         raise InputError("the option exhaustive", "goes with --grid, and only with it")
@@ -130,7 +92,7 @@ def search(
         for key in filter(unfit.get, unfit):
             raise InputError(f"the option {key}", "cannot be combined with a strategy")
         seconds = seconds_option(30 if time is None else time)
-        return _search_drawn(strategy, axiom, own, _kept(keep), seconds, seed, options)
+        return _search_drawn(strategy, axiom, own, kept_traits(keep), seconds, seed, options)
     if keep:
         raise InputError("the option keep", "applies only with a strategy, whose finds are reduced")
     if own and exhaustive:
@@ -165,7 +127,7 @@ def search(
     limits.SEARCH_MONOMIALS.enforce(problem.features.width, "the option degree")
     seconds = seconds_option((10**9 if exhaustive else 30) if time is None else time)
     hunt = Search(target, sizes[3] if exhaustive else None, seed, own)
-    with _workers(hunt.job, seconds, workers, scheduler, progress, _PATIENCE) as pool:
+    with workers_for(hunt.job, seconds, workers, scheduler, progress, _PATIENCE) as pool:
         found = hunt.run(pool)
         result = None
         if found and own.runs_code:  # A second call might give another answer.
@@ -212,7 +174,7 @@ def _search_drawn(
         drawn, question = sieve.found
         result, info["drawn"] = answered(drawn, drawn, question, {}), to_dict(drawn)
         with suppress(UndecidedError):  # Then the find stays as it was drawn.
-            result = _reduced(result, own, keep, started + seconds - monotonic(), seed, "")
+            result = reduced(result, own, keep, started + seconds - monotonic(), seed, "")
         info["reduced"] = result.info.get("finished", False)
     if sieve.refusal is not None:
         info |= {"refused": counts["refused"], "refusal": str(sieve.refusal)}
@@ -225,113 +187,4 @@ def _search_drawn(
         counts["decided"],
         counts["undecided"],
         fields.frozen(info, "info"),
-    )
-
-
-def _kept(keep: Kept) -> list[str | Function]:
-    if isinstance(keep, str):
-        keep = [name.strip() for name in keep.split(",")]
-    listed: list[Any] = [keep] if callable(keep) else fields.sequence(keep or (), keeping.PLACE)
-    return [x if callable(x) else fields.choice(x, keeping.PLACE, keeping.TRAITS) for x in listed]
-
-
-@time_limited(at_least=1)
-def reduce(
-    instance: InstanceLike,
-    axiom: AxiomLike = "po",
-    *,
-    trainer: Function | None = None,
-    keep: Kept = (),
-    time: Number = 60,
-    seed: int = 0,
-    **options: Unpack[FitOptions],
-) -> Result:
-    """A smaller counterexample: fewest candidates, least weight, then smallest integer coordinates.
-
-    The result certifies ``result.instance``. ``info["finished"]`` is False if the time ran out.
-    It can ``keep`` a "disagreement" between two voters, the violation of the worst "pair", and
-    whatever a function of the instance says is true. Your own axiom or ``trainer``, as in
-    ``certify``, is asked again about each smaller instance.
-    """
-    _only_rule_options(options)
-    kept, seconds, seed = _kept(keep), seconds_option(time), seed_option(seed)
-    name, own = own_parts(axiom, trainer)
-    loaded, question = prepare(instance, axiom_option(name), options)
-    start = answered(instance, loaded, own.asking(loaded, question), options)
-    if start.verdict == "undecided":
-        reason = start.info["reason"]
-        raise UndecidedError(f"the instance is not proved to violate the axiom: {reason}")
-    if start.verdict != "violated":
-        reason = f"is no counterexample: its verdict is {start.verdict!r}"
-        hint = "; if it is one for your own trainer or axiom, give that too"
-        raise InputError(origin(instance), reason + hint * (not own))
-    return _reduced(start, own, kept, seconds, seed, origin(instance))
-
-
-def _reduced(
-    start: Result, own: Own, keep: Sequence[str | Function], seconds: float, seed: int, place: str
-) -> Result:
-    asked = Question.from_dict(start.question, "question", AXIOMS)
-    traits = keeping.traits(keep, start)
-    functions = Own(own.demands if callable(own.demands) else None, own.trainer)
-    with within(place):
-        quick = replace(asked, digits=Question.digits)
-        reduction = Reduction(start.instance, quick, seconds, seed, functions, traits)
-
-    def marked(result: Result, finished: bool) -> Result:
-        info = {"finished": finished, "voters_before": len(start.instance.voters)}
-        return replace(result, info=fields.FrozenDict({**result.info, **info}))
-
-    def certified(small: Instance, finished: bool = False) -> Result | None:
-        result = answered(small, small, replace(reduction.question, digits=asked.digits), {})
-        return marked(result, finished) if result.verdict == "violated" else None
-
-    so_far(reduce, lambda: marked(start, False))
-    reduction.on_smaller = lambda small: so_far(reduce, lambda: certified(small))
-    if (result := certified(reduction.run(), reduction.finished)) is None:
-        raise UndecidedError("the violation does not survive the rounding of irrational numbers")
-    return result
-
-
-def _certified(instance: Instance, axiom: AxiomLike, options: FitOptions) -> dict[str, Any]:
-    """The certificate without its input, which the caller has, arrays and all."""
-    proof = certify(instance, axiom, **options).certificate
-    return {} if proof is None else {key: plain(getattr(proof, key)) for key in _PROOF}
-
-
-def _accepted(proof: Mapping[str, Any], instance: Instance, question: Question) -> Result | None:
-    """What a worker's certificate proves, if it answers just this question on this instance."""
-    with suppress(CertificateError, InputError, KeyError):
-        result = check(Certificate(input=instance, **{key: proof[key] for key in _PROOF}))
-        asked = instance, question.to_dict()
-        if isinstance(result, Result) and (result.instance, result.question) == asked:
-            return result
-    return None
-
-
-def sweep(
-    instances: Iterable[InstanceLike],
-    axiom: AxiomLike = "po",
-    *,
-    workers: int | None = None,
-    scheduler: str | None = None,
-    progress: FilePath | None = None,
-    **options: Unpack[FitOptions],
-) -> tuple[Result, ...]:
-    """``certify`` for each instance, in order. The workers' certificates are checked again here."""
-    require_known(options, FitOptions.__optional_keys__)
-    if origin(instances) or isinstance(instances, Instance | Mapping):
-        raise InputError("instances", "expected a list of instances, found one; put it in [ ]")
-    name, own = own_parts(axiom)
-    prepared = [prepare(instance, axiom_option(name), options) for instance in instances]
-    asked = [(instance, own.asking(instance, question)) for instance, question in prepared]
-    # A function is called here, once, and the workers get its pairs.
-    tasks = [(x, name if q.demands is None else q.demands, options) for x, q in asked]
-    job = [(to_dict(instance), demanded, options) for instance, demanded, _ in tasks]
-    with _workers(job, 10**9, workers, scheduler, progress, patience=0) as pool:
-        proofs = list(pool.results(_certified, tasks))
-        pool.finish()
-    return tuple(
-        _accepted(proof, instance, question) or certify(instance, demanded, **options)
-        for proof, (instance, question), (_, demanded, _) in zip(proofs, asked, tasks, strict=True)
     )
