@@ -42,6 +42,12 @@ def _balls(bounds: Sequence[tuple[fmpq, fmpq]]) -> list[arb]:
     return [arb(lower).union(arb(upper)) for lower, upper in bounds]
 
 
+def _coefficients(claim: Mapping[str, Any]) -> list[tuple[fmpq, fmpq]] | None:
+    """With any strengths. Those are relative to the first, which changes no margin."""
+    monomials, strengths = _bounds(claim.get("coefficients")), _bounds(claim.get("strengths", {}))
+    return None if monomials is None or strengths is None else monomials + strengths
+
+
 def least_margins(problem: Problem, claim: Mapping[str, Any]) -> list[fmpq] | None:
     """A lower bound on each demanded margin, or None if the claim leaves the rewards open."""
     rewards = _bounds(claim.get("rewards"))
@@ -49,7 +55,7 @@ def least_margins(problem: Problem, claim: Mapping[str, Any]) -> list[fmpq] | No
     if rewards is None and compared and (within := claim.get("component_rewards")):
         # The two sides of a comparison are in one component. Those of a listed pair need not be.
         rewards = _bounds({name: within[name] for name in problem.names})
-    if rewards is None and (theta := _bounds(claim.get("coefficients"))):
+    if rewards is None and (theta := _coefficients(claim)):
         with ctx.workprec(_BITS):
             balls = problem.features.rewards(_balls(theta))
             rewards = [(x.lower().fmpq(), x.upper().fmpq()) for x in balls]
@@ -71,7 +77,8 @@ def slack(problem: Problem, claim: Mapping[str, Any]) -> Slack | None:
             for pair in problem.demands.pairs
         )
         distance = min(m / x.upper().fmpq() for m, x in zip(margins, lengths, strict=True))
-        theta = _bounds(claim.get("coefficients"))
+        # Strengths are stated only up to a shift, so the optimum's length is then unknown.
+        theta = None if "strengths" in claim else _bounds(claim.get("coefficients"))
         relative = _down(distance / length(_balls(theta)).upper().fmpq()) if theta else None
     rule = problem.profile.instance.rule
     gradient = rule.ridge * _down(distance) if rule.ridge and rule.norm_bound is None else None

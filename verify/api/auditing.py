@@ -1,5 +1,6 @@
 """The audit: several axioms at once, with a cause for each violation."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import starmap
@@ -27,6 +28,8 @@ from verify.formats.details import Details
 from verify.formats.tables import TableOptions
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.problem import Problem
+from verify.kernel.profile import Profile
+from verify.kernel.space import require_true_directions
 from verify.model import fields
 from verify.model.errors import InputError, within
 from verify.model.question import Question
@@ -34,6 +37,8 @@ from verify.prove.answer import Prover
 from verify.prove.decision import Decision
 from verify.results.audits import Audit, AxiomAudit, Explanation, Pull
 from verify.results.verdicts import result_from
+
+_log = logging.getLogger(__name__)
 
 
 class _Auditor:
@@ -91,6 +96,17 @@ class _Auditor:
 
 def _pulls(pulls: Sequence[tuple[str, str, float]]) -> tuple[Pull, ...]:
     return tuple(starmap(Pull, pulls))
+
+
+def _has_directions(profile: Profile) -> bool:
+    if not all(voter.direction or voter.kept_direction for voter in profile.instance.voters):
+        return False
+    try:
+        require_true_directions(profile)
+    except InputError as error:
+        _log.warning("PO over all of space is left out: %s.", error)
+        return False
+    return True
 
 
 def _details(
@@ -176,7 +192,7 @@ def audit(
             and (training is None or question.gives_model)
         )
         space = None
-        if linear and all(v.direction or v.kept_direction for v in loaded.voters):
+        if linear and _has_directions(base.profile):
             space = result_from(prover.answer(replace(question, axiom="po", scope="space")))
         in_floats = all(part.result.info.get("lane") == "floats" for part in parts.values())
         fitter = auditor.fitter

@@ -8,7 +8,7 @@ from flint import arb, arb_mat, ctx, fmpq
 from verify.kernel.claim import Findings
 from verify.kernel.kinds import outcome_of
 from verify.kernel.problem import Problem
-from verify.kernel.profile import real_value
+from verify.kernel.profile import Profile, real_value
 from verify.kernel.values import NO, Value, as_ball, is_met
 from verify.kernel.vectors import Vector, ball_inverse, ball_matrix, dot
 from verify.kernel.witness import (
@@ -20,7 +20,7 @@ from verify.kernel.witness import (
     require_positions,
     sized,
 )
-from verify.model.errors import InputError
+from verify.model.errors import InputError, quoted
 from verify.model.rationals import to_fraction
 from verify.model.symbolic import ZERO, sign
 
@@ -41,9 +41,27 @@ def voter_directions(problem: Problem) -> list[Vector]:
     return [[real_value(x, "voters", parameters) for x in direction] for direction in directions]
 
 
+def require_true_directions(profile: Profile) -> None:
+    """A kept direction speaks for its voter only if it gives that voter's own answers."""
+    for i, voter in enumerate(profile.instance.voters):
+        if voter.kept_direction is None:
+            continue
+        place = f"voters[{i}].kept_direction"
+        direction = [real_value(x, place, profile.parameters) for x in voter.kept_direction]
+        scores = [dot(direction, point) for point in profile.points]
+        answers = [(a, b, 1) for a, b in profile.held(voter, place)]
+        answers += [(profile.index[a], profile.index[b], 0) for a, b in voter.ties or ()]
+        for a, b, order in answers:
+            if sign(scores[a] - scores[b]) != order:
+                both = f"{quoted(profile.names[a])} and {quoted(profile.names[b])}"
+                remedy = "make any change to the original instance, and repair that again"
+                raise InputError(place, f"contradicts the voter's answer on {both}; {remedy}")
+
+
 def derive_space(problem: Problem, given: object) -> Findings:
     voters = voter_directions(problem)
     with refusing():
+        require_true_directions(problem.profile)
         return _derive(problem, voters, read(Space, given))
 
 

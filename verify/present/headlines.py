@@ -11,9 +11,9 @@ from verify.results.verdicts import Piece, Result, Verdict, axiom_name
 
 _AGREEING = {"po": "all voters agree", "pmc": "a majority agrees"}
 _OVER_ALL_SPACE = {
-    Verdict.HOLDS: "holds: the optimal reward rises in every direction on which {}",
-    Verdict.VIOLATED: "is violated: the optimal reward fails in a direction on which {}",
-    Verdict.VACUOUS: "is vacuous here: there is no direction on which {}, or no reward fits all",
+    Verdict.HOLDS: "holds: the {reward} reward rises in every direction on which {who}",
+    Verdict.VIOLATED: "is violated: the {reward} reward fails in a direction on which {who}",
+    Verdict.VACUOUS: "is vacuous here: there is no direction on which {who}, or no reward fits all",
 }
 
 
@@ -35,15 +35,17 @@ def headline(result: Result) -> str:
     name = result.question["axiom"]
     axiom, noun, unmet = AXIOM_WORDS.get(axiom_name(result), LISTED_WORDS)
     if result.question.get("data") == "uniform" or result.question.get("scope") == "space":
-        sentence = f"{axiom} {_OVER_ALL_SPACE[verdict].format(_AGREEING[name])}."
-        return sentence.replace("optimal", "given") if is_given(result) else sentence
+        reward = "given" if is_given(result) else "optimal"
+        return f"{axiom} {_OVER_ALL_SPACE[verdict].format(reward=reward, who=_AGREEING[name])}."
     subject = "the given reward" if is_given(result) else "every optimal reward"
     subject = "the ranking" if result.ranking else "the rule" if AXIOMS[name].cases else subject
     count, failed = result.demanded_count or 0, result.violation_count
     every = {1: f"the one {noun}", 2: f"both {noun}s"}.get(count, f"all {counted(count, noun)}")
     every = f"every {noun}" if result.demanded_count is None else every
     kept = f"{subject} respects {every}"
-    kept = "no copy changes the order of two original candidates" if name == "clones" else kept
+    if name == "clones":
+        within = " of one group" * (result.instance.groups is not None)
+        kept = f"no copy changes the order of two original candidates{within}"
     skipped = counted(result.no_minimiser_cases, "case")
     if verdict is Verdict.VACUOUS and result.no_minimiser_cases:
         why = f"there is no minimiser in {skipped}, and no other case demands anything"

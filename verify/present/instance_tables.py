@@ -16,6 +16,7 @@ OVER = Math(r"{} \succ {}", " ≻ ")
 _TIED = Math(r"{} \sim {}", " ~ ")
 _MOST_RANKED = 2_000  # Ranking more candidates, exactly, would take longer than a table should.
 MOST_FEATURES = 12
+_DIRECTIONS = {"direction": "direction", "kept_direction": "kept direction"}
 
 
 def vector(entries: Sequence[Math]) -> Math:
@@ -71,7 +72,7 @@ def _candidates(instance: Instance, digits: int, top: int) -> Table:
 
 def _voters(instance: Instance, digits: int, top: int) -> Table:
     voters = instance.voters[:top]
-    directed = any(voter.direction for voter in voters)
+    keys = [key for key in _DIRECTIONS if any(getattr(voter, key) for voter in voters)]
     profile = None
     ranked = any(voter.comparisons is None for voter in voters)
     if ranked and 0 < len(instance.candidates) <= _MOST_RANKED:
@@ -80,13 +81,13 @@ def _voters(instance: Instance, digits: int, top: int) -> Table:
     rows = []
     for i, voter in enumerate(voters):
         row: list[Line] = [[voter.name or str(i + 1)], [quantity(voter.weight, digits)]]
-        if directed:
-            entries = [quantity(x, digits) for x in (voter.direction or ())[: MOST_FEATURES + 1]]
+        for direction in (getattr(voter, key) or () for key in keys):
+            entries = [quantity(x, digits) for x in direction[: MOST_FEATURES + 1]]
             row.append([vector(entries)] if entries else [])
         if instance.candidates:
             row.append(_preferences(profile, voter, i, digits, top))
         rows.append(row)
-    header = ["voter", "weight", *["direction"] * directed]
+    header = ["voter", "weight", *(_DIRECTIONS[key] for key in keys)]
     header += ["preferences, best first"] * bool(instance.candidates)
     caption = "The voters" + ", at the listed values of the parameters" * bool(instance.parameters)
     omitted = len(instance.voters) - len(rows)

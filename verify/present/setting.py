@@ -77,6 +77,8 @@ def setting(instance: Instance, question: Mapping[str, Any], top: int) -> Paragr
         parts.append(_axiom(question, top))
         if instance.groups is not None and question["axiom"] in _CONDITIONS and _is_plain(question):
             parts.append(["Each group is judged by itself, as if it held all the candidates."])
+        if question.get("scope") == "space" and any(v.kept_direction for v in instance.voters):
+            parts.append(prose("For a voter with a kept direction, $v$ is that direction."))
     return Paragraph([span for part in parts for span in (*part, " ")])
 
 

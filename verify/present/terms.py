@@ -17,6 +17,7 @@ from verify.results.verdicts import Result
 _MOST_LISTED = 40
 _MOST_PARAMETERS = 5
 _MOST_FORMULAS = 12
+_WITHIN_GROUPS = ("clones", "monotonicity", "separability-pair")
 
 
 def is_given(result: Result) -> bool:
@@ -100,7 +101,14 @@ def rule_in_words(instance: Instance, varying: Collection[str] = ()) -> str:
 
 
 def terms(result: Result) -> list[str]:
-    return [*_setting(result), *_tie_break(result), *_copies(result)]
+    return [*_setting(result), *_tie_break(result), *_copies(result), *_groups(result)]
+
+
+def _groups(result: Result) -> list[str]:
+    """A reward also orders candidates of different groups, and these axioms pass them over."""
+    if result.instance.groups is None or result.question["axiom"] not in _WITHIN_GROUPS:
+        return []
+    return ["Only pairs within a group are judged."]
 
 
 def _copies(result: Result) -> list[str]:

@@ -8,7 +8,7 @@ from flint import ctx, fmpq, fmpq_mat
 
 from verify.kernel.problem import Problem
 from verify.kernel.regions.linear import directions, negated
-from verify.kernel.space import Space, voter_directions
+from verify.kernel.space import Space, require_true_directions, voter_directions
 from verify.kernel.values import Value, as_ball
 from verify.model.errors import UndecidedError
 from verify.model.system import Integers
@@ -40,6 +40,7 @@ def _simplified(direction: Integers) -> Iterator[list[fmpq]]:
 def space_proofs(problem: Problem, fits: Proofs, info: dict[str, object]) -> Proofs:
     """``info`` gets the angle between the reward and the voters' cone, which is not certified."""
     voters, factors = zip(*map(_whole, voter_directions(problem)), strict=True)
+    require_true_directions(problem.profile)
     (reward, outcome), width = rehearsed(problem, fits), problem.features.width
 
     def shares(found: Nearest, scale: fmpq) -> list[fmpq]:

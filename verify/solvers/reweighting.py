@@ -24,7 +24,7 @@ def least_change(rows: Array, needed: Array, current: Array, reach: float, secon
     try:
         with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
             program.solve(solver=cp.HIGHS, time_limit=max(seconds, 1.0))
-    except cp.SolverError:
+    except (cp.SolverError, ValueError):  # cvxpy raises the second if HiGHS gives no status.
         pass
     if program.status != cp.OPTIMAL:
         raise UndecidedError("the linear program for the weights was not solved")
