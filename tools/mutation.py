@@ -32,7 +32,8 @@ PACKAGE = ROOT / "verify"
 HARMLESS = ROOT / "tools/harmless_mutants.toml"
 TESTS = (
     "kernel/* model/* cli/*bad_input formats/*stored_files formats/*arena_tables "
-    "api/*one_door api/*several_profiles api/*stated_verdicts "
+    "api/*one_door api/*several_profiles api/*stated_verdicts api/*_networks api/*_rank "
+    "api/*own_axiom api/*own_basis prove/*other_models prove/*_phases "
     "prove/*_ranges prove/*_regions prove/*_rules prove/*_uniform prove/*_verdicts"
 )
 PRELOADED = "scipy.optimize scipy.sparse.linalg scipy.special sympy highspy"
