@@ -383,7 +383,7 @@ def main():
         if fate == "open":
             print(f"{m.file}:{m.line} {m.function}: {m.change}")
     known = {(m.file, f"{m.function}: {m.change}") for m in mutants}
-    for file in sorted(reasons.keys() & {file for file, _ in known}):
+    for file in sorted(f for f in reasons if PACKAGE / f in files or not (PACKAGE / f).exists()):
         for entry in reasons[file]:
             if (file, entry) not in known:
                 print(f"{HARMLESS.name} lists a mutant that is gone: {file} {entry}")
