@@ -13,7 +13,7 @@ from verify.kernel.ranges.listed import require_shared_margins
 from verify.kernel.ranges.patch import Patch, check_patch
 from verify.kernel.ranges.phases import derive_phases, whole_box
 from verify.kernel.ranges.span import Span
-from verify.model.errors import UndecidedError
+from verify.model.errors import InputError, UndecidedError
 from verify.model.formulas import Formula
 from verify.model.functions import substitute
 from verify.model.symbolic import ONE, ZERO, X, atoms, sign
@@ -201,3 +201,8 @@ def test_a_descent_needs_its_signs_only_in_its_own_cell():
 def test_a_cover_needs_a_range():
     with refused("names no parameter"):
         derive_range(instance([0, 1], "ba"), question(), {"cells": []})
+
+
+def test_a_second_range_needs_a_first():
+    with pytest.raises(InputError, match="needs for_all"):
+        question(and_for_all={"parameter": "t", "low": 0, "high": 1, "tolerance": 0})

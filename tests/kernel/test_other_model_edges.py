@@ -8,8 +8,10 @@ from flint import arb, fmpq
 from support.small import instance, needs, problem, question
 from verify.kernel.basis import basis_table
 from verify.kernel.lottery import Game
+from verify.kernel.problem import Problem
 from verify.kernel.profile import Profile
 from verify.kernel.ranges.span import Span
+from verify.kernel.uniform.spread import UniformProblem
 from verify.model.basis import read_basis
 from verify.model.errors import InputError
 from verify.model.instance import Instance
@@ -69,3 +71,12 @@ def test_the_forces_of_the_stages_where_the_last_two_are_level():
     objective = problem(3, {"ranking": list("abc"), "weight": 3}, **PL).objective
     half = fmpq(3, 2)
     assert objective.tie_forces([1, 1, 0]) == [{0: -3, 2: 3}, {0: 3, 1: -half, 2: -half}]
+
+
+def test_plackett_luce_has_no_range_and_no_uniform_data():
+    given = instance([0, 1], {"direction": [1]}, parameters={"e": 1}, **PL)
+    asked = question(for_all={"parameter": "e", "low": 0, "high": 1, "tolerance": 0})
+    with pytest.raises(InputError, match="a range needs a loss on pairs"):
+        Problem(given, asked)
+    with pytest.raises(InputError, match="uniform data has only pairs"):
+        UniformProblem(given, question(data="uniform"))
