@@ -1,6 +1,7 @@
 """The hypotheses of Lemmas 30 to 32 at their boundaries, on boxes that can be solved on paper."""
 
 from contextlib import nullcontext
+from dataclasses import replace
 
 import pytest
 from flint import arb, arb_mat, fmpq
@@ -190,6 +191,37 @@ def diagram(given, *steps):
 def test_a_cut_lies_inside_its_box_and_has_no_proof(step, words):
     with refused(words):
         diagram(family([0, 1], "ba"), step, {}, {})
+
+
+@pytest.mark.parametrize(
+    ("steps", "words"),
+    [
+        ([], "do not cover"),
+        ([{"cut": [0, "1/2"]}, {}], "do not cover"),
+        ([{}, {}], "go on after"),
+        ([{"cut": [2, "1/2"]}, {}, {}], "at most 1"),
+        ([{"cut": [-1, "1/2"]}, {}, {}], "at least 0"),
+    ],
+)
+def test_the_steps_cover_the_box_once(steps, words):
+    with refused(words):
+        diagram(family([0, 1], "ba"), *steps)
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"tolerance": ONE}, "same tolerance"),
+        ({"parameter": "s"}, "twice"),
+        ({"parameter": "q"}, "no parameter"),
+        ({"parameter": "ridge", "low": -ONE}, "below 0"),
+    ],
+)
+def test_the_second_range_must_fit_the_first_and_the_instance(change, words):
+    given = family([0, 1], "ba")
+    asked = replace(given.question, and_for_all=replace(given.ranges[1], **change))
+    with refused(words):
+        derive_phases(given.instance, asked, {"steps": [{}]})
 
 
 def test_a_descent_needs_its_signs_only_in_its_own_cell():

@@ -73,6 +73,12 @@ def test_the_forces_of_the_stages_where_the_last_two_are_level():
     assert objective.tie_forces([1, 1, 0]) == [{0: -3, 2: 3}, {0: 3, 1: -half, 2: -half}]
 
 
+def test_a_reversed_comparison_has_the_opposite_label():
+    """So a and c, which are level, have one view in the first stage."""
+    forces = problem(3, "a>b>c", **PL).objective.tie_forces([1, 0, -1])
+    assert forces == [{0: -1, 1: 1}, {0: 1, 1: -2, 2: 1}, {1: -1, 2: 1}]
+
+
 def test_plackett_luce_has_no_range_and_no_uniform_data():
     given = instance([0, 1], {"direction": [1]}, parameters={"e": 1}, **PL)
     asked = question(for_all={"parameter": "e", "low": 0, "high": 1, "tolerance": 0})
