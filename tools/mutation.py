@@ -32,7 +32,8 @@ PACKAGE = ROOT / "verify"
 HARMLESS = ROOT / "tools/harmless_mutants.toml"
 TESTS = (
     "kernel/* model/* cli/*bad_input formats/*stored_files formats/*arena_tables "
-    "api/*one_door api/*several_profiles api/*stated_verdicts "
+    "api/*one_door api/*several_profiles api/*stated_verdicts api/*_networks api/*_rank "
+    "api/*own_axiom api/*own_basis prove/*other_models prove/*_phases "
     "prove/*_ranges prove/*_regions prove/*_rules prove/*_uniform prove/*_verdicts"
 )
 PRELOADED = "scipy.optimize scipy.sparse.linalg scipy.special sympy highspy"
@@ -382,7 +383,7 @@ def main():
         if fate == "open":
             print(f"{m.file}:{m.line} {m.function}: {m.change}")
     known = {(m.file, f"{m.function}: {m.change}") for m in mutants}
-    for file in sorted(reasons.keys() & {file for file, _ in known}):
+    for file in sorted(f for f in reasons if PACKAGE / f in files or not (PACKAGE / f).exists()):
         for entry in reasons[file]:
             if (file, entry) not in known:
                 print(f"{HARMLESS.name} lists a mutant that is gone: {file} {entry}")
