@@ -33,7 +33,7 @@ HARMLESS = ROOT / "tools/harmless_mutants.toml"
 TESTS = (
     "kernel/* model/* cli/*bad_input formats/*stored_files formats/*arena_tables "
     "api/*one_door api/*several_profiles api/*stated_verdicts api/*_networks api/*_rank "
-    "api/*own_axiom api/*own_basis prove/*other_models prove/*_phases "
+    "api/*own_axiom api/*own_basis api/*combinations prove/*other_models prove/*_phases "
     "prove/*_ranges prove/*_regions prove/*_rules prove/*_uniform prove/*_verdicts"
 )
 PRELOADED = "scipy.optimize scipy.sparse.linalg scipy.special sympy highspy"

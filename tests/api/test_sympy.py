@@ -52,7 +52,6 @@ def test_an_expression_keeps_its_value(value):
         (h - Symbol("h", positive=True), "one name"),
         (Symbol("k"), "unknown name 'k'"),
     ],
-    ids=str,
 )
 def test_what_a_formula_cannot_say_is_refused(value, words):
     with pytest.raises(verify.InputError, match=rf"candidates\['a'\]\[0\]: .*{words}"):
