@@ -247,3 +247,14 @@ def test_a_small_check_loads_few_trusted_lines():
     files = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()
     assert any(file.endswith("door.py") for file in files)
     assert sum(len((ROOT / file).read_bytes().splitlines()) for file in files) < 3_000
+
+
+@pytest.mark.parametrize("far", [10**6, 10**30])
+def test_a_wild_proposal_is_refused_and_is_no_crash(far):
+    """The exponential loss turns a far point into a radius that no decimal can write."""
+    result = verify.certify(FOUR, loss="exponential", ridge=1)
+    stated = verify.to_dict(result.certificate)
+    assert stated["kind"] == "strong-convexity/1"
+    wild = stated["witness"] | {"theta": [far, 0]}
+    with pytest.raises(verify.CertificateError, match="too large to write"):
+        answer.submit(result.instance, stated["question"], (stated["kind"], wild))

@@ -74,6 +74,14 @@ def test_a_figure_leaves_out_a_reward_that_is_too_wide_to_place():
     assert "The reward is not drawn" in scene.notes[0]
 
 
+def test_a_region_prints_alike_when_its_digits_are_written_as_text():
+    triangle = verify.polyhedron([[0, 3, 0], [0, 0, 3], [1, -3, -1]], digits=4)
+    document = verify.to_dict(triangle.certificate)
+    usual = str(verify.check(document))
+    document["question"]["digits"] = "8/2"
+    assert str(verify.check(document)) == usual
+
+
 def test_a_lopsided_centre_of_a_region():
     triangle = verify.polyhedron([[0, 1, 0], [0, 0, 1], [1, -1, -1]], digits=1)
     document = verify.to_dict(triangle.certificate)

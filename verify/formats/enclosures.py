@@ -27,6 +27,8 @@ def enclosure(value: Value, digits: int) -> dict[str, str]:
     inside = value if isinstance(value, arb) else _accurate(value, digits)
     if not inside.is_finite():
         raise CertificateError("witness", "gives no finite enclosure")
+    if not inside.abs_upper() < arb(10) ** limits.DIGITS.most:  # No reader would take it.
+        raise CertificateError("witness", "gives an enclosure too large to write")
     with ctx.workprec(max(ctx.prec, 4 * digits + 64)):
         spacing = (inside.abs_upper() / 10 ** (digits + 2)).max(4 * inside.rad())
         power = max(

@@ -12,7 +12,7 @@ from verify.kernel.kinds import LISTED_REWARDS, MINIMISING
 from verify.kernel.problem import Problem
 from verify.kernel.vectors import length
 from verify.kernel.witness import Proof, real
-from verify.model import limits
+from verify.model import fields, limits
 from verify.model.arrays import Points
 from verify.model.certificate import Certificate
 from verify.model.errors import CertificateError, LimitError, UndecidedError
@@ -44,7 +44,8 @@ class _Draft(Certificate):
     """Its claim is written from the kernel's findings, and then compared like any other."""
 
     def claim_for(self, findings: Mapping[str, object]) -> Mapping[str, Any]:
-        return dict(written_findings(findings, self.question.get("digits", 1)))
+        digits = fields.integer(self.question.get("digits", 1), "digits", 1, limits.RESULT_DIGITS)
+        return dict(written_findings(findings, digits))
 
 
 def submit(

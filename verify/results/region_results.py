@@ -16,6 +16,7 @@ from verify.model.rationals import to_fraction
 from verify.results.verdicts import Enclosure, enclosure_from
 
 if TYPE_CHECKING:
+    from verify.model.region_question import RegionQuestion
     from verify.model.system import System
 
 Vector: TypeAlias = tuple[Fraction, ...]
@@ -102,7 +103,7 @@ def region_result(checked: Checked, info: Mapping[str, object]) -> RegionResult:
         claim["status"],
         claim["dimension"],
         cast("System", certificate.input).features,
-        question=certificate.question,
+        question=fields.frozen(cast("RegionQuestion", checked.question).to_dict(), "question"),
         info=fields.frozen(info, "info"),
         certificate=certificate,
         **parts,
