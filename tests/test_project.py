@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+import tomllib
 from importlib import import_module
 
 import pytest
@@ -153,3 +154,10 @@ def test_the_trusted_base_imports_only_the_standard_library_and_flint():
                 names = [node.module] if hasattr(node, "module") else [n.name for n in node.names]
                 imported |= {name.split(".")[0] for name in names} - allowed
     assert imported - sys.stdlib_module_names == {"flint", "verify"}
+
+
+def test_every_package_is_listed_for_the_wheel():
+    """An editable install finds a package that the list leaves out, and a wheel does not."""
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]
+    found = {".".join(path.parent.relative_to(ROOT).parts) for path in ROOT.glob("verify/**/*.py")}
+    assert set(settings["packages"]) == found | set(settings["package-dir"])
