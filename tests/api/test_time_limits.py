@@ -97,6 +97,7 @@ def test_an_answer_in_time_is_the_same_with_its_progress(caplog):
     assert "Checking the proof in the kernel" in caplog.text
     assert result == verify.certify(FOUR)
     wedge = verify.feasible_region([[1, -2], [1, 3]])
+    assert isinstance(wedge, verify.Region)  # Handing out the class must not change its methods.
     assert wedge.certify("volume", time=600).volume == wedge.volume
 
 
