@@ -200,6 +200,13 @@ def test_rewards_from_a_pipe(cli, piped, name, text):
     assert cli("certify", "four-candidates", "--rewards", name, "--json").json["verdict"] == "holds"
 
 
+def test_an_array_from_a_pipe_is_refused_with_its_remedy(cli, monkeypatch):
+    np.save("head.npy", np.ones(2))
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(Path("head.npy").read_bytes())))
+    run = cli("certify", "four-candidates", "--coefficients", "-")
+    assert run.refused("give a binary file by its name")
+
+
 def test_a_packed_document_is_written_and_read(cli):
     assert cli("certify", "four-candidates", "-o", "c.json.gz").status == 0
     assert json.loads(gzip.decompress(Path("c.json.gz").read_bytes()))["kind"] == "curvature/1"

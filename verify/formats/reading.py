@@ -111,6 +111,8 @@ def read_text(path: Path, encoding: str = "utf-8", advice: str = "") -> str:
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         reason = f"not {error.encoding} text; save the file as UTF-8{advice}"
+        if is_standard_input(path):
+            reason += "; standard input takes only text, so give a binary file by its name"
         raise InputError(f"line {line}", reason) from None
     except (LookupError, UnicodeError):
         raise InputError("", f"cannot be read in the encoding {quoted(encoding)}") from None
