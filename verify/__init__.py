@@ -218,7 +218,8 @@ if not TYPE_CHECKING:
                 if not isinstance(found, type):
                     found = import_module("verify.api.public").public(found)
                     found.__module__ = __name__  # Where pickle will look for it.
-                elif hasattr(found, "__dataclass_fields__"):
+                elif hasattr(found, "__dataclass_fields__") and not home.startswith("api."):
+                    # A class of the API wraps itself. A second wrapper would hide it from pickle.
                     import_module("verify.api.public").public_record(found)
                 return _handed_out.setdefault(name, found)  # Two threads must get the same one.
         raise AttributeError(f"module 'verify' has no attribute {name!r}")

@@ -21,7 +21,6 @@ _C = TypeVar("_C", bound=type)
 _NEVER_APART = ("save", "to_dict", "__init__")
 _SYMPTOMS = (TypeError, AttributeError, ValueError, LookupError)
 _FLAG_WORDS = ("true", "false", "yes", "no", "on", "off", "0", "1")
-_computing_classes: set[type] = set()
 
 if hasattr(os, "register_at_fork"):  # A child must not inherit another thread's turn.
     os.register_at_fork(
@@ -61,8 +60,6 @@ def public_record(kind: type) -> None:
 
     Records live in layers that cannot import this one, so it is added as they are handed out.
     """
-    if kind in _computing_classes:  # A second wrapper would hide its methods from pickle.
-        return
     for name, member in list(vars(kind).items()):
         if isfunction(member) and (name == "__init__" or not name.startswith("_")):
             setattr(kind, name, naming_faults(member))
@@ -92,7 +89,6 @@ def _handed_back(result: object) -> object:
 
 def public_methods(kind: _C) -> _C:
     """The same for the constructor, methods and properties of a class that computes."""
-    _computing_classes.add(kind)
     for name, member in list(vars(kind).items()):
         if name.startswith("_") and name != "__init__":
             continue
