@@ -37,9 +37,11 @@ def expected(cli):
 
 @pytest.fixture
 def piped(monkeypatch):
-    return lambda text: monkeypatch.setattr(
-        sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode()))
-    )
+    def pipe(data):
+        raw = data.encode() if isinstance(data, str) else data
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(raw)))
+
+    return pipe
 
 
 @pytest.mark.parametrize(
@@ -200,9 +202,9 @@ def test_rewards_from_a_pipe(cli, piped, name, text):
     assert cli("certify", "four-candidates", "--rewards", name, "--json").json["verdict"] == "holds"
 
 
-def test_an_array_from_a_pipe_is_refused_with_its_remedy(cli, monkeypatch):
+def test_an_array_from_a_pipe_is_refused_with_its_remedy(cli, piped):
     np.save("head.npy", np.ones(2))
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(Path("head.npy").read_bytes())))
+    piped(Path("head.npy").read_bytes())
     run = cli("certify", "four-candidates", "--coefficients", "-")
     assert run.refused("give a binary file by its name")
 
