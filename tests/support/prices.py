@@ -22,6 +22,8 @@ def price(document, weights, demanded):
     rule = document["rule"]
     if rule["loss"] not in LOSSES:
         raise ArithmeticError("no solver for this loss")
+    # Clarabel's status depends on the order of the rows, and a set's order on the process.
+    weights, demanded = dict(sorted(weights.items())), sorted(demanded)
     phi = {c: np.array(x, dtype=float) for c, x in oracle.feature_map(document).items()}
     theta = cp.Variable(len(next(iter(phi.values()))))
     rows = np.array([phi[b] - phi[a] for a, b in weights])
