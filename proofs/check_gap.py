@@ -112,7 +112,7 @@ class Problem:
         self.ridge = number(rule["ridge"]) * self.scale
         self.bound = None if rule["norm_bound"] is None else number(rule["norm_bound"])
         require(self.ridge >= 0 and (self.bound is None or self.bound > 0), "the rule is invalid")
-        self.phi = {c: self.features(c, rule["degree"]) for c in order}
+        self.phi = {c: self.features(c, x, rule["degree"]) for c, x in self.points.items()}
 
     def vector(self, entries: Any) -> list[Fraction]:
         require(isinstance(entries, list), "a vector is not a list")
@@ -137,11 +137,11 @@ class Problem:
         require(set(score) <= set(self.points), "a voter names an unknown candidate")
         return Counter((a, b) for a, b in self.pairs if score.get(a, -inf) > score.get(b, inf))
 
-    def features(self, c: str, degree: Any) -> list[Any]:
+    def features(self, c: str, x: list[Fraction], degree: Any) -> list[Any]:
         if degree == "free":
             return [int(c == other) for other in self.points]
-        powers = range(1, degree + 1)
-        return [prod(m) for n in powers for m in combinations_with_replacement(self.points[c], n)]
+        require(degree <= 100, "the degree is above 100")
+        return [prod(m) for n in range(1, degree + 1) for m in combinations_with_replacement(x, n)]
 
     def least_loss(self, side: Any, demands: Any, losses: Any = LOSSES) -> tuple[Any, Any, bool]:
         """Bounds on the least loss under these demands, and whether some reward attains it."""

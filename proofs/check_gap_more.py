@@ -38,12 +38,12 @@ class OwnProblem(Problem):
             self.demands = sorted({(pair["winner"], pair["loser"]) for pair in listed})
             require(all(a != b for a, b in self.demands), "a demand has one candidate twice")
 
-    def features(self, c: str, degree: Any) -> list[Any]:
+    def features(self, c: str, x: list[Fraction], degree: Any) -> list[Any]:
         if self.basis is None:
-            return super().features(c, degree)
-        point, named = self.points[c], self.instance.get("features", [])
-        values = {f"x{i + 1}": x for i, x in enumerate(point)}
-        values |= dict(zip(named, point, strict=bool(named))) | self.names
+            return super().features(c, x, degree)
+        named = self.instance.get("features", [])
+        values = {f"x{i + 1}": entry for i, entry in enumerate(x)}
+        values |= dict(zip(named, x, strict=bool(named))) | self.names
         return [number(text.strip().replace("^", "**"), values) for text in self.basis]
 
     def stages(self) -> list[tuple[Fraction, str, list[str]]]:

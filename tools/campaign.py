@@ -17,8 +17,6 @@ from importlib import import_module
 from pathlib import Path
 from traceback import extract_tb
 
-from verify.model.errors import LimitError
-
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))  # For its support package.
 
 CAMPAIGNS = {
@@ -58,11 +56,10 @@ def run_case(campaign, seed, number, seconds=20):
             tried = next(case)
             return *next(case), tried
     except OutOfTime as stop:
-        files = {Path(frame.filename).name for frame in extract_tb(stop.__traceback__)}
-        if "oracle.py" in files:
+        if any(
+            Path(frame.filename).name == "oracle.py" for frame in extract_tb(stop.__traceback__)
+        ):
             return "any", "not compared: the oracle ran out of time", tried
-        if isinstance(stop.__context__, LimitError) and "check_gap.py" in files:
-            return "any", "refused as too large, and check_gap.py ran out of time", tried
         return "any", "FINDING: out of time", tried
     except Exception as error:  # noqa: BLE001
         return "any", f"FINDING: {type(error).__name__}: {str(error)[:200]}", tried

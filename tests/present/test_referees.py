@@ -133,6 +133,7 @@ def test_both_checkers_answer_alike_whichever_number_is_changed(name, one_page):
         lambda d: d["input"].update(strengths=dict(zip("abcd", "wxyz", strict=True))),
         lambda d: d["input"]["rule"].update(name="kemeny"),
         lambda d: d["input"]["rule"].update(degree=2),
+        lambda d: d["input"]["rule"].update(degree=10**30),
         lambda d: d["question"].update(axiom="monotonicity"),
         lambda d: d["question"].update(demands=[{"winner": "a", "loser": "b"}]),
         lambda d: d["witness"]["complying"].update(forces=[[0, 1, "-0.1922"]]),
